@@ -8,14 +8,39 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// areChapters reports whether numbered headings are, by their shape alone, the
-// chapters of a document, one of which holds the steps. It needs no vocabulary,
-// and never sets aside a heading that has commands under it.
+// fewest is how many chapters make a document, and how many marks in one make its steps.
+const fewest = 3
+
+// areChapters reports whether numbered headings are the chapters of a document rather than steps.
 func (o *outline) areChapters(r run) bool {
-	const fewest = 3
-	if len(r) < fewest || r[0].form != formHeading || r[0].label != "" || r[0].in.scope().topic.promising() {
+	if len(r) < fewest || r[0].form != formHeading || r[0].label != "" || r[0].in.scope().topic.promising() || r[0].in.aboutFiles() {
 		return false
 	}
+	return o.namedLikeChapters(r) || o.shapedLikeChapters(r)
+}
+
+// namedLikeChapters reports whether a third of the headings, and two at least,
+// have names such as "Budget", while none has commands or is named like work.
+func (o *outline) namedLikeChapters(r run) bool {
+	chapters, background := 0, 0
+	for _, m := range r {
+		words := wordsOf(m.title)
+		switch {
+		case m.own.kind == traitChapter:
+			chapters++
+		case m.own.plainly(topicBackground):
+			background++
+		case len(words) > 0 && words[0].traits.has(traitVerb), strings.Contains(m.title, "`"), o.hasCommands(m.start, m.own.end):
+			return false
+		}
+	}
+	named := chapters + background
+	return chapters > 0 && named > 1 && 3*named >= len(r)
+}
+
+// shapedLikeChapters reports whether just one of the headings holds what looks like
+// the steps. It needs no vocabulary, and never sets aside a heading that has commands under it.
+func (o *outline) shapedLikeChapters(r run) bool {
 	var holder *section
 	for i, m := range r {
 		switch {

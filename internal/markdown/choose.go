@@ -1,10 +1,66 @@
 package markdown
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// choose returns the run that most looks like the plan's steps, or nil.
-// A run inside the steps of another is detail, however good it looks.
+// choose returns the run that is the plan's steps, or nil. Layouts that number
+// nothing are tried only if no run is found, or none that is convincing.
 func (o *outline) choose() run {
+	best := o.best()
+	if best != nil && o.convincing(best) {
+		return best
+	}
+	if r := o.todos(); r != nil {
+		return r
+	}
+	// A list that spans several sections is finer than their headings.
+	for _, r := range []run{o.fileHeadings(), o.commandSections()} {
+		if r != nil && (best == nil || best.withinOneSection(o) && !best.isProgress()) {
+			return r
+		}
+	}
+	if best != nil && !best.isProgress() {
+		if r := o.workSections(best); r != nil {
+			return r
+		}
+	}
+	return best
+}
+
+// convincing reports whether a run is more than some list, without commands,
+// in a section that does not say that it holds the steps.
+func (o *outline) convincing(r run) bool {
+	first := r.lead()
+	if first.in.setAside() && !first.in.aboutFiles() {
+		return false
+	}
+	if first.own != nil || first.form == formLeadIn || first.in.scope().topic.promising() {
+		return true
+	}
+	steps := o.spans(r)
+	opensPlan := o.sectionAt(first.start).start <= o.top.start && !first.in.scope().topic.aside()
+	return opensPlan || o.hasCommands(first.start, steps[len(steps)-1].end)
+}
+
+func (r run) withinOneSection(o *outline) bool {
+	return o.sectionAt(r[0].start) == o.sectionAt(r.last().start)
+}
+
+// isProgress reports whether r is a checklist under "Progress", which sums up work that the plan tells in prose.
+func (r run) isProgress() bool {
+	return r[0].form == formTask && r[0].in.scope().kind == traitProgress && !r[0].in.inBackground()
+}
+
+// lead returns the mark by whose section a run is judged: the first that is not set aside.
+func (r run) lead() *mark {
+	return r[max(0, slices.IndexFunc(r, func(m *mark) bool { return !m.in.setAside() }))]
+}
+
+// best returns the run that most looks like the plan's steps, or nil.
+// A run inside the steps of another is detail, however good it looks.
+func (o *outline) best() run {
 	var best run
 	var bestScore, bestSize int
 	claimed := make([]bool, len(o.source))
@@ -14,10 +70,10 @@ func (o *outline) choose() run {
 			continue
 		}
 		size, commands := 0, false
-		for i, end := range o.ends(r) {
-			size += end - r[i].start
-			commands = commands || o.hasCommands(r[i].start, end)
-			for j := r[i].start; j < end && len(r) > 1; j++ {
+		for _, s := range o.spans(r) {
+			size += s.end - s.start
+			commands = commands || o.hasCommands(s.start, s.end)
+			for j := s.start; j < s.end && len(r) > 1; j++ {
 				claimed[j] = true
 			}
 		}
@@ -40,10 +96,12 @@ func (o *outline) choose() run {
 const (
 	scoreNamedSteps  = 70 // ### Step 1
 	scoreHeadings    = 50 // ### 1.
+	scoreFiles       = 42 // ### 1., under "Files to modify"
 	scoreLeadIns     = 40 // **1. Title**
 	scoreSubheadings = 35
 	scoreNumbers     = 30
 	scoreTasks       = 28
+	scoreProgress    = 10
 	scoreLastResort  = 1
 
 	stepsBonus     = 30
@@ -57,15 +115,20 @@ const (
 
 // score rates a run. One that scores nothing is not steps at all.
 func (r run) score() int {
-	first, scope := r[0], r[0].in.scope()
+	first, scope := r.lead(), r.lead().in.scope()
 	named := first.namedStep()
 	if !named && first.label != "" && !r.counted() || len(r) == 1 && !first.standsAlone() {
 		return 0
 	}
-	if first.in.setAside() {
-		if named && first.form == formHeading || scope.topic.promising() && first.listed() {
-			return scoreLastResort
-		}
+	switch {
+	case len(r) > 1 && first.in.aboutFiles() && (first.form == formHeading || first.form == formLeadIn):
+		return scoreFiles
+	case r.isProgress():
+		return scoreProgress
+	case !first.in.setAside():
+	case named && first.form == formHeading, scope.topic.promising() && first.listed():
+		return scoreLastResort
+	default:
 		return 0
 	}
 
@@ -82,12 +145,12 @@ func (r run) score() int {
 	case formTask:
 		score = scoreTasks
 	case formRow:
-		if scope.topic == topicSteps || scope.exact && scope.topic == topicWork {
+		if scope.topic == topicSteps || scope.plainly(topicWork) {
 			return scoreLastResort + commandsBonus
 		}
 		return 0
 	case formBullet:
-		if scope.exact && scope.topic == topicSteps {
+		if scope.plainly(topicSteps) || scope.kind == traitRemaining {
 			return scoreLastResort + commandsBonus
 		}
 		return 0
@@ -101,7 +164,7 @@ func (r run) score() int {
 	switch {
 	case scope.topic == topicSteps:
 		score += stepsBonus
-	case scope.topic == topicWork && scope.exact:
+	case scope.plainly(topicWork):
 		score += workBonus
 	case scope.topic == topicWork:
 		score += hintBonus
@@ -115,7 +178,7 @@ func (r run) score() int {
 // numbered subsections of something else, such as findings.
 func (r run) concludes(earlier run) bool {
 	scope, other := r[0].in.scope(), earlier[0].in
-	return scope.exact && scope.topic == topicWork && earlier[0].label == "" &&
+	return scope.plainly(topicWork) && earlier[0].label == "" &&
 		other.heading != nil && other.heading.Level > 1 && other.end <= r[0].start && other.scope().topic == topicUnknown
 }
 

@@ -13,11 +13,13 @@ type form int
 const (
 	formHeading    form = iota // ### 1. Title
 	formSubheading             // ### Title, under "Steps"
+	formFile                   // ### main.go
 	formLeadIn                 // **1. Title**, or Step 1: Title
 	formNumber                 // 1. Title
 	formTask                   // - [ ] Title
 	formBullet                 // - Title
 	formRow                    // | 1 | Title |
+	formTodo                   // - content: Title, in front matter
 )
 
 // mark is a place where a step may start.
@@ -45,7 +47,7 @@ func (o *outline) stepsWithin(list *ast.List, in *section) (*ast.List, *section)
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		title, _ := o.itemTitle(item)
 		s := subjectOf(title)
-		hasBackground = hasBackground || s.exact && s.topic == topicBackground
+		hasBackground = hasBackground || s.plainly(topicBackground)
 		if last, ok := item.LastChild().(*ast.List); ok && s.exact && s.topic.promising() {
 			inner = last
 		}
@@ -53,7 +55,7 @@ func (o *outline) stepsWithin(list *ast.List, in *section) (*ast.List, *section)
 	if inner == nil || !hasBackground {
 		return list, in
 	}
-	return inner, &section{subject: subject{topicSteps, true}, parent: in}
+	return inner, &section{subject: subject{topic: topicSteps, exact: true}, parent: in}
 }
 
 func (o *outline) addItems(list *ast.List, in *section) {

@@ -110,6 +110,11 @@ func (n numbering) value() int {
 	return v
 }
 
+// successor returns the number that comes next, as 2.2 does after 2.1.
+func (n numbering) successor() string {
+	return n.number[:strings.LastIndexByte(n.number, '.')+1] + strconv.Itoa(n.value()+1)
+}
+
 // under reports whether n is a part of parent, as 2.1 is of 2.
 func (n numbering) under(parent numbering) bool {
 	return parent.number != "" && strings.HasPrefix(n.number, parent.number+".")

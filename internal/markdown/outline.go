@@ -34,6 +34,17 @@ func (s *section) setAside() bool {
 	return s != nil && (s.exact && s.topic.aside() || s.parent.setAside())
 }
 
+// aboutFiles reports whether s is in a section such as "Files to modify", and in none that is set aside otherwise.
+func (s *section) aboutFiles() bool {
+	scope := s.scope()
+	return scope.kind == traitFiles && (!scope.parent.setAside() || scope.parent.aboutFiles())
+}
+
+// inBackground reports whether s is in a section such as "Risks" or "Rollback".
+func (s *section) inBackground() bool {
+	return s != nil && (s.plainly(topicBackground) || s.parent.inBackground())
+}
+
 // partOf reports whether s is numbered as a part of parent, which makes it one
 // even when their headings are of the same rank.
 func (s *section) partOf(parent *section) bool {
@@ -45,16 +56,27 @@ func (s *section) partOf(parent *section) bool {
 type outline struct {
 	*document
 	sections []*section
-	marks    []*mark
+	// top is the section of the plan's title, or else the document's own.
+	top   *section
+	marks []*mark
 	// stops holds the start of each top-level block that no list item runs past.
-	stops  []int
-	fences []*ast.FencedCodeBlock
+	stops []int
+	// runnable are the fences that hold commands.
+	fences, runnable []*ast.FencedCodeBlock
+	contingencies    []contingency
+	// series are the marks in runs, before any is judged.
+	series []run
 }
 
 func newOutline(d *document) *outline {
 	current := &section{end: len(d.source)}
-	o := &outline{document: d, sections: []*section{current}}
+	o := &outline{document: d, sections: []*section{current}, top: current}
 	o.fences = descendants[*ast.FencedCodeBlock](d.root)
+	for i, fence := range o.fences {
+		if len(d.commands(o.fences[i:i+1])) > 0 {
+			o.runnable = append(o.runnable, fence)
+		}
+	}
 	title := d.titleHeading()
 	var caption *section
 	for n := d.root.FirstChild(); n != nil; n = n.NextSibling() {
@@ -65,6 +87,10 @@ func newOutline(d *document) *outline {
 		switch n := n.(type) {
 		case *ast.Heading:
 			current = o.open(current, n, n == title)
+			// A lone "## Rollback" after the work is no title.
+			if n == title && (n == d.root.FirstChild() || n.Level == 1 && !o.hasCommands(0, current.start)) {
+				o.top = current
+			}
 		case *ast.ThematicBreak:
 			o.stops = append(o.stops, d.startOf(n))
 		case *ast.List:
@@ -75,24 +101,39 @@ func newOutline(d *document) *outline {
 			if o.addLines(n, n, in) {
 				continue
 			}
-			if caption = o.caption(n, current); caption != nil && caption.exact && caption.topic == topicBackground {
+			if caption = o.caption(n, current); caption != nil && caption.plainly(topicBackground) {
 				o.stops = append(o.stops, d.startOf(n))
 			}
 		}
 	}
+	o.contingencies = o.findContingencies()
+	o.series = o.gather()
 	return o
+}
+
+// sectionAt returns the section of the last heading at or before an offset.
+func (o *outline) sectionAt(offset int) *section {
+	i, _ := slices.BinarySearchFunc(o.sections, offset+1, func(s *section, at int) int { return s.start - at })
+	return o.sections[i-1]
 }
 
 // fencesIn returns the fences that open between two offsets.
 func (o *outline) fencesIn(start, end int) []*ast.FencedCodeBlock {
-	compare := func(f *ast.FencedCodeBlock, offset int) int { return f.Pos() - offset }
-	i, _ := slices.BinarySearchFunc(o.fences, start, compare)
-	j, _ := slices.BinarySearchFunc(o.fences, end, compare)
-	return o.fences[i:max(i, j)]
+	return between(o.fences, start, end)
 }
 
-func (o *outline) hasCommands(start, end int) bool {
-	return len(o.commands(o.fencesIn(start, end))) > 0
+// commandsIn returns those of them that hold commands.
+func (o *outline) commandsIn(start, end int) []*ast.FencedCodeBlock {
+	return between(o.runnable, start, end)
+}
+
+func (o *outline) hasCommands(start, end int) bool { return len(o.commandsIn(start, end)) > 0 }
+
+func between(fences []*ast.FencedCodeBlock, start, end int) []*ast.FencedCodeBlock {
+	compare := func(f *ast.FencedCodeBlock, offset int) int { return f.Pos() - offset }
+	i, _ := slices.BinarySearchFunc(fences, start, compare)
+	j, _ := slices.BinarySearchFunc(fences, end, compare)
+	return fences[i:max(i, j)]
 }
 
 // titleHeading returns the heading that names the whole document, if one does:
@@ -124,7 +165,7 @@ func (o *outline) open(current *section, h *ast.Heading, isTitle bool) *section 
 	switch label := subjectOf(n.label); {
 	case label.topic == topicBackground:
 		s.subject = label // "Option 2: Rewrite"
-	case isTitle && (!s.exact || s.topic == topicWork), label.topic == topicSteps:
+	case isTitle && (!s.exact || s.topic == topicWork || s.kind != 0 && h.Level == 1), label.topic == topicSteps:
 		s.subject = subject{} // "Fix the tests" names the job, not a kind of section
 	case s.topic == topicSteps && !s.exact && strings.TrimRightFunc(name, unicode.IsDigit) != name:
 		s.subject = subject{} // "Limits of phase 2" is about one step, and lists none

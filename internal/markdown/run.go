@@ -12,41 +12,34 @@ type run []*mark
 
 func (r run) last() *mark { return r[len(r)-1] }
 
-// runs gathers the marks into series.
+// style is what the marks of a run share, whatever other marks lie between them.
+type style struct {
+	form         form
+	level, parts int
+	label        string
+	arabic       bool
+}
+
+func (m *mark) style() style {
+	key := style{form: m.form, label: m.label, arabic: m.arabic}
+	switch m.form {
+	case formHeading:
+		key.level, key.parts = m.own.heading.Level, strings.Count(m.number, ".")
+		if m.namedStep() {
+			key.label, key.arabic = "", true
+		}
+	case formTask:
+		key = style{form: formTask}
+	}
+	return key
+}
+
+// runs returns the series that could be the steps, in order.
 func (o *outline) runs() []run {
-	// Marks of one style may form a run, whatever other marks lie between them.
-	type style struct {
-		form         form
-		level, parts int
-		label        string
-		arabic       bool
-	}
 	var runs []run
-	open := map[style]int{}
-	for _, m := range o.marks {
-		key := style{form: m.form, label: m.label, arabic: m.arabic}
-		switch m.form {
-		case formHeading:
-			key.level, key.parts = m.own.heading.Level, strings.Count(m.number, ".")
-			if m.namedStep() {
-				key.label, key.arabic = "", true
-			}
-		case formTask:
-			key = style{form: formTask}
-		}
-		i, ok := open[key]
-		switch {
-		case ok && m.own == nil && m.under(runs[i].last().numbering):
-		case ok && o.continues(runs[i].last(), m):
-			runs[i] = append(runs[i], m)
-		default:
-			open[key] = len(runs)
-			runs = append(runs, run{m})
-		}
-	}
-	for i, r := range runs {
-		if runs[i] = r.withoutSections(); o.areChapters(r) {
-			runs[i] = nil
+	for _, r := range o.series {
+		if !o.areChapters(r) {
+			runs = append(runs, r.withoutSections())
 		}
 	}
 	for _, s := range o.sections {
@@ -55,6 +48,59 @@ func (o *outline) runs() []run {
 	runs = slices.DeleteFunc(runs, func(r run) bool { return len(r) == 0 })
 	slices.SortStableFunc(runs, func(a, b run) int { return a[0].start - b[0].start })
 	return runs
+}
+
+// gather sorts the marks into series.
+func (o *outline) gather() []run {
+	var runs []run
+	open := map[style]int{}
+	for _, m := range o.marks {
+		i, ok := open[m.style()]
+		switch {
+		case ok && m.own == nil && m.under(runs[i].last().numbering):
+		case ok && o.continues(runs[i].last(), m):
+			runs[i] = append(runs[i], m)
+		case !o.inContingency(m):
+			open[m.style()] = len(runs)
+			runs = append(runs, run{m})
+		}
+	}
+	return rejoin(runs)
+}
+
+// rejoin puts together the parts of one numbering that a section such as "Files
+// to create", a change of heading level or another list has cut in two.
+func rejoin(parts []run) []run {
+	type place struct {
+		style
+		number string
+	}
+	placeOf := func(m *mark, number string) place {
+		key := m.style()
+		key.level = 0
+		return place{key, number}
+	}
+	var runs []run
+	awaited := map[place]int{}
+	for _, part := range parts {
+		first := placeOf(part[0], part[0].number)
+		i, ok := awaited[first]
+		if ok && runs[i].last().precedes(part[0]) && !part[0].in.inBackground() {
+			runs[i] = append(runs[i], part...)
+			delete(awaited, first)
+		} else {
+			i, runs = len(runs), append(runs, part)
+		}
+		if last := part.last(); last.number != "" && last.listed() && !last.in.inBackground() {
+			awaited[placeOf(last, last.successor())] = i
+		}
+	}
+	return runs
+}
+
+// precedes reports whether m, with all that is under it, comes before other.
+func (m *mark) precedes(other *mark) bool {
+	return m.start < other.start && (m.own == nil || m.own.end <= other.start)
 }
 
 // listed reports whether a mark is evidence of steps wherever it stands.
@@ -71,12 +117,16 @@ func (o *outline) continues(previous, m *mark) bool {
 	from, to := previous.in.scope(), m.in.scope()
 	countsOn := m.number != "" && previous.number != "" && m.value() == previous.value()+1
 	switch {
+	case !countsOn && m.in.heading != previous.in.heading && o.inContingency(m):
+		return false
 	case previous.in == m.in:
 		// An unindented fence or paragraph cuts a list in two. Numbering tells
 		// that from a second list, and with "1." throughout only a fence does.
 		return m.form != formNumber || m.value() > previous.value() ||
 			m.value() == previous.value() && (m.item == nil || isCode(m.block.PreviousSibling()))
-	case m.in.setAside() != previous.in.setAside(), from != to && to.exact && to.topic == topicBackground:
+	case m.form == formHeading && previous.in.aboutFiles() && m.in.aboutFiles():
+		return true // "Files to modify" may count afresh after "Files to create"
+	case m.in.setAside() != previous.in.setAside(), from != to && to.plainly(topicBackground):
 		return countsOn && to.topic == topicSide && !previous.in.setAside()
 	case countsOn:
 		return true
@@ -97,7 +147,7 @@ func isCode(n ast.Node) bool { return n != nil && n.Kind() == ast.KindFencedCode
 // withoutSections drops the numbered headings that are sections of a document,
 // such as "1. Context". If one of them holds the steps, none of them is a step.
 func (r run) withoutSections() run {
-	if r[0].form != formHeading || r[0].in.scope().topic.promising() {
+	if r[0].form != formHeading || r[0].in.scope().topic.promising() || r[0].in.aboutFiles() {
 		return r
 	}
 	var kept run
@@ -119,68 +169,4 @@ func (r run) withoutSections() run {
 	return kept
 }
 
-func (m *mark) holdsSteps() bool { return m.own.exact && m.own.topic == topicSteps }
-
-// subheadings returns the unnumbered headings under one such as "Steps", unless
-// they only group steps that are marked in some other way.
-func (o *outline) subheadings(s *section) run {
-	if !s.exact || !s.topic.promising() {
-		return nil
-	}
-	for _, m := range s.marks {
-		if m.form == formHeading || m.listed() && m.in.scope() == s && m.in.heading == s.heading {
-			return nil
-		}
-	}
-	var r run
-	groups := true
-	for _, child := range s.children {
-		if child.exact && child.topic == topicSteps {
-			return nil
-		}
-		listed := slices.ContainsFunc(child.marks, (*mark).listed)
-		if !child.exact || child.topic != topicBackground {
-			r = append(r, o.headingMark(child, formSubheading))
-			groups = groups && (listed || child.setAside())
-		}
-	}
-	if len(r) < 2 || groups {
-		return nil
-	}
-	return r
-}
-
-// ends returns the offset at which each step of a run ends.
-func (o *outline) ends(r run) []int {
-	ends := make([]int, len(r))
-	// Loose steps own the unindented blocks that follow them.
-	loose := r[0].form == formLeadIn
-	for i, m := range r {
-		next := len(o.source)
-		if i+1 < len(r) {
-			next = r[i+1].start
-		}
-		if m.own != nil {
-			ends[i] = min(m.own.end, next)
-			continue
-		}
-		stop := len(o.source)
-		if j, _ := slices.BinarySearch(o.stops, m.start+1); j < len(o.stops) {
-			stop = o.stops[j]
-		}
-		switch {
-		case i+1 < len(r) && r[i+1].in == m.in:
-			ends[i] = next
-			loose = loose || next > o.endOf(m.block)
-		case loose:
-			ends[i] = min(stop, next)
-		default:
-			last := m.block
-			for isCode(last.NextSibling()) {
-				last = last.NextSibling()
-			}
-			ends[i] = min(o.endOf(last), next)
-		}
-	}
-	return ends
-}
+func (m *mark) holdsSteps() bool { return m.own.plainly(topicSteps) }

@@ -65,13 +65,15 @@ func (d *document) firstLine() string {
 	return untitled
 }
 
-// shorten cuts a title to the limit, between words if it can, and ends it with "…".
-func shorten(title string) string {
+func shorten(title string) string { return shortenTo(title, planmode.MaxTitle) }
+
+// shortenTo cuts a title to a number of characters, between words if it can, and ends it with "…".
+func shortenTo(title string, limit int) string {
 	letters := []rune(title)
-	if len(letters) <= planmode.MaxTitle {
+	if len(letters) <= limit {
 		return title
 	}
-	kept := string(letters[:planmode.MaxTitle-1])
+	kept := string(letters[:limit-1])
 	if space := strings.LastIndexByte(kept, ' '); space > len(kept)/2 {
 		kept = kept[:space]
 	}

@@ -1,11 +1,8 @@
 package markdown
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 )
 
 // topic is what a section is about. A later one outweighs an earlier one in
@@ -29,90 +26,27 @@ type subject struct {
 	topic topic
 	// exact says that the name has no other words: "Tests", not "Fix the tests".
 	exact bool
+	// kind is the trait that the name as a whole has, if any.
+	kind trait
 }
 
-//go:embed topics.txt
-var topicsFile string
-
-// vocabulary maps words to topics, and filler words to topicUnknown.
-type vocabulary struct {
-	words, stems, fragments map[string]topic
-}
-
-var loadVocabulary = sync.OnceValue(func() vocabulary {
-	v := vocabulary{map[string]topic{}, map[string]topic{}, map[string]topic{}}
-	headers := []string{"[filler]", "[work]", "[steps]", "[later]", "[side]", "[background]"}
-	var current topic
-	for line := range strings.Lines(topicsFile) {
-		line, _, _ = strings.Cut(line, "#")
-		for word := range strings.FieldsSeq(line) {
-			switch stem, isStem := strings.CutSuffix(word, "*"); {
-			case word[0] == '[':
-				current = topic(slices.Index(headers, word))
-			case isStem:
-				v.stems[stem] = current
-			case strings.ContainsFunc(word, runsTogether):
-				v.fragments[word] = current
-			default:
-				v.words[word] = current
-			}
-		}
-	}
-	return v
-})
-
-// runsTogether reports whether r is in a script where spaces do not set off every word.
-func runsTogether(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
-}
-
-// next returns the topic and the length of the first word of letters.
-func (v vocabulary) next(letters []rune) (t topic, length int, known bool) {
-	const longestStem, longestFragment = 24, 12
-	if runsTogether(letters[0]) {
-		for n := min(len(letters), longestFragment); n > 0; n-- {
-			if t, ok := v.fragments[string(letters[:n])]; ok {
-				return t, n, true
-			}
-		}
-		return topicUnknown, 1, false
-	}
-	if end := slices.IndexFunc(letters, runsTogether); end >= 0 {
-		letters = letters[:end]
-	}
-	t, known = v.words[string(letters)]
-	for n := min(len(letters), longestStem); n > 0 && !known; n-- {
-		t, known = v.stems[string(letters[:n])]
-	}
-	return t, len(letters), known
-}
-
-// idioms keeps verbs and articles out of the vocabulary, where they would make
-// a section of a step such as "Create the summary".
-var idioms = strings.NewReplacer("roll back", "rollback", " to create", "", " to modify", "", " to change", "")
+// plainly reports whether the name says t and nothing else.
+func (s subject) plainly(t topic) bool { return s.exact && s.topic == t }
 
 // subjectOf reads a heading or a label.
 func subjectOf(name string) subject {
-	const longestName = 200
-	if len(name) > longestName {
-		return subject{}
-	}
 	// What follows a colon or a bracket only qualifies: "Risks (and why we accept them)".
 	if cut := strings.IndexAny(name, ":：(（—"); cut > 0 {
-		if s := subjectOf(name[:cut]); s.exact {
+		if s := subjectOf(name[:cut]); s.exact || s.kind == traitRemaining {
 			return s
 		}
 	}
-	name = strings.TrimPrefix(idioms.Replace(strings.ToLower(name)), "the ")
+	words := wordsOf(name)
 	s, stepsOfAJob := subject{exact: true}, false
-	notLetter := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) || r == emojiStyle }
-	for word := range strings.FieldsFuncSeq(name, notLetter) {
-		for letters := []rune(word); len(letters) > 0; {
-			t, length, known := loadVocabulary().next(letters)
-			stepsOfAJob = stepsOfAJob || s.topic == topicSteps && !known
-			s.topic, s.exact = max(s.topic, t), s.exact && known
-			letters = letters[length:]
-		}
+	var traits trait
+	for _, w := range words {
+		stepsOfAJob = stepsOfAJob || s.topic == topicSteps && !w.known
+		s.topic, s.exact, traits = max(s.topic, w.topic), s.exact && w.known, traits|w.traits
 	}
 	switch {
 	case stepsOfAJob:
@@ -121,5 +55,56 @@ func subjectOf(name string) subject {
 		s = subject{topic: topicWork} // the steps only if nothing better is
 	}
 	s.exact = s.exact && s.topic != topicUnknown
+
+	switch plain := !slices.ContainsFunc(words, word.foreign); {
+	case plain && traits.has(traitRecovery), onFailure(words):
+		return subject{topicBackground, true, traitRecovery}
+	case s.topic == topicSide && traits.has(traitFiles):
+		s.kind = traitFiles
+	case !plain:
+	case traits.has(traitRemaining) && !s.topic.aside():
+		s.topic, s.kind = max(s.topic, topicWork), traitRemaining
+	case traits.has(traitProgress) && s.topic != topicBackground:
+		return subject{topicSide, true, traitProgress}
+	case traits.has(traitDone) && s.topic != topicBackground:
+		return subject{topicSide, true, traitDone}
+	case traits.has(traitChapter) && !s.topic.promising():
+		return subject{max(s.topic, topicSide), true, traitChapter}
+	}
 	return s
+}
+
+// foreign reports whether a word is no usual part of a section's name.
+func (w word) foreign() bool {
+	return !w.known && w.traits&^(traitCondition|traitFailure|traitVerb) == 0
+}
+
+// slight reports whether a word adds nothing to what a name is about.
+func (w word) slight() bool {
+	return w.traits == traitMinor || w.known && w.topic <= topicSteps && !w.traits.has(traitCondition)
+}
+
+// onFailure reports whether a name is one such as "If it fails". The condition
+// comes first or, in some languages, last, which "Check if it fails" does not.
+func onFailure(words []word) bool {
+	words = slices.DeleteFunc(slices.Clone(words), word.slight)
+	return slices.ContainsFunc(words, func(w word) bool { return w.traits.has(traitFailure) }) &&
+		(words[0].traits | words[len(words)-1].traits).has(traitCondition)
+}
+
+// suggestsRecovery reports whether a name with words of its own may still be
+// that of a rollback: "Undo the move" and "Schema rollback", but not "Add undo".
+func suggestsRecovery(name string) bool {
+	if cut := strings.IndexAny(name, ":：(（—"); cut > 0 {
+		qualifier := name[cut:]
+		if subjectOf(strings.TrimLeft(qualifier, ":：(（—")).kind == traitRecovery {
+			return true // "Restore the dump (if it fails)"
+		}
+		name = name[:cut]
+	}
+	words := slices.DeleteFunc(wordsOf(name), word.slight)
+	if len(words) == 0 || words[0].topic == topicSide || words[0].traits.has(traitVerb) {
+		return false
+	}
+	return (words[0].traits | words[len(words)-1].traits).has(traitRecovery)
 }
