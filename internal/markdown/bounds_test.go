@@ -40,6 +40,15 @@ func awkwardPlans() map[string]string {
 		"lead-ins":      fill("Step 1: a\n"),
 		"fences":        fill("```sh\na\n```\n"),
 		"shell":         "```sh\n" + fill("<<a $(\"")[:30000],
+		"rollbacks":     fill("**Undo**\n```sh\na\n```\n"),
+		"strays":        "## Steps\n1. a\n2. b\n" + fill("## Steps\n- a\n"),
+		"split runs":    fill("# a\n## 1. a\n# Files\n## 1. a\n# Risks\n"),
+		"idle fences":   "1. a\n2. b\n# a\n" + fill("```sh\na\n```\n"),
+		"long name":     "# " + fill("a ")[:50000] + "\n1. a\n2. b\n\nc\n" + fill("```sh\na\n```\n")[:49000],
+		"file links":    "## a.b\n## " + fill("[a](()"),
+		"nested todos":  "---\ntodos:\n - " + fill("[") + "\n---\n",
+		"todo keys":     "---\ntodos:\n - content: a\n" + fill("   a: b\n") + "---\n",
+		"todo aliases":  "---\ntodos:\n - &a {content: a}\n" + fill(" - *a\n") + "---\n",
 		"invisible":     fill("\u202e"),
 	}
 }
@@ -54,6 +63,7 @@ func TestAwkwardPlansStayInProportion(t *testing.T) {
 			checkHTML(t, markup)
 			if steps, err := Steps(plan); err == nil {
 				checkSteps(t, plan, steps)
+				checkWarnings(t, plan, steps)
 			}
 		})
 	}
@@ -72,6 +82,8 @@ func BenchmarkAwkwardPlans(b *testing.B) {
 			for b.Loop() {
 				steps, _ := Steps(plan)
 				Review(plan, marksOf(steps))
+				Warnings(plan)
+				RunbookWarnings(plan)
 			}
 		})
 	}

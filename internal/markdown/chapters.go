@@ -11,36 +11,40 @@ import (
 // fewest is how many chapters make a document, and how many marks in one make its steps.
 const fewest = 3
 
-// areChapters reports whether numbered headings are the chapters of a document rather than steps.
-func (o *outline) areChapters(r run) bool {
-	if len(r) < fewest || r[0].form != formHeading || r[0].label != "" || r[0].in.scope().topic.promising() || r[0].in.aboutFiles() {
-		return false
-	}
-	return o.namedLikeChapters(r) || o.shapedLikeChapters(r)
+// mayBeChapters reports whether r is numbered headings that nothing calls steps.
+func (r run) mayBeChapters() bool {
+	first := r[0]
+	return len(r) >= fewest && first.form == formHeading && first.label == "" &&
+		!first.in.scope().topic.promising() && !first.in.aboutFiles()
 }
 
 // namedLikeChapters reports whether a third of the headings, and two at least,
 // have names such as "Budget", while none has commands or is named like work.
 func (o *outline) namedLikeChapters(r run) bool {
-	chapters, background := 0, 0
+	if !r.mayBeChapters() {
+		return false
+	}
+	chapters, others := 0, 0
 	for _, m := range r {
-		words := wordsOf(m.title)
 		switch {
 		case m.own.kind == traitChapter:
 			chapters++
-		case m.own.plainly(topicBackground):
-			background++
-		case len(words) > 0 && words[0].traits.has(traitVerb), strings.Contains(m.title, "`"), o.hasCommands(m.start, m.own.end):
+		case m.own.plainly(topicBackground), m.own.topic == topicSteps && slices.ContainsFunc(m.own.marks, (*mark).namedStep):
+			others++
+		case startsWith(m.title, traitVerb), strings.Contains(m.title, "`"), o.hasCommands(m.start, m.own.end):
 			return false
 		}
 	}
-	named := chapters + background
+	named := chapters + others
 	return chapters > 0 && named > 1 && 3*named >= len(r)
 }
 
 // shapedLikeChapters reports whether just one of the headings holds what looks like
 // the steps. It needs no vocabulary, and never sets aside a heading that has commands under it.
 func (o *outline) shapedLikeChapters(r run) bool {
+	if !r.mayBeChapters() {
+		return false
+	}
 	var holder *section
 	for i, m := range r {
 		switch {

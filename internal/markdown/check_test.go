@@ -90,6 +90,32 @@ func checkedSteps(t testing.TB, plan string) []planmode.ParsedStep {
 	return steps
 }
 
+// checkWarnings fails unless the warnings are few, short and harmless to print,
+// and Runbook's say so whenever a block is in no step.
+func checkWarnings(t testing.TB, plan string, steps []planmode.ParsedStep) {
+	t.Helper()
+	const mostWarnings, longestMessage = 10, 1300
+	runbook := RunbookWarnings(plan)
+	all := append(Warnings(plan), runbook...)
+	if len(all) > mostWarnings {
+		t.Fatalf("%d warnings for %q", len(all), plan)
+	}
+	for _, w := range all {
+		if w.Step < 0 || w.Step > len(steps) || !utf8.ValidString(w.Message) || utf8.RuneCountInString(w.Message) > longestMessage ||
+			strings.ContainsAny(w.Message, "\x00\x1b\r\n\u202e") {
+			t.Fatalf("warning %#v for %q", w, plan)
+		}
+	}
+	idle := len(Commands(plan))
+	for _, s := range steps {
+		idle -= len(Commands(s.Body))
+	}
+	warned := slices.ContainsFunc(runbook, func(w planmode.Warning) bool { return strings.Contains(w.Message, "will not run") })
+	if idle > 0 && !warned {
+		t.Fatalf("%d blocks of %q are in no step and no warning", idle, plan)
+	}
+}
+
 // checkSteps fails unless the steps have titles and orderly ranges, and only
 // commands that the plan has as a whole, in the same order.
 func checkSteps(t testing.TB, plan string, steps []planmode.ParsedStep) {

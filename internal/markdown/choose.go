@@ -8,25 +8,31 @@ import (
 // choose returns the run that is the plan's steps, or nil. Layouts that number
 // nothing are tried only if no run is found, or none that is convincing.
 func (o *outline) choose() run {
-	best := o.best()
-	if best != nil && o.convincing(best) {
+	best, files := o.best(), o.fileHeadings()
+	switch {
+	case best != nil && best[0].form == formNumber && files.encloses(best[0]):
+		return files // the list is what to do in one file
+	case best != nil && o.convincing(best):
 		return best
 	}
-	if r := o.todos(); r != nil {
-		return r
+	if todos := o.todos(); todos != nil {
+		return todos
 	}
 	// A list that spans several sections is finer than their headings.
-	for _, r := range []run{o.fileHeadings(), o.commandSections()} {
-		if r != nil && (best == nil || best.withinOneSection(o) && !best.isProgress()) {
-			return r
-		}
+	if best != nil && (best.isProgress() || !o.inOneSection(best)) {
+		return best
 	}
-	if best != nil && !best.isProgress() {
-		if r := o.workSections(best); r != nil {
+	for _, r := range []run{files, o.commandSections(), o.workSections(best)} {
+		if r != nil {
 			return r
 		}
 	}
 	return best
+}
+
+// encloses reports whether m is under one of a run of headings.
+func (r run) encloses(m *mark) bool {
+	return slices.ContainsFunc(r, func(h *mark) bool { return h.start < m.start && m.start < h.own.end })
 }
 
 // convincing reports whether a run is more than some list, without commands,
@@ -36,7 +42,7 @@ func (o *outline) convincing(r run) bool {
 	if first.in.setAside() && !first.in.aboutFiles() {
 		return false
 	}
-	if first.own != nil || first.form == formLeadIn || first.in.scope().topic.promising() {
+	if first.own != nil || first.form == formLeadIn || o.topicFor(first).topic.promising() {
 		return true
 	}
 	steps := o.spans(r)
@@ -44,7 +50,7 @@ func (o *outline) convincing(r run) bool {
 	return opensPlan || o.hasCommands(first.start, steps[len(steps)-1].end)
 }
 
-func (r run) withinOneSection(o *outline) bool {
+func (o *outline) inOneSection(r run) bool {
 	return o.sectionAt(r[0].start) == o.sectionAt(r.last().start)
 }
 
@@ -53,9 +59,14 @@ func (r run) isProgress() bool {
 	return r[0].form == formTask && r[0].in.scope().kind == traitProgress && !r[0].in.inBackground()
 }
 
-// lead returns the mark by whose section a run is judged: the first that is not set aside.
+// lead returns the mark by whose section a run is judged: the first that
+// is not set aside, or else the first that is about files.
 func (r run) lead() *mark {
-	return r[max(0, slices.IndexFunc(r, func(m *mark) bool { return !m.in.setAside() }))]
+	i := slices.IndexFunc(r, func(m *mark) bool { return !m.in.setAside() })
+	if i < 0 {
+		i = slices.IndexFunc(r, func(m *mark) bool { return m.in.aboutFiles() })
+	}
+	return r[max(i, 0)]
 }
 
 // best returns the run that most looks like the plan's steps, or nil.
@@ -101,7 +112,7 @@ const (
 	scoreSubheadings = 35
 	scoreNumbers     = 30
 	scoreTasks       = 28
-	scoreProgress    = 10
+	scoreProgress    = 6
 	scoreLastResort  = 1
 
 	stepsBonus     = 30

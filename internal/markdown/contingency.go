@@ -22,7 +22,7 @@ type contingency struct {
 // findContingencies returns the outermost contingencies, in order.
 func (o *outline) findContingencies() []contingency {
 	// In a plan for a rollback, "Revert the commit" is the work itself.
-	isTheJob := o.top.heading != nil && namesRecovery(o.top.title)
+	isTheJob := startsWith(o.top.title, traitRecovery)
 	var found []contingency
 	for _, s := range o.sections {
 		if sure := subjectOf(s.title).kind == traitRecovery; s != o.top && (sure || !isTheJob && suggestsRecovery(s.title)) {
@@ -30,7 +30,7 @@ func (o *outline) findContingencies() []contingency {
 		}
 	}
 	for _, n := range descendants[ast.Node](o.root) {
-		if n.Type() == ast.TypeBlock && !isLeaf(n) {
+		if n.Type() != ast.TypeInline && !isLeaf(n) {
 			found = append(found, o.afterLeadIns(n)...)
 		}
 	}
@@ -42,6 +42,12 @@ func (o *outline) findContingencies() []contingency {
 		}
 	}
 	return outermost
+}
+
+// isOnlyRecovery reports whether the plan has the title of a rollback, and no commands but for one.
+func (o *outline) isOnlyRecovery() bool {
+	return namesRecovery(o.top.title) &&
+		!slices.ContainsFunc(o.runnable, func(f *ast.FencedCodeBlock) bool { return o.contingencyAt(f.Pos()) == nil })
 }
 
 func namesRecovery(name string) bool {
@@ -144,7 +150,7 @@ func (o *outline) contingencyAt(offset int) *contingency {
 // than of the plan. A doubtful name counts only if commands are at stake.
 func (o *outline) inContingency(m *mark) bool {
 	c := o.contingencyAt(m.start)
-	if c == nil || c.start == m.start || o.top.heading != nil && namesRecovery(o.top.title) {
+	if c == nil || c.start == m.start || o.onlyRecovery {
 		return false
 	}
 	return !c.doubtful || c.section != nil && c.section.number == "" && o.hasCommands(c.start, c.end)

@@ -34,6 +34,10 @@ func TestCorpus(t *testing.T) {
 			checkNothingHidden(t, plan, Plan(plan))
 			steps := checkedSteps(t, plan)
 			checkReview(t, plan, steps)
+			checkWarnings(t, plan, steps)
+			if warnings := Warnings(plan); warnings != nil {
+				t.Errorf("warned of %v", warnings)
+			}
 			count, first, last := strconv.Itoa(len(steps)), steps[0].Title, steps[len(steps)-1].Title
 			other := alternative.FindStringSubmatch(row["shape"])
 			switch {

@@ -1,84 +1,134 @@
 package markdown
 
-import (
-	"slices"
-)
+import "slices"
 
 // strayMarks returns the marks in no step that seem to be of the steps' own
-// numbering: those of their series, those that count up to it or on from it,
-// and those that say "Step".
+// numbering, or of a rival one.
 func (r *reading) strayMarks() []*mark {
 	if r.chosen == nil || r.chosen[0].form == formTodo {
 		return nil
 	}
-	var stray []*mark
+	stray := r.sharedNumbering()
 	for _, series := range r.series {
-		if slices.Contains(series, r.chosen[0]) || r.belongsWithSteps(series) {
-			stray = append(stray, series...)
+		if r.rivalsSteps(series) {
+			for _, m := range series {
+				stray[m] = true
+			}
 		}
 	}
-	stray = slices.DeleteFunc(stray, func(m *mark) bool { return r.stepAt(m.start) > 0 || m.own != nil && r.holdsSteps(m.own) })
-	slices.SortFunc(stray, func(a, b *mark) int { return a.start - b.start })
-	return stray
+	return slices.DeleteFunc(slices.Clone(r.marks), func(m *mark) bool {
+		return !stray[m] || r.stepAt(m.start) > 0 || m.own != nil && r.holdsSteps(m.own)
+	})
 }
 
-// belongsWithSteps reports whether a series that was not chosen may be a part of the one that was.
-func (r *reading) belongsWithSteps(series run) bool {
-	first, lead := series[0], r.chosen.lead()
-	sameForm := first.form == lead.form
-	switch {
-	case !first.listed():
-		return false
-	case (sameForm || first.form == formHeading) && (series.countsOnTo(r.chosen) || r.chosen.countsOnTo(series)):
-		return true
-	case first.in.setAside() && !first.in.aboutFiles():
-		return false
-	case first.form == formHeading && first.namedStep():
-		return lead.form == formHeading || lead.form == formLeadIn
-	case first.form == formHeading:
-		return sameForm && !lead.namedStep() && len(series.withoutSections()) > 0 &&
-			first.in.scope().promise() >= lead.in.scope().promise()
+// sharedNumbering returns the marks of the steps' own series, and those that
+// count up to one of them or on from one, perhaps by way of others.
+func (r *reading) sharedNumbering() map[*mark]bool {
+	shared := map[*mark]bool{}
+	for _, series := range r.series {
+		if slices.Contains(series, r.chosen[0]) {
+			for _, m := range series {
+				shared[m] = true
+			}
+		}
 	}
-	// A second list in the section of the steps, which starts counting afresh.
-	return sameForm && first.in.heading == lead.in.heading && first.in.scope().topic == lead.in.scope().topic
+	counted := slices.DeleteFunc(slices.Clone(r.marks), func(m *mark) bool {
+		isChapter := m.label != r.chosen[0].label && m.own != nil && m.own.setAside() // "3. Risks" after "Step 2"
+		return m.form != r.chosen[0].form || m.number == "" || !shared[m] && (isChapter || r.stepAt(m.start) > 0)
+	})
+	// The third item of some later list does not count on from two steps, since it opens nothing.
+	opens := map[*mark]bool{}
+	for _, series := range r.series {
+		opens[series[0]] = true
+	}
+	missing := map[string]bool{}
+	for _, m := range slices.Backward(counted) {
+		if shared[m] = shared[m] || missing[m.successor()]; shared[m] {
+			missing[m.number], missing[m.successor()] = true, false
+		}
+	}
+	awaited := map[string]bool{}
+	for i, m := range counted {
+		if shared[m] = shared[m] || awaited[m.number] && (opens[m] || shared[counted[i-1]]); shared[m] {
+			awaited[m.successor()], awaited[m.number] = true, false
+		}
+	}
+	return shared
 }
 
-// countsOnTo reports whether the numbering of other takes up where that of r ends.
-func (r run) countsOnTo(other run) bool {
-	return r.last().number != "" && r.last().start < other[0].start && r.last().successor() == other[0].number
+// rivalsSteps reports whether a series that was not chosen has as good a claim as the one that was.
+func (r *reading) rivalsSteps(series run) bool {
+	first, lead := series.lead(), r.chosen.lead()
+	holder := r.topicFor(lead)
+	switch {
+	case !first.listed(), first.in.setAside() && !first.in.aboutFiles():
+		return false
+	case first.form != formHeading:
+		// A second list in the section of the steps, which starts counting afresh.
+		return first.form == lead.form && first.in.heading == lead.in.heading && first.in.scope().topic == lead.in.scope().topic
+	case first.namedStep():
+		return true
+	case lead.namedStep(), len(series.withoutSections()) == 0, subjectOf(first.label).topic.aside():
+		return false
+	case lead.form == formHeading:
+		return r.topicFor(first).promise() >= holder.promise()
+	}
+	// A list under "Implementation order" sums up the headings.
+	return holder.promise() < promiseWork || lead.in.scope() == r.top
 }
 
-// straySections returns the sections beside the steps that look as much like
-// work as they do, and are in none of them.
+// straySections returns the sections beside the steps that look like work, and are in none of them.
 func (r *reading) straySections() []*section {
 	if r.chosen == nil || r.chosen[0].form == formTodo || r.chosen.isProgress() {
 		return nil // a list of that kind sums up the sections
 	}
 	lead := r.chosen.lead()
 	first, last := r.steps[0], r.steps[len(r.steps)-1]
-	bar := lead.in.scope().promise()
-	if lead.in.heading == r.top.heading || lead.form == formHeading || lead.namedStep() || lead.form == formTask && !r.chosen.withinOneSection(r.outline) {
-		bar = max(bar, promiseHinted)
+	holder, bar := r.topicFor(lead), r.bar()
+	stepsHaveTyping := r.hasTyping(first.start, last.end)
+	looksLikeWork := func(s *section) bool {
+		if c := r.contingencyAt(s.start); c != nil {
+			return c.doubtful && lead.form == formSubheading
+		}
+		typing := r.hasTyping(s.start, s.end)
+		switch {
+		case s.topic.aside(), s.retells(holder):
+			return false
+		case lead.own != nil && first.start < s.start && s.start < last.start, lead.form == formFile && s.parent == lead.in:
+			return true
+		case s.topic == topicUnknown && (s.listsOrders() || s.number != "" && startsWith(s.title, traitVerb)):
+			return true
+		}
+		return lead.form != formHeading && (typing && !stepsHaveTyping || s.promise() >= bar && (typing || len(s.marks) > 0))
 	}
 	var stray []*section
 	for _, s := range r.sections[1:] {
-		if r.stepAt(s.start) > 0 || r.holdsSteps(s) || !r.holdsSteps(s.parent) || s.exact && s.topic.aside() {
-			continue
-		}
-		among := first.start < s.start && s.start < last.start
-		switch c := r.contingencyAt(s.start); {
-		case c != nil:
-			if c.doubtful && lead.form == formSubheading {
-				stray = append(stray, s)
-			}
-		case s.topic.aside():
-		case among && lead.own != nil,
-			lead.form == formFile && s.parent == lead.in,
-			lead.form != formHeading && s.promise() >= bar && !s.retells(lead.in.scope()) && (len(s.marks) > 0 || r.hasTyping(s.start, s.end)):
+		if r.stepAt(s.start) == 0 && !r.holdsSteps(s) && r.holdsSteps(s.parent) && looksLikeWork(s) {
 			stray = append(stray, s)
 		}
 	}
 	return stray
+}
+
+// bar returns the promise that another section needs to rival that of the steps.
+// Steps that open the plan, say "Step" or are tasks throughout are surer than their section's name.
+func (r *reading) bar() promise {
+	lead := r.chosen.lead()
+	if lead.in.heading == r.top.heading || lead.namedStep() || lead.form == formTask && !r.inOneSection(r.chosen) {
+		return max(r.topicFor(lead).promise(), promiseHinted)
+	}
+	return r.topicFor(lead).promise()
+}
+
+// listsOrders reports whether at least two of the items in s, and half of them, start with a verb such as "Add".
+func (s *section) listsOrders() bool {
+	orders := 0
+	for _, m := range s.marks {
+		if startsWith(m.title, traitVerb) {
+			orders++
+		}
+	}
+	return orders > 1 && 2*orders >= len(s.marks)
 }
 
 // holdsSteps reports whether a step starts in s.
@@ -87,16 +137,18 @@ func (r *reading) holdsSteps(s *section) bool {
 	return i < len(r.steps) && r.steps[i].start < s.end
 }
 
-// How strongly the name of a section says that it holds the steps.
+// promise is how strongly the name of a section says that it holds the steps.
+type promise int
+
 const (
-	promiseNone    = iota // "Tests"
-	promiseUnknown        // "Database"
-	promiseHinted         // "Database changes"
-	promiseWork           // "Implementation"
-	promiseSteps          // "Steps"
+	promiseNone    promise = iota // "Tests"
+	promiseUnknown                // "Database"
+	promiseHinted                 // "Database changes"
+	promiseWork                   // "Implementation"
+	promiseSteps                  // "Steps"
 )
 
-func (s subject) promise() int {
+func (s subject) promise() promise {
 	switch {
 	case s.plainly(topicSteps):
 		return promiseSteps
@@ -111,8 +163,8 @@ func (s subject) promise() int {
 }
 
 // retells reports whether s is to other as "Concrete steps" is to "Plan of work": the same work in other words.
-func (s *section) retells(other *section) bool {
-	return s.exact && other.exact && s.topic != other.topic && s.kind != traitRemaining
+func (s subject) retells(other subject) bool {
+	return s.exact && other.topic.promising() && s.topic != other.topic && s.kind != traitRemaining
 }
 
 // unreadSections returns the sections of a plan that has just one step, if there

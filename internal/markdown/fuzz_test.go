@@ -15,6 +15,10 @@ func seed(f *testing.F) {
 	for _, source := range hidingPlaces {
 		f.Add(source)
 	}
+	for _, plan := range rollbackPlans() {
+		f.Add(fenced(plan))
+	}
+	f.Add(cursorPlan)
 	f.Add("[](http://\xb8)")
 	f.Add("# " + strings.Repeat("\xec", 300) + "\nB")
 	f.Add(fenced("1. A\n\t- b\n\t\t'''sh\n\t\t\tc\n\t\t'''\n2. > '''bash\r\n   > d\n"))
@@ -26,6 +30,7 @@ func FuzzSteps(f *testing.F) {
 		if steps, err := Steps(plan); err == nil {
 			checkSteps(t, plan, steps)
 			checkReview(t, plan, steps)
+			checkWarnings(t, plan, steps)
 		}
 		if title := Title(plan); strings.Contains(title, "\n") || utf8.RuneCountInString(title) > planmode.MaxTitle {
 			t.Errorf("title %q", title)

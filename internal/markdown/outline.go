@@ -64,6 +64,8 @@ type outline struct {
 	// runnable are the fences that hold commands.
 	fences, runnable []*ast.FencedCodeBlock
 	contingencies    []contingency
+	// onlyRecovery says that the steps of a contingency are all the work there is.
+	onlyRecovery bool
 	// series are the marks in runs, before any is judged.
 	series []run
 }
@@ -107,8 +109,18 @@ func newOutline(d *document) *outline {
 		}
 	}
 	o.contingencies = o.findContingencies()
+	o.onlyRecovery = o.isOnlyRecovery()
 	o.series = o.gather()
 	return o
+}
+
+// topicFor returns what the headings around a mark say about it. The title
+// speaks only for what stands right under it: not every list in a "Runbook" is its steps.
+func (o *outline) topicFor(m *mark) subject {
+	if scope := m.in.scope(); scope != o.top || m.in.heading == o.top.heading {
+		return scope.subject
+	}
+	return subject{}
 }
 
 // sectionAt returns the section of the last heading at or before an offset.

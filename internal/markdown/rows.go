@@ -24,9 +24,9 @@ func (o *outline) addRows(table *east.Table, in *section) {
 		m.title, m.body = cells[1], o.lineEnd(m.start)
 		for i := 2; i < len(cells); i++ {
 			// Each row repeats the header, so a long one is left out.
-			const longestName = 60
+			const longestHeader = 60
 			name := "–"
-			if i < len(header) && header[i] != "" && len(header[i]) <= longestName {
+			if i < len(header) && header[i] != "" && len(header[i]) <= longestHeader {
 				name = header[i]
 			}
 			if cells[i] != "" {

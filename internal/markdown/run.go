@@ -37,8 +37,16 @@ func (m *mark) style() style {
 // runs returns the series that could be the steps, in order.
 func (o *outline) runs() []run {
 	var runs []run
+	// A list in a chapter of a document is steps only if the chapter's name says so.
+	describes := map[*ast.Heading]bool{}
 	for _, r := range o.series {
-		if !o.areChapters(r) {
+		switch {
+		case o.shapedLikeChapters(r):
+		case o.namedLikeChapters(r):
+			for _, m := range r {
+				describes[m.own.heading] = !m.own.topic.promising()
+			}
+		case r[0].item == nil || !describes[r[0].in.heading] || r[0].in.topic.promising():
 			runs = append(runs, r.withoutSections())
 		}
 	}
@@ -124,7 +132,7 @@ func (o *outline) continues(previous, m *mark) bool {
 		// that from a second list, and with "1." throughout only a fence does.
 		return m.form != formNumber || m.value() > previous.value() ||
 			m.value() == previous.value() && (m.item == nil || isCode(m.block.PreviousSibling()))
-	case m.form == formHeading && previous.in.aboutFiles() && m.in.aboutFiles():
+	case m.form == formHeading && m.value() == 1 && previous.in.aboutFiles() && m.in.aboutFiles():
 		return true // "Files to modify" may count afresh after "Files to create"
 	case m.in.setAside() != previous.in.setAside(), from != to && to.plainly(topicBackground):
 		return countsOn && to.topic == topicSide && !previous.in.setAside()

@@ -15,6 +15,8 @@ import (
 type layout struct {
 	name, plan string
 	titles     []string
+	// warnings are codes, with a space between them.
+	warnings string
 }
 
 func readLayouts(t testing.TB) []layout {
@@ -22,7 +24,8 @@ func readLayouts(t testing.TB) []layout {
 	for _, text := range strings.Split(readFile(t, filepath.Join("testdata", "layouts.txt")), "\n=== ")[1:] {
 		name, text, _ := strings.Cut(text, "\n")
 		plan, titles, _ := strings.Cut(text, "\n==> ")
-		layouts = append(layouts, layout{name, plan, strings.Split(strings.TrimSpace(titles), " | ")})
+		titles, warnings, _ := strings.Cut(strings.TrimSpace(titles), "\n!!! ")
+		layouts = append(layouts, layout{name, plan, strings.Split(titles, " | "), warnings})
 	}
 	return layouts
 }
@@ -42,6 +45,9 @@ func TestStepsOfEachLayout(t *testing.T) {
 				}
 				if got, want := strings.Join(titles, " | "), strings.Join(l.titles, " | "); got != want {
 					t.Fatalf("%s:\n got %s\nwant %s", name, got, want)
+				}
+				if got := Warnings(disguise(l.plan)); codesOf(got) != l.warnings {
+					t.Fatalf("%s: got warnings %v, want %q", name, got, l.warnings)
 				}
 			}
 		})

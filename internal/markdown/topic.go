@@ -33,10 +33,15 @@ type subject struct {
 // plainly reports whether the name says t and nothing else.
 func (s subject) plainly(t topic) bool { return s.exact && s.topic == t }
 
+// What follows one of the qualifiers only qualifies a name: "Risks (and why we accept them)".
+const qualifiers = ":：(（—"
+
 // subjectOf reads a heading or a label.
 func subjectOf(name string) subject {
-	// What follows a colon or a bracket only qualifies: "Risks (and why we accept them)".
-	if cut := strings.IndexAny(name, ":：(（—"); cut > 0 {
+	if len(name) > longestName {
+		return subject{}
+	}
+	if cut := strings.IndexAny(name, qualifiers); cut > 0 {
 		if s := subjectOf(name[:cut]); s.exact || s.kind == traitRemaining {
 			return s
 		}
@@ -81,7 +86,14 @@ func (w word) foreign() bool {
 
 // slight reports whether a word adds nothing to what a name is about.
 func (w word) slight() bool {
-	return w.traits == traitMinor || w.known && w.topic <= topicSteps && !w.traits.has(traitCondition)
+	return w.traits == traitMinor || w.traits == traitRemaining || w.known && w.topic <= topicSteps && !w.traits.has(traitCondition)
+}
+
+// startsWith reports whether the first word of a name has a trait.
+func startsWith(name string, t trait) bool {
+	const enough = 24
+	words := wordsOf(shortenTo(name, enough))
+	return len(words) > 0 && words[0].traits.has(t)
 }
 
 // onFailure reports whether a name is one such as "If it fails". The condition
@@ -95,9 +107,8 @@ func onFailure(words []word) bool {
 // suggestsRecovery reports whether a name with words of its own may still be
 // that of a rollback: "Undo the move" and "Schema rollback", but not "Add undo".
 func suggestsRecovery(name string) bool {
-	if cut := strings.IndexAny(name, ":：(（—"); cut > 0 {
-		qualifier := name[cut:]
-		if subjectOf(strings.TrimLeft(qualifier, ":：(（—")).kind == traitRecovery {
+	if cut := strings.IndexAny(name, qualifiers); cut > 0 {
+		if subjectOf(strings.TrimLeft(name[cut:], qualifiers)).kind == traitRecovery {
 			return true // "Restore the dump (if it fails)"
 		}
 		name = name[:cut]

@@ -129,6 +129,9 @@ func (o *outline) hasTyping(start, end int) bool {
 // workSections returns the section that holds a list and those beside it, if it
 // is only the first of three or more that each list work.
 func (o *outline) workSections(list run) run {
+	if list == nil {
+		return nil
+	}
 	holder := o.sectionAt(list[0].start)
 	if holder == o.top || holder.parent == nil || holder.number != "" || list.last().start >= holder.end {
 		return nil

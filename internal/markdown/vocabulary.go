@@ -96,9 +96,11 @@ func runsTogether(r rune) bool {
 // a section of a step such as "Create the summary".
 var idioms = strings.NewReplacer("roll back", "rollback", " to create", "", " to modify", "", " to change", "")
 
-// wordsOf looks up each word of a name. A name too long to be one has no words.
+// longestName is the number of bytes beyond which a line is not read as a name.
+const longestName = 200
+
+// wordsOf looks up each word of a name.
 func wordsOf(name string) []word {
-	const longestName = 200
 	if len(name) > longestName {
 		return nil
 	}
