@@ -18,25 +18,34 @@ func (r run) mayBeChapters() bool {
 		!first.in.scope().topic.promising() && !first.in.aboutFiles()
 }
 
-// namedLikeChapters reports whether a third of the headings, and two at least,
-// have names such as "Budget", while none has commands or is named like work.
+// namedLikeChapters reports whether two of the headings speak of such things as a
+// budget, and a third of all are named like chapters, while none is like work.
 func (o *outline) namedLikeChapters(r run) bool {
 	if !r.mayBeChapters() {
 		return false
 	}
-	chapters, others := 0, 0
+	var chapters, background int
+	// "Budget page" and "Team page" could be steps, so one name must be that of a chapter and no more.
+	plain := false
 	for _, m := range r {
+		plain = plain || m.own.kind == traitChapter || m.own.plainly(topicBackground)
 		switch {
-		case m.own.kind == traitChapter:
+		case m.holdsPhases():
 			chapters++
-		case m.own.plainly(topicBackground), m.own.topic == topicSteps && slices.ContainsFunc(m.own.marks, (*mark).namedStep):
-			others++
 		case startsWith(m.title, traitVerb), strings.Contains(m.title, "`"), o.hasCommands(m.start, m.own.end):
 			return false
+		case slices.ContainsFunc(wordsOf(m.title), func(w word) bool { return w.traits.has(traitChapter) }):
+			chapters++
+		case m.own.plainly(topicBackground):
+			background++
 		}
 	}
-	named := chapters + others
-	return chapters > 0 && named > 1 && 3*named >= len(r)
+	return plain && chapters > 1 && 3*(chapters+background) >= len(r)
+}
+
+// holdsPhases reports whether a heading such as "Build phases" has "Phase 1" under it.
+func (m *mark) holdsPhases() bool {
+	return m.own.topic == topicSteps && slices.ContainsFunc(m.own.marks, (*mark).namedStep)
 }
 
 // shapedLikeChapters reports whether just one of the headings holds what looks like

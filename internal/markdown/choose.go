@@ -56,7 +56,7 @@ func (o *outline) inOneSection(r run) bool {
 
 // isProgress reports whether r is a checklist under "Progress", which sums up work that the plan tells in prose.
 func (r run) isProgress() bool {
-	return r[0].form == formTask && r[0].in.scope().kind == traitProgress && !r[0].in.inBackground()
+	return (r[0].form == formTask || r[0].form == formNumber) && r[0].in.scope().kind == traitProgress && !r[0].in.inBackground()
 }
 
 // lead returns the mark by whose section a run is judged: the first that

@@ -83,31 +83,49 @@ func (r *reading) straySections() []*section {
 		return nil // a list of that kind sums up the sections
 	}
 	lead := r.chosen.lead()
-	first, last := r.steps[0], r.steps[len(r.steps)-1]
-	holder, bar := r.topicFor(lead), r.bar()
-	stepsHaveTyping := r.hasTyping(first.start, last.end)
-	looksLikeWork := func(s *section) bool {
-		if c := r.contingencyAt(s.start); c != nil {
-			return c.doubtful && lead.form == formSubheading
-		}
-		typing := r.hasTyping(s.start, s.end)
-		switch {
-		case s.topic.aside(), s.retells(holder):
-			return false
-		case lead.own != nil && first.start < s.start && s.start < last.start, lead.form == formFile && s.parent == lead.in:
-			return true
-		case s.topic == topicUnknown && (s.listsOrders() || s.number != "" && startsWith(s.title, traitVerb)):
-			return true
-		}
-		return lead.form != formHeading && (typing && !stepsHaveTyping || s.promise() >= bar && (typing || len(s.marks) > 0))
-	}
+	c := claim{lead: lead, holder: r.topicFor(lead), bar: r.bar(), start: r.steps[0].start, end: r.steps[len(r.steps)-1].end}
+	c.typing = r.hasTyping(c.start, c.end)
 	var stray []*section
 	for _, s := range r.sections[1:] {
-		if r.stepAt(s.start) == 0 && !r.holdsSteps(s) && r.holdsSteps(s.parent) && looksLikeWork(s) {
+		if r.stepAt(s.start) == 0 && !r.holdsSteps(s) && r.holdsSteps(s.parent) && r.looksLikeWork(s, c) {
 			stray = append(stray, s)
 		}
 	}
 	return stray
+}
+
+// claim is what speaks for the steps, against the sections beside them.
+type claim struct {
+	lead *mark
+	// holder is the name of their section.
+	holder subject
+	// bar is the promise that another section needs to rival it.
+	bar        promise
+	start, end int
+	// typing says that the steps have fences for a terminal.
+	typing bool
+}
+
+func (o *outline) looksLikeWork(s *section, steps claim) bool {
+	form := steps.lead.form
+	if c := o.contingencyAt(s.start); c != nil {
+		return c.doubtful && form == formSubheading
+	}
+	typing, unknown := o.hasTyping(s.start, s.end), s.topic == topicUnknown
+	switch {
+	case s.topic.aside(), s.retells(steps.holder):
+		return false
+	case steps.lead.own != nil && steps.start < s.start && s.start < steps.end, // a heading that lacks its number
+		form == formFile && s.parent == steps.lead.in,
+		unknown && (s.listsOrders() || s.number != "" && startsWith(s.title, traitVerb)):
+		return true
+	case form == formHeading:
+		return false
+	case unknown && s.start >= steps.end && steps.lead.own == nil &&
+		(steps.bar == promiseUnknown || steps.holder.topic == topicWork && !steps.holder.exact && len(s.marks) > 0):
+		return true // the steps may be only the first part of the work
+	}
+	return typing && !steps.typing || s.promise() >= steps.bar && (typing || len(s.marks) > 0)
 }
 
 // bar returns the promise that another section needs to rival that of the steps.
