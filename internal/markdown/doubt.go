@@ -207,6 +207,12 @@ func (r *reading) unreadSections() []excerpt {
 			}
 		}
 	}
+	// A lead-in has no clear end, so the list after "**Rollback:** none" may be the steps.
+	for _, m := range r.marks {
+		if c := r.contingencyAt(m.start); r.chosen == nil && m.listed() && c != nil && c.section == nil {
+			sections, listsWork = append(sections, r.excerptAt(m.start)), true
+		}
+	}
 	if len(sections) < 2 && !listsWork {
 		return nil
 	}

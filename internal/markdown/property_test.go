@@ -68,7 +68,7 @@ func newDraft(seed uint64) *draft {
 		if d.IntN(5) > 0 {
 			name := d.pick("Files to Create|Files to Update|Fichiers|Steps|Implementation|Server|Client changes|数据库|Tests|Design|Notes")
 			fmt.Fprintf(d, "## %s\n\n", name)
-			level, aside = 3+d.IntN(2), strings.Contains("Tests Design Notes", name)
+			level, aside = 3+d.IntN(2), slices.Contains([]string{"Tests", "Design", "Notes"}, name)
 		}
 		for range 1 + d.IntN(3) {
 			title := fmt.Sprintf("work%dx", len(d.headings))
@@ -84,7 +84,8 @@ var lineRange = regexp.MustCompile(`more from line (\d+) to line (\d+)`)
 
 // isNamed reports whether messages quote a word of the plan, or give lines that take it in.
 func isNamed(messages, plan, word string) bool {
-	line := strings.Count(plan[:strings.Index(plan, word)], "\n") + 1
+	before, _, _ := strings.Cut(plan, word)
+	line := strings.Count(before, "\n") + 1
 	return strings.Contains(messages, word) || slices.ContainsFunc(lineRange.FindAllStringSubmatch(messages, -1), func(m []string) bool {
 		from, _ := strconv.Atoi(m[1])
 		to, _ := strconv.Atoi(m[2])

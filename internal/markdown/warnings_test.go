@@ -53,7 +53,7 @@ func rollbackPlans() map[string]string {
 		"counting afresh":       "# T\n## Go\n1. A\n" + a + "2. B\n" + b + "## Undo the move\n1. x\n" + undo,
 	}
 	for _, name := range strings.Split("Rollback plan|🔙 Rolling back (if needed)|Schema rollback|Roll back the release|Common issues|On failure|"+
-		"What to do if it fails|Restore the dump (if it fails)|Fehlerbehebung|Retour arrière|En caso de error|Solução de problemas|Откат изменений|"+
+		"What to do if it fails|Restore the dump (if it fails)|Fehlerbehebung|Retour arrière|En caso de error|Reversão|Откат изменений|"+
 		"Если что-то пошло не так|Sorun giderme|回滚方案|如果失败|失敗した場合|トラブルシューティング|실패 시|استكشاف الأخطاء|פתרון בעיות", "|") {
 		plans[name] = "# T\n" + a + b + "## " + name + "\n" + undo
 		plans[name+", in bold"] = a + b + "**" + name + "**\n" + undo
