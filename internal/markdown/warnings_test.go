@@ -50,6 +50,7 @@ func rollbackPlans() map[string]string {
 		"under Steps":           "## Steps\n### A\n" + a + "### B\n" + b + "### If something goes wrong\n" + undo,
 		"with steps of its own": "# Deploy and rollback\n" + a + b + "## Rollback\n### Step 1: x\n" + undo + "### Step 2: y\n" + undo,
 		"with a list":           "# T\n" + a + b + "## Undo the move\n1. x\n" + undo + "2. y\n" + undo,
+		"saying Step afresh":    "# T\n## Go\n### Step 1: A\n" + a + "### Step 2: B\n" + b + "## Undo the move\n### Step 1: x\n" + undo,
 		"counting afresh":       "# T\n## Go\n1. A\n" + a + "2. B\n" + b + "## Undo the move\n1. x\n" + undo,
 	}
 	for _, name := range strings.Split("Rollback plan|🔙 Rolling back (if needed)|Schema rollback|Roll back the release|Common issues|On failure|"+
