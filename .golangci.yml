@@ -50,6 +50,12 @@ linters:
           allow: [planroom/planmode, planroom/internal/markdown, planroom/internal/textfile, planroom/internal/wire]
           deny:
             - {pkg: planroom/, desc: diff compares only what markdown renders}
+        lint:
+          files: ["${base-path}/internal/lint/**", "!$test"]
+          list-mode: lax
+          allow: [planroom/planmode, planroom/internal/markdown]
+          deny:
+            - {pkg: planroom/, desc: lint knows only a plan's text and its steps}
         store:
           files: ["${base-path}/internal/store/**", "!$test"]
           list-mode: lax
@@ -61,12 +67,13 @@ linters:
           list-mode: lax
           allow:
             - planroom/planmode
+            - planroom/internal/lint
             - planroom/internal/markdown
             - planroom/internal/store$
             - planroom/internal/textfile
             - planroom/internal/wire
           deny:
-            - {pkg: planroom/, desc: "session uses planmode, markdown and the store's interfaces"}
+            - {pkg: planroom/, desc: "session uses planmode, lint, markdown and the store's interfaces"}
         services:
           files:
             - ${base-path}/internal/account/**
@@ -121,6 +128,7 @@ linters:
             - planroom/static
             - planroom/views
             - planroom/internal/diff
+            - planroom/internal/lint
             - planroom/internal/markdown
             - planroom/internal/textfile
             - planroom/internal/wire
@@ -132,6 +140,7 @@ linters:
           allow:
             - planroom/planmode
             - planroom/internal/agent
+            - planroom/internal/lint
             - planroom/internal/markdown
             - planroom/internal/textfile
             - planroom/internal/wire
@@ -142,7 +151,7 @@ linters:
           files:
             - ${base-path}/*/**
             - "!${base-path}/{hub,planmode,server,static,views}/**"
-            - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diff,e2e,inbox,markdown,monitor}/**"
+            - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diff,e2e,inbox,lint,markdown,monitor}/**"
             - "!${base-path}/internal/{notify,presence,record,roster,session,sharing,sso,store}/**"
             - "!$test"
           list-mode: lax

@@ -178,9 +178,11 @@ func (f *fold) asked(p Prompt) error {
 	if name != CallExitPlanMode {
 		return nil
 	}
-	plan := &Plan{Number: p.PlanNumber, Revision: p.Revision, Status: PlanInReview, Steps: p.Steps, Text: p.Plan}
+	plan := &Plan{Number: p.PlanNumber, Revision: p.Revision, Status: PlanInReview, Steps: p.Steps, Text: p.Plan, Warnings: p.Warnings}
 	if f.Plan != nil && f.Plan.Number == plan.Number {
 		plan.Comments, plan.Commented = f.Plan.Comments, f.Plan.Commented
+	} else {
+		f.Skipped = nil
 	}
 	f.Plan = plan
 	f.Revisions++
@@ -208,12 +210,12 @@ func (f *fold) edited(p PlanEdited) error {
 	}
 	fact := f.added.Facts[f.Revisions]
 	fact.Revision, fact.Plan, fact.SHA256, fact.Steps = p.Revision, p.Plan, sum([]byte(p.Plan)), p.Steps
-	fact.Author, fact.CreatedAt = f.event.Actor, f.event.At
+	fact.Author, fact.CreatedAt, fact.Warnings = f.event.Actor, f.event.At, p.Warnings
 	fact.Review.Comments = nil // they were made on the revision that this one supersedes
 	f.added.Facts[f.Revisions] = fact
 
 	f.Plan = f.Plan.clone()
-	f.Plan.Revision, f.Plan.Text, f.Plan.Steps = p.Revision, p.Plan, p.Steps
+	f.Plan.Revision, f.Plan.Text, f.Plan.Steps, f.Plan.Warnings = p.Revision, p.Plan, p.Steps, p.Warnings
 	return nil
 }
 
@@ -248,6 +250,7 @@ func (f *fold) progressed(p Progress) error {
 		return fmt.Errorf("event %d: the plan has no step %d", f.Seq, p.Step.Number)
 	}
 	f.Plan.Steps[p.Step.Number-1] = *p.Step
+	f.trackSkipped(*p.Step)
 	if p.Step.Status == StepRunning {
 		f.OutputBytes = 0
 	}

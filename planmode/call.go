@@ -53,6 +53,8 @@ type Result struct {
 	Attempt        int       `json:"attempt,omitempty"`
 	Feedback       string    `json:"feedback,omitempty"`
 	Answers        []string  `json:"answers,omitempty"`
+	// Warnings are those of the revision that was decided.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// Comments were open at the decision. Feedback has them too, in words.
 	Comments []Comment `json:"comments,omitempty"`
 }

@@ -27,6 +27,7 @@ type Input struct {
 	Generation uint64
 	Now        time.Time
 	Parse      Parser
+	Inspect    Inspector
 	Past       History
 	// RunnerWithdrawn means that the session is on a runner that is no longer shared with it.
 	RunnerWithdrawn bool

@@ -67,6 +67,10 @@ func (w *world) show(what string) ([]string, error) {
 		for _, c := range s.Plan.Comments {
 			lines = append(lines, describeComment(s.Plan, c))
 		}
+	case "warnings":
+		for _, warning := range s.Plan.Warnings {
+			lines = append(lines, warning.String())
+		}
 	case "turn":
 		lines = []string{fmt.Sprintf("title=%q turn=%s open=%t cancelled=%t", s.Title, s.Turn.ID, s.Turn.Open(), s.Turn.Cancelled)}
 	case "roles":
@@ -123,6 +127,12 @@ func value(name string, data json.RawMessage) string {
 	switch {
 	case name == "step" && data[0] == '{':
 		return "(" + describeStep(decode[planmode.Step](data)) + ")"
+	case name == "warnings":
+		var warnings []string
+		for _, w := range decode[[]planmode.Warning](data) {
+			warnings = append(warnings, fmt.Sprintf("%s at %d", w.Code, w.Step))
+		}
+		return "(" + strings.Join(warnings, "; ") + ")"
 	case name == "comments":
 		return fmt.Sprint(len(decode[[]planmode.Comment](data)))
 	case name == "steps":

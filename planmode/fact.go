@@ -21,9 +21,10 @@ type Fact struct {
 	Options    []PlanOption `json:"options,omitempty"`
 	Author     Actor        `json:"author"`
 	CreatedAt  time.Time    `json:"created_at"`
-	// Steps are as the reviewer saw them.
-	Steps  []Step `json:"steps"`
-	Review Review `json:"review"`
+	// Steps and Warnings are as the reviewer saw them.
+	Steps    []Step    `json:"steps"`
+	Warnings []Warning `json:"warnings,omitempty"`
+	Review   Review    `json:"review"`
 }
 
 // ReviewState is the verdict on a revision.
@@ -71,6 +72,7 @@ func factOf(w Waiting, review Review) (Fact, error) {
 		Author:     w.Event.Actor,
 		CreatedAt:  w.Event.At,
 		Steps:      p.Steps,
+		Warnings:   p.Warnings,
 		Review:     review,
 	}, err
 }

@@ -32,6 +32,7 @@ type Prompt struct {
 	Revision    int          `json:"revision,omitempty"`
 	Steps       []Step       `json:"steps,omitempty"`
 	PlanOptions []PlanOption `json:"plan_options,omitempty"`
+	Warnings    []Warning    `json:"warnings,omitempty"`
 
 	// confirm_step
 	Step *Step `json:"step,omitempty"`
@@ -93,10 +94,11 @@ type Progress struct {
 // PlanEdited is the revision that a person makes by approving with edits.
 type PlanEdited struct {
 	Ref
-	Revision int    `json:"revision"`
-	Plan     string `json:"plan"`
-	Steps    []Step `json:"steps"`
-	Review   Review `json:"review"`
+	Revision int       `json:"revision"`
+	Plan     string    `json:"plan"`
+	Steps    []Step    `json:"steps"`
+	Warnings []Warning `json:"warnings,omitempty"`
+	Review   Review    `json:"review"`
 }
 
 // SessionCreated is the first event of every log.

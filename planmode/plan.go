@@ -34,6 +34,8 @@ type Plan struct {
 	SelectedOption string    `json:"selected_option,omitempty"`
 	Steps          []Step    `json:"steps"`
 	Text           string    `json:"text"`
+	// Warnings are those of the revision, as they were when it was made.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// External marks a cancelled plan that the agent says was approved, or left behind, in its terminal.
 	External bool `json:"external,omitempty"`
 	// Comments are oldest first. Commented is the seq at which a person last changed them.

@@ -47,7 +47,7 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 			previous.Number = d.State.Plan.Number + 1
 		}
 	}
-	steps, err := previous.revise(a.Plan, d.in.Parse)
+	steps, warnings, err := d.read(previous, a.Plan)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 		Question: "Is this plan ready to leave Plan Mode?",
 		Options:  []string{"Approve and Exit", "Keep Planning"},
 		Plan:     a.Plan, Path: a.Path, PlanOptions: a.Options,
-		PlanNumber: previous.Number, Revision: previous.Revision + 1, Steps: steps,
+		PlanNumber: previous.Number, Revision: previous.Revision + 1, Steps: steps, Warnings: warnings,
 	})
 	if err != nil {
 		return err
@@ -94,7 +94,9 @@ func acceptReview(d *decision, r checkedResponse) error {
 	}
 	if !*r.Approved {
 		d.accept(r)
-		d.resolve(r, d.withComments(Result{Exited: r.Approved, Message: "The user requested more planning", Feedback: r.Feedback}))
+		d.resolve(r, d.withComments(Result{
+			Exited: r.Approved, Message: "The user requested more planning", Feedback: r.Feedback, Warnings: r.prompt.Warnings,
+		}))
 		d.progress(PlanRevising, nil)
 		return nil
 	}
@@ -122,7 +124,7 @@ func acceptReview(d *decision, r checkedResponse) error {
 		}
 	}
 	d.resolve(r, d.withComments(Result{
-		Exited: r.Approved, Message: "Plan Mode is inactive", Plan: d.State.Plan.Text,
+		Exited: r.Approved, Message: "Plan Mode is inactive", Plan: d.State.Plan.Text, Warnings: d.State.Plan.Warnings,
 		Execution: r.Execution, Feedback: r.Feedback, SelectedOption: r.SelectedOption,
 	}))
 	d.setPlanMode(false)
@@ -132,13 +134,13 @@ func acceptReview(d *decision, r checkedResponse) error {
 
 // edit stores the approver's text as a further revision.
 func (d *decision) edit(r checkedResponse) error {
-	steps, err := d.State.Plan.revise(*r.Plan, d.in.Parse)
+	steps, warnings, err := d.read(d.State.Plan, *r.Plan)
 	if err != nil {
 		return err
 	}
 	before := d.State.Plan
 	d.notice(EventPlanEdited, PlanEdited{
-		Ref: r.Ref, Revision: d.State.Plan.Revision + 1, Plan: *r.Plan, Steps: steps,
+		Ref: r.Ref, Revision: d.State.Plan.Revision + 1, Plan: *r.Plan, Steps: steps, Warnings: warnings,
 		Review: reviewOf(r.Response, d.in.Actor, d.now()),
 	})
 	d.moveComments(before)

@@ -17,6 +17,15 @@ func (p *Plan) Preview(text string, parse Parser) ([]Step, error) {
 	return p.revise(text, parse)
 }
 
+// read returns the steps and the warnings of text as the next revision of before.
+func (d *decision) read(before *Plan, text string) ([]Step, []Warning, error) {
+	steps, err := before.revise(text, d.in.Parse)
+	if err != nil {
+		return nil, nil, err
+	}
+	return steps, d.State.Warnings(before, text, steps, d.in.Inspect), nil
+}
+
 // revise returns the steps of p's next revision. The completed steps come
 // first, each taking the place of the first step of the text that has its
 // title. Every other step of the text follows, and is pending.

@@ -75,12 +75,12 @@ func (r checkedResponse) repeatsEdit(by Actor) bool {
 // resubmit puts an edit up for review in place of the revision that it changes.
 // The agent's call goes on waiting, and is asked again.
 func (d *decision) resubmit(r checkedResponse) error {
-	steps, err := d.State.Plan.revise(*r.Plan, d.in.Parse)
+	steps, warnings, err := d.read(d.State.Plan, *r.Plan)
 	if err != nil {
 		return err
 	}
 	prompt := r.prompt
-	prompt.Plan, prompt.Revision, prompt.Steps = *r.Plan, prompt.Revision+1, steps
+	prompt.Plan, prompt.Revision, prompt.Steps, prompt.Warnings = *r.Plan, prompt.Revision+1, steps, warnings
 	before := d.State.Plan
 	d.notice(EventExitPlanMode, prompt)
 	d.moveComments(before)

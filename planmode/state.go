@@ -44,6 +44,9 @@ type State struct {
 	Pending  []Waiting `json:"pending,omitempty"`
 	// Plan is the latest plan, which may have ended.
 	Plan *Plan `json:"plan,omitempty"`
+	// Skipped has the titles of the steps that were skipped in that plan and have
+	// not run since, which a revision forgets.
+	Skipped []Step `json:"skipped,omitempty"`
 	// Revisions counts the revisions of all plans, and so the facts.
 	Revisions int `json:"revisions,omitempty"`
 	// OutputBytes is how much of MaxStepOutput is spent.

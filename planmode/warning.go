@@ -1,5 +1,11 @@
 package planmode
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
 // WarningCode says what kind of doubt a [Warning] is.
 type WarningCode string
 
@@ -35,4 +41,30 @@ type Warning struct {
 	Message string `json:"message"`
 	// Step is the number of the step that it is about, if it is about one.
 	Step int `json:"step,omitempty"`
+}
+
+// Inspector returns the warnings that follow from a revision's text and the steps
+// that were read from it. With runbook, the steps' blocks are going to be run.
+type Inspector func(text string, steps []Step, runbook bool) []Warning
+
+// Warnings returns those that text, read as steps, would have as the next
+// revision of before. inspect may be nil.
+func (s State) Warnings(before *Plan, text string, steps []Step, inspect Inspector) []Warning {
+	var warnings []Warning
+	if before.Revision > 0 {
+		warnings = before.repeats(steps, s.Skipped)
+	}
+	if inspect != nil {
+		warnings = append(warnings, inspect(text, steps, s.RunsOn(KindRunbook))...)
+	}
+	slices.SortStableFunc(warnings, func(a, b Warning) int { return cmp.Compare(a.Step, b.Step) })
+	return warnings
+}
+
+// String gives the warning on one line, for a terminal or a model.
+func (w Warning) String() string {
+	if w.Step == 0 {
+		return w.Message
+	}
+	return fmt.Sprintf("Step %d: %s", w.Step, w.Message)
 }

@@ -41,7 +41,7 @@ func (w *world) do(who string, commands ...planmode.Command) (planmode.Outcome, 
 	name, generation, _ := strings.Cut(who, "@")
 	in := planmode.Input{
 		Actor: planmode.Actor{ID: name, Name: name, Kind: planmode.Person},
-		Role:  planmode.Role(name), Now: w.now, Parse: parse, Past: w.lookUp(commands),
+		Role:  planmode.Role(name), Now: w.now, Parse: parse, Inspect: inspect, Past: w.lookUp(commands),
 	}
 	if name == "agent" {
 		// Not even the highest role may make a person of an agent.
@@ -121,6 +121,14 @@ func parse(plan string) ([]planmode.ParsedStep, error) {
 		steps = []planmode.ParsedStep{{Title: "The plan", Body: plan, End: len(plan)}}
 	}
 	return steps, nil
+}
+
+// inspect warns of a line that the grammar leaves out, which is one that starts with "? ".
+func inspect(plan string, _ []planmode.Step, _ bool) []planmode.Warning {
+	if _, line, found := strings.Cut(plan, "\n? "); found {
+		return []planmode.Warning{{Code: planmode.WarnLeftOut, Message: line + " is in no step."}}
+	}
+	return nil
 }
 
 func call(name, id, arguments string) planmode.MakeCall {

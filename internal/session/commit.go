@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"planroom/internal/lint"
 	"planroom/internal/markdown"
 	"planroom/internal/store"
 	"planroom/planmode"
@@ -92,7 +93,7 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 		role = r.caller.Role(state)
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
-	in.Now, in.Parse = time.Now(), markdown.Steps
+	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
 	return state.Decide(in, r.commands...)
 }
 

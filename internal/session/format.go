@@ -17,7 +17,7 @@ const (
 
 // snapshotVersion must rise whenever [planmode.State] changes its shape or
 // meaning. Snapshots of any other version are ignored, and the log is replayed.
-const snapshotVersion = 6
+const snapshotVersion = 7
 
 type snapshot struct {
 	Version int            `json:"version"`

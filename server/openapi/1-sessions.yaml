@@ -234,8 +234,29 @@ components:
         external: {type: boolean, description: "Marks a cancelled plan that the agent says was approved, or left behind, in its terminal."}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         text: {type: string, description: "Markdown."}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, description: "Those of the revision. Absent if there are none."}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Oldest first."}
         commented: {type: integer, format: int64, description: "The seq at which a person last changed the comments."}
+    Warning:
+      description: |
+        Where the steps may not be what the plan's author meant. A warning never refuses a plan.
+
+        | Code | Means |
+        |---|---|
+        | `one_step` | a plan with sections was read as one step |
+        | `left_out` | a numbered heading, or a block that Runbook would run, is in no step |
+        | `repeats` | a pending step is a completed one retitled, or a skipped one |
+        | `shell_state` | in Runbook, a block counts on the folder or the variables of an earlier block's shell |
+        | `placeholder` | in Runbook, a block has a blank that nobody filled in |
+        | `prompt` | in Runbook, a block was copied with a shell's prompt |
+        | `syntax` | in Runbook, a block does not parse |
+        | `rollback` | in Runbook, a block is meant only for when things go wrong |
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string, x-extensible-enum: [one_step, left_out, repeats, shell_state, placeholder, prompt, syntax, rollback]}
+        message: {type: string, description: "Plain text that says what is wrong, and how to mend the plan."}
+        step: {type: integer, description: "The number of the step that it is about, if it is about one."}
     PlanStatus:
       type: string
       x-extensible-enum: [in_review, revising, running, completed, cancelled]

@@ -201,7 +201,7 @@ components:
         | Call | Fields |
         |---|---|
         | `enter_plan_mode` | `entered`, `message` |
-        | `exit_plan_mode` | `exited`, `message`; perhaps `plan`, `execution`, `feedback`, `selected_option` |
+        | `exit_plan_mode` | `exited`, `message`; perhaps `plan`, `execution`, `feedback`, `selected_option`, `warnings` |
         | `next_step` | `action`: `execute` (with `step`, `attempt`), `skip` (with `step`; ask again), `revise` (with `feedback`), `cancel` or `done` |
         | `finish_step` | none |
         | `ask_user` | `answers` |
@@ -223,6 +223,7 @@ components:
         feedback: {type: string, description: "What the reviewer wrote, and then the open comments in words."}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those that were open when a plan was decided or revised."}
         answers: {type: array, items: {type: string}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, description: "Those of the revision that was decided."}
 
     Response:
       type: object

@@ -176,6 +176,7 @@ components:
         author: {$ref: '#/components/schemas/Actor'}
         created_at: {type: string, format: date-time}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         review: {$ref: '#/components/schemas/Review'}
     Review:
       type: object

@@ -130,6 +130,7 @@ components:
         plan_number: {type: integer}
         revision: {type: integer}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         plan_options: {type: array, items: {$ref: '#/components/schemas/PlanOption'}}
     StepPrompt:
       allOf: [{$ref: '#/components/schemas/Prompt'}]
@@ -185,6 +186,7 @@ components:
         revision: {type: integer}
         plan: {type: string}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         review: {$ref: '#/components/schemas/Review'}
 
     SessionCreated:

@@ -1,0 +1,96 @@
+package lint
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"planroom/internal/markdown"
+)
+
+// block is a command, as a shell would read it.
+type block struct {
+	markdown.Command
+	// file is nil if the script does not parse, and err says why.
+	file *syntax.File
+	err  error
+	// bashism is why an sh block parses only as bash, which sh is on some machines.
+	bashism error
+	usage
+}
+
+// Syntax returns why a command does not parse, or nil if it does.
+func Syntax(command markdown.Command) error { return parse(command).err }
+
+func parse(command markdown.Command) block {
+	b := block{Command: command}
+	if b.file, b.err = parseAs(syntax.LangBash, command.Script); command.Shell == "sh" {
+		switch file, err := parseAs(syntax.LangPOSIX, command.Script); {
+		case b.err == nil:
+			b.bashism = err
+		case err == nil:
+			b.file, b.err = file, nil
+		}
+	}
+	if b.file != nil {
+		b.usage = usageOf(b)
+	}
+	return b
+}
+
+func parseAs(language syntax.LangVariant, script string) (*syntax.File, error) {
+	file, err := syntax.NewParser(syntax.Variant(language)).Parse(shallow{strings.NewReader(script)}, "")
+	if err == nil {
+		return file, nil
+	}
+	if e, ok := errors.AsType[syntax.ParseError](err); ok {
+		return nil, fmt.Errorf("%.120s, in “%s”", e.Text, lineAt(script, e.Pos))
+	}
+	if e, ok := errors.AsType[syntax.LangError](err); ok {
+		return nil, fmt.Errorf("%.120s, in “%s”", e.Feature, lineAt(script, e.Pos))
+	}
+	return nil, err
+}
+
+// shallow stops a parser that has recursed too far. The parser has no limit of its
+// own, and 100 KB of opening brackets would cost it half a gigabyte of stack.
+type shallow struct{ io.Reader }
+
+func (s shallow) Read(p []byte) (int, error) {
+	const maxFrames = 4000
+	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("it is nested hundreds of levels deep")
+	}
+	return s.Reader.Read(p)
+}
+
+// lineAt returns the line of a script that has a position, short enough to quote.
+func lineAt(script string, at syntax.Pos) string {
+	offset := min(int(at.Offset()), len(script))
+	return quoted(script[strings.LastIndexByte(script[:offset], '\n')+1:])
+}
+
+// source returns the script's text of a node.
+func (b block) source(n syntax.Node) string { return b.Script[n.Pos().Offset():n.End().Offset()] }
+
+// quoted returns the first line of text, short enough to stand in a message.
+func quoted(text string) string {
+	const longest = 60
+	line := strings.TrimSpace(firstLine(text))
+	if short := fmt.Sprintf("%.*s", longest, line); short != line {
+		return short + "…"
+	}
+	return line
+}
+
+// firstLine returns the start of text's first line. The bound keeps the work for
+// a script of one long line in proportion to its length.
+func firstLine(text string) string {
+	const mostBytes = 400
+	line, _, _ := strings.Cut(text[:min(len(text), mostBytes)], "\n")
+	return strings.ToValidUTF8(line, "")
+}

@@ -1,0 +1,118 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"planroom/planmode"
+)
+
+// leftover is a change that a block makes to its shell. In a terminal it would
+// last, but Runbook ends each block's shell with the block.
+type leftover struct {
+	kind kind
+	// name tells it from others of its kind, and source is how the script says it.
+	name, source string
+	// target is a folder's path from where its block started.
+	target string
+	// after counts the programs that its block had run before it, and then lists those that it ran next.
+	after int
+	then  []string
+}
+
+type kind int
+
+const (
+	folder kind = iota
+	variable
+	exported
+	function
+	// environment is a change that the script does not spell out, such as sourcing a file.
+	environment
+	// login is a shell on another machine or as another user.
+	login
+)
+
+// maxLeftovers bounds the work for each block. The latest are the ones that are kept.
+const maxLeftovers = 100
+
+// leftovers are those of the blocks so far that no warning has told of.
+type leftovers []leftover
+
+// follow takes in what a block leaves, in place of the older leftovers that it makes anew.
+func (all *leftovers) follow(b block) {
+	for _, l := range b.left[max(0, len(b.left)-maxLeftovers):] {
+		l.then = b.programs[l.after:]
+		*all = slices.DeleteFunc(*all, func(old leftover) bool { return old.kind == l.kind && old.name == l.name })
+		if l.kind != folder || l.target != "." {
+			*all = append(*all, l)
+		}
+	}
+	*all = (*all)[max(0, len(*all)-maxLeftovers):]
+}
+
+// missedBy warns of the leftovers that a block counts on, and forgets them so that each is told once.
+func (all *leftovers) missedBy(b block) (warnings []planmode.Warning) {
+	var others []string
+	*all = slices.DeleteFunc(*all, func(l leftover) bool {
+		if !l.missedBy(b) {
+			return false
+		}
+		switch l.kind {
+		case folder:
+			warnings = append(warnings, warning(planmode.WarnShellState,
+				"This would start in the workspace, not where “%s” led: each block has a shell of its own. "+
+					"Begin every block that belongs there with that cd, or put the earlier one in (parentheses) if none does.", quoted(l.source)))
+		case login:
+			warnings = append(warnings, loginWarning(l.source))
+		default:
+			others = append(others, "“"+quoted(l.source)+"”")
+		}
+		return true
+	})
+	if others != nil {
+		const mostNamed = 5
+		warnings = append(warnings, warning(planmode.WarnShellState,
+			"This would run without %s from an earlier block: each block has a shell of its own. "+
+				"Repeat that in every block that needs it, or join the blocks.", strings.Join(others[:min(len(others), mostNamed)], ", ")))
+	}
+	return warnings
+}
+
+func loginWarning(command string) planmode.Warning {
+	return warning(planmode.WarnShellState,
+		"The commands after “%s” would run here, as the runner's user, and not in the shell that it opens. "+
+			"Give them to it as its arguments.", quoted(command))
+}
+
+// missedBy reports whether a later block would do something else if the leftover had lasted.
+// Where that cannot be read off the script, a change that its own block made no use of is taken to be for later ones.
+func (l leftover) missedBy(b block) bool {
+	unused, runs := len(l.then) == 0, len(b.programs) > 0
+	redone := slices.ContainsFunc(b.left, func(own leftover) bool { return own.kind == l.kind && own.name == l.name })
+	switch l.kind {
+	case folder:
+		to := b.firstMove
+		return b.worksInPlace || to == "-" || to != "" && to != l.target && !anchored(to) &&
+			(unused && !strings.HasPrefix(to, l.target+"/") || strings.HasPrefix(to, ".."))
+	case variable:
+		return slices.Contains(b.reads, l.name) || l.name == "PATH" && runs && !redone
+	case exported:
+		// A locale is set for the commands beside it, as a rule.
+		locale := l.name == "LANG" || strings.HasPrefix(l.name, "LC_")
+		return slices.Contains(b.reads, l.name) || runs && !redone && (unused || !locale && shareAny(l.then, b.programs))
+	case function:
+		return slices.Contains(b.programs, l.name) && !redone
+	case environment:
+		return (runs || len(b.reads) > 0) && !redone
+	default:
+		return runs && unused
+	}
+}
+
+// shareAny looks only at the first programs of each list, which bounds the work.
+func shareAny(a, b []string) bool {
+	const most = 30
+	a, b = a[:min(len(a), most)], b[:min(len(b), most)]
+	return slices.ContainsFunc(a, func(program string) bool { return slices.Contains(b, program) })
+}
