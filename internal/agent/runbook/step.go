@@ -8,19 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
-	"planroom/internal/agent/client"
 	"planroom/internal/agent/runner"
 	"planroom/internal/agent/shell"
+	"planroom/internal/lint"
 	"planroom/internal/markdown"
 	"planroom/planmode"
-)
-
-// The answers to the question about a step that a person does.
-const (
-	answerDone    = "Done"
-	answerNotDone = "Not done"
 )
 
 // execute carries out an approved step.
@@ -47,7 +40,7 @@ func (a Agent) execute(ctx context.Context, t *runner.Turn, step planmode.Step) 
 	}
 }
 
-// run runs each command in a shell of its own, until one fails.
+// run runs each command in a shell of its own, until one fails. If any does not parse, it runs none.
 func (a Agent) run(ctx context.Context, session string, commands []markdown.Command, out io.Writer) error {
 	if !filepath.IsLocal(session) {
 		return fmt.Errorf("the session's id, %q, cannot name a scratch folder", session)
@@ -58,6 +51,11 @@ func (a Agent) run(ctx context.Context, session string, commands []markdown.Comm
 	}
 	defer func() { _ = os.Remove(scratch) }() // which fails unless it is empty
 
+	for _, command := range commands {
+		if err := a.parses(ctx, command, out); err != nil {
+			return err
+		}
+	}
 	for _, command := range commands {
 		script := shell.Script{
 			Shell: command.Shell, Text: command.Script,
@@ -70,21 +68,19 @@ func (a Agent) run(ctx context.Context, session string, commands []markdown.Comm
 	return nil
 }
 
-// confirm asks a person to do a step that has no commands. Only "Done" completes it.
-func confirm(ctx context.Context, t *runner.Turn, step planmode.Step) (runner.Outcome, error) {
-	call, err := t.Call(ctx, planmode.CallAskUser, client.NewID("confirm"), planmode.AskArguments{
-		Question: fmt.Sprintf("Step %d has no commands, so it is yours to do: %.500s\n\nIs it done?", step.Number, step.Title),
-		Options:  []string{answerDone, answerNotDone},
-	})
-	if err != nil {
-		return runner.Outcome{}, err
+// parses checks a command beforehand, because a shell runs the lines that come before a syntax error.
+func (a Agent) parses(ctx context.Context, command markdown.Command, out io.Writer) error {
+	const refusal = "nothing was run, because a block does not parse: %w"
+	if err := lint.Syntax(command); err != nil {
+		return fmt.Errorf(refusal, err)
 	}
-	if call.Result == nil {
-		return runner.Outcome{Failed: true, Summary: "Nobody confirmed that it was done."}, nil
+	if command.Shell != "sh" {
+		return nil
 	}
-	answer := strings.TrimSpace(strings.Join(call.Result.Answers, " "))
-	if !strings.EqualFold(answer, answerDone) {
-		return runner.Outcome{Failed: true, Summary: "The answer was: " + answer}, nil
+	// Only this machine's sh can say how much of bash's syntax it knows. After set -n it reads on, and runs nothing.
+	err := shell.Script{Shell: "sh", Text: "set -n; " + command.Script, Dir: a.Workspace}.Run(ctx, out)
+	if _, refused := errors.AsType[*exec.ExitError](err); refused {
+		return fmt.Errorf(refusal, errors.New("this machine's sh refuses it, so try marking it bash"))
 	}
-	return runner.Outcome{Summary: "A person confirmed that it was done."}, nil
+	return err
 }

@@ -13,15 +13,16 @@ import (
 const (
 	enterReason = "I run a plan only after it has been reviewed, and reviews happen in Plan Mode."
 	declined    = "Nothing was run: I run only plans that have been reviewed. Send the plan again with Plan Mode on."
-	cannotWrite = "I run plans as they are written, and cannot rewrite one. " +
-		"Send the revised plan as Markdown, and I will put it up for review. Completed steps stay completed."
+	cannotWrite = "I run plans as they are written, and cannot rewrite one, so the plan is unchanged. " +
+		"Edit it, or send all of it again as Markdown under a heading, and I will put it up for review. Completed steps stay completed."
 )
 
 // messageCall is the id under which the latest message is submitted. That a call
 // has this id is the record that the message was.
 func messageCall(t *runner.Turn) string { return fmt.Sprintf("plan-message-%d", t.State.Turn.Message) }
 
-// submitMessage puts the latest message up for review, by way of Plan Mode.
+// submitMessage puts the latest message up for review, by way of Plan Mode. A
+// remark about a plan that was sent back does not take that plan's place.
 func submitMessage(ctx context.Context, t *runner.Turn) (done bool, err error) {
 	seq := t.State.Turn.Message
 	if !t.State.PlanMode {
@@ -45,11 +46,14 @@ func submitMessage(ctx context.Context, t *runner.Turn) (done bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if plan := t.State.Plan; plan.Unfinished() && !markdown.Rewrites(message.Text, plan) {
+		return submitFeedback(ctx, t)
+	}
 	return submit(ctx, t, messageCall(t), message.Text)
 }
 
 // submitFeedback answers a request for more planning that came without a new
-// message. The feedback is the revision if it has commands to run.
+// plan. The feedback is the revision if it is written as one, and has commands to run.
 func submitFeedback(ctx context.Context, t *runner.Turn) (done bool, err error) {
 	feedback, err := lastFeedback(ctx, t)
 	if err != nil {
@@ -57,10 +61,10 @@ func submitFeedback(ctx context.Context, t *runner.Turn) (done bool, err error) 
 	}
 	steps, err := markdown.Steps(feedback)
 	hasCommands := func(step planmode.ParsedStep) bool { return len(markdown.Commands(step.Body)) > 0 }
-	if err != nil || !slices.ContainsFunc(steps, hasCommands) {
+	plan := t.State.Plan
+	if err != nil || !slices.ContainsFunc(steps, hasCommands) || !markdown.Rewrites(feedback, plan) {
 		return true, t.Say(ctx, cannotWrite)
 	}
-	plan := t.State.Plan
 	return submit(ctx, t, fmt.Sprintf("plan-%d-revision-%d", plan.Number, plan.Revision+1), feedback)
 }
 
