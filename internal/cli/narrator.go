@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"planroom/internal/agent/client"
@@ -22,6 +23,7 @@ type narrator struct {
 	midLine bool
 	// feedback came with the last decision, and failure with the last turn's end.
 	feedback, failure string
+	warned            []planmode.Warning
 }
 
 // follow narrates from the given seq until no turn is open, and returns the session then.
@@ -52,6 +54,8 @@ func (n *narrator) tell(e planmode.Event) error {
 		return wire.WithPayload(e, n.progress)
 	case planmode.EventConfirmStep, planmode.EventAskUser:
 		return wire.WithPayload(e, func(p planmode.Prompt) { n.say("Waiting on the page: %s", p.Question) })
+	case planmode.EventExitPlanMode, planmode.EventPlanEdited: // whose payloads name their warnings alike
+		return wire.WithPayload(e, func(p planmode.Prompt) { n.warn(p.Warnings) })
 	case planmode.EventCallClosed:
 		return wire.WithPayload(e, n.decided)
 	case planmode.EventTurnEnded:
@@ -76,6 +80,16 @@ func (n *narrator) decided(c planmode.CallClosed) {
 			n.say("%s", strings.TrimSuffix(line, "\n"))
 		}
 	}
+}
+
+// warn gives the warnings of a revision that the one before did not have.
+func (n *narrator) warn(warnings []planmode.Warning) {
+	for _, w := range warnings {
+		if !slices.Contains(n.warned, w) {
+			n.say("Warning: %s", w)
+		}
+	}
+	n.warned = warnings
 }
 
 func (n *narrator) output(out planmode.StepOutput) {

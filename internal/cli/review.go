@@ -32,7 +32,8 @@ func newReviewCommand() *cobra.Command {
 		Use:   "review FILE",
 		Short: "Put a Markdown plan up for review, and wait for the verdict",
 		Long: `Put a Markdown plan up for review in a new session, and wait. FILE may be - for standard input.
-The session's URL goes to standard error. Ctrl-C withdraws the plan.
+The session's URL, and any warnings about how the plan was read, go to standard error.
+Ctrl-C withdraws the plan.
 
 Exit codes:
   0  approved, with the approved text on standard output; with --run, completed too
@@ -90,9 +91,17 @@ func (r *review) ask(ctx context.Context) error {
 	}
 	session, id := r.client.Session(created.ID), client.NewID("review")
 	call, err := session.Open(ctx, planmode.CallExitPlanMode, id, planmode.ExitArguments{Plan: r.plan, Path: r.path})
+	story := narrator{out: r.stderr}
 	if err == nil {
+		// If this read fails, the warnings still come with the verdict.
+		if state, err := session.Get(ctx); err == nil && state.Plan != nil {
+			story.warn(state.Plan.Warnings)
+		}
 		r.announce(created)
 		call, err = session.Await(ctx, id)
+	}
+	if call.Result != nil {
+		story.warn(call.Result.Warnings)
 	}
 
 	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)

@@ -37,12 +37,23 @@ func sayRejected(r planmode.Result) string {
 	if r.Feedback != "" {
 		next = labelled("Revise the plan file to meet their feedback, and call ExitPlanMode again:", r.Feedback)
 	}
-	return paragraphs("The reviewers in Planroom want more planning. Nothing may be carried out.", next, sayOption(r))
+	return paragraphs("The reviewers in Planroom want more planning. Nothing may be carried out.", next, sayOption(r),
+		sayWarnings("Planroom warned the reviewers about how it read this plan. Mend these too:", r))
 }
 
 func sayApproved(r planmode.Result) string {
 	return paragraphs("The reviewers in Planroom approved the plan, and may have edited it.",
-		sayOption(r), labelled("Their feedback, which you must follow:", r.Feedback))
+		sayOption(r), labelled("Their feedback, which you must follow:", r.Feedback),
+		sayWarnings("They approved it despite these warnings about how Planroom read it. "+
+			"Do only the steps that you are handed, and say at the end what was left undone:", r))
+}
+
+func sayWarnings(label string, r planmode.Result) string {
+	var lines []string
+	for _, w := range r.Warnings {
+		lines = append(lines, "- "+w.String())
+	}
+	return labelled(label, strings.Join(lines, "\n"))
 }
 
 func sayOption(r planmode.Result) string {
