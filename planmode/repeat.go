@@ -87,7 +87,7 @@ func (s Step) sameWork(other Step) bool {
 func (f *fold) trackSkipped(step Step) {
 	f.Skipped = without(f.Skipped, step.sameTitle)
 	if step.Status == StepSkipped {
-		latest := f.Skipped[max(0, len(f.Skipped)+1-MaxSteps):]
-		f.Skipped = append(latest, Step{ID: step.ID, Title: step.Title, Status: StepSkipped})
+		f.Skipped = append(f.Skipped, Step{ID: step.ID, Title: step.Title, Status: StepSkipped})
+		f.Skipped = f.Skipped[max(0, len(f.Skipped)-MaxSteps):]
 	}
 }
