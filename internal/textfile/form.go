@@ -1,15 +1,26 @@
 package textfile
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The byte order marks.
+const (
+	markUTF8    = "\xef\xbb\xbf"
+	markUTF16LE = "\xff\xfe"
+	markUTF16BE = "\xfe\xff"
 )
 
 // Form is how a file stores its text. The zero Form is plain UTF-8.
 type Form struct {
-	order   binary.ByteOrder // nil for UTF-8
-	marked  bool
+	mark    string
 	newline string // empty for LF, and for a mixture
 }
 
@@ -17,17 +28,15 @@ type Form struct {
 // to the same bytes again. Line endings become LF unless the file mixes them.
 // The error is [ErrBinary] or [ErrEncoding].
 func Decode(data []byte) (string, Form, error) {
-	text, valid := decode(data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, form := string(decoded), Form{mark: markOf(data)}
 	switch {
-	case isUTF32(data):
-		return "", Form{}, ErrEncoding
-	case isBinary(strings.ReplaceAll(text, "\r", "\n")):
+	case strings.ContainsRune(text, 0), strings.HasPrefix(text, "%PDF-"):
 		return "", Form{}, ErrBinary
-	case !valid:
+	case err != nil, !utf8.ValidString(text), !bytes.Equal(form.Encode(text), data):
+		// The decoder replaces damaged UTF-16 in silence, but that does not encode back.
 		return "", Form{}, ErrEncoding
 	}
-	form := Form{order: utf16Order(data)}
-	text, form.marked = strings.CutPrefix(text, "\ufeff")
 	switch cr, lf := strings.Count(text, "\r"), strings.Count(text, "\n"); {
 	case cr > 0 && lf == 0:
 		form.newline = "\r"
@@ -39,9 +48,19 @@ func Decode(data []byte) (string, Form, error) {
 	return strings.ReplaceAll(text, form.newline, "\n"), form, nil
 }
 
+// markOf returns the byte order mark that data begins with, if any.
+func markOf(data []byte) string {
+	for _, mark := range []string{markUTF8, markUTF16LE, markUTF16BE} {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return mark
+		}
+	}
+	return ""
+}
+
 // Normalize returns text as [Decode] would, once it was stored in this form.
 func (f Form) Normalize(text string) string {
-	if f.marked {
+	if f.mark != "" {
 		text = strings.TrimPrefix(text, "\ufeff")
 	}
 	if f.newline != "" {
@@ -55,16 +74,18 @@ func (f Form) Encode(text string) []byte {
 	if f.newline != "" {
 		text = strings.ReplaceAll(text, "\n", f.newline)
 	}
-	if f.marked {
-		text = "\ufeff" + text
+	var order binary.AppendByteOrder
+	switch f.mark {
+	case markUTF16LE:
+		order = binary.LittleEndian
+	case markUTF16BE:
+		order = binary.BigEndian
+	default:
+		return []byte(f.mark + text)
 	}
-	if f.order == nil {
-		return []byte(text)
-	}
-	units := utf16.Encode([]rune(text))
-	data := make([]byte, 2*len(units))
-	for i, unit := range units {
-		f.order.PutUint16(data[2*i:], unit)
+	data := []byte(f.mark)
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = order.AppendUint16(data, unit)
 	}
 	return data
 }

@@ -20,15 +20,13 @@ func inUTF16(order binary.AppendByteOrder, text string) string {
 }
 
 func TestReadDecodes(t *testing.T) {
-	for _, want := range []string{"a", "# Plan\n\n1. Café 🚀\n", "# 计划\n一、安装\u3000依赖\n", "# План\n1. Шаг\n", "\x1b[1mbold\x1b[0m\tand more\n"} {
+	for _, want := range []string{"a", "# Plan\n\n1. Café 🚀\n", "# 计划\n一、安装\u3000依赖\n", "# План\n1. Шаг\n", "a real \ufffd", "\x1b[1mbold\x1b[0m\tand more\n"} {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {
 			saved := strings.ReplaceAll(want, "\n", ending)
 			for name, data := range map[string]string{
 				"UTF-8":            saved,
 				"UTF-8, marked":    "\ufeff" + saved,
-				"UTF-16LE":         inUTF16(binary.LittleEndian, saved),
 				"UTF-16LE, marked": inUTF16(binary.LittleEndian, "\ufeff"+saved),
-				"UTF-16BE":         inUTF16(binary.BigEndian, saved),
 				"UTF-16BE, marked": inUTF16(binary.BigEndian, "\ufeff"+saved),
 			} {
 				if got, err := Read(strings.NewReader(data), 100); got != want || err != nil {
@@ -44,21 +42,26 @@ func TestReadRefuses(t *testing.T) {
 		data string
 		want error
 	}{
-		"nothing":             {"", ErrEmpty},
-		"white space":         {"\ufeff \r\n\t", ErrEmpty},
-		"only a UTF-16 mark":  {"\xff\xfe", ErrEmpty},
-		"PNG":                 {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00\x00\x00\x01", ErrBinary},
-		"ZIP":                 {"PK\x03\x04\x14\x00\x00\x00\x08\x00", ErrBinary},
-		"PDF":                 {"%PDF-1.7\n1 0 obj", ErrBinary},
-		"zeros":               {"\x00\x00\x00\x00", ErrBinary},
-		"a stray zero":        {strings.Repeat("text ", 100) + "\x00.", ErrBinary},
-		"a zero in few words": {"# Plan\n1. a\x00b\n", ErrBinary},
-		"Latin-1":             {"caf\xe9", ErrEncoding},
-		"UTF-32":              {"\xff\xfe\x00\x00a\x00\x00\x00", ErrEncoding},
-		"half a UTF-16 unit":  {"\xff\xfea\x00b", ErrEncoding},
-		"a lone surrogate":    {"\xff\xfea\x00\x00\xd8", ErrEncoding},
-		"one character over":  {strings.Repeat("é", 1001), ErrTooLong},
-		"cut mid-character":   {strings.Repeat("字", 5000), ErrTooLong},
+		"nothing":                {"", ErrEmpty},
+		"white space":            {"\ufeff \r\n\t", ErrEmpty},
+		"only a UTF-16 mark":     {"\xff\xfe", ErrEmpty},
+		"PNG":                    {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00\x00\x00\x01", ErrBinary},
+		"ZIP":                    {"PK\x03\x04\x14\x00\x00\x00\x08\x00", ErrBinary},
+		"PDF":                    {"%PDF-1.7\n1 0 obj", ErrBinary},
+		"zeros":                  {"\x00\x00\x00\x00", ErrBinary},
+		"a stray zero":           {strings.Repeat("text ", 100) + "\x00.", ErrBinary},
+		"a zero in few words":    {"# Plan\n1. a\x00b\n", ErrBinary},
+		"a zero in a line":       {"1. a\x00bc", ErrBinary},
+		"a zero in a whole line": {"1. a\x00bc\n", ErrBinary},
+		"UTF-16LE, unmarked":     {inUTF16(binary.LittleEndian, "1. Café\n"), ErrBinary},
+		"UTF-16BE, unmarked":     {inUTF16(binary.BigEndian, "1. Café\n"), ErrBinary},
+		"Latin-1 after a mark":   {"\ufeffcaf\xe9", ErrEncoding},
+		"Latin-1":                {"caf\xe9", ErrEncoding},
+		"UTF-32":                 {"\xff\xfe\x00\x00a\x00\x00\x00", ErrBinary},
+		"half a UTF-16 unit":     {"\xff\xfea\x00b", ErrEncoding},
+		"a lone surrogate":       {"\xff\xfea\x00\x00\xd8", ErrEncoding},
+		"one character over":     {strings.Repeat("é", 1001), ErrTooLong},
+		"cut mid-character":      {strings.Repeat("字", 5000), ErrTooLong},
 	} {
 		if got, err := Read(strings.NewReader(c.data), 1000); got != "" || !errors.Is(err, c.want) {
 			t.Errorf("%s: got %q, %v; want %v", name, got, err, c.want)
@@ -99,6 +102,9 @@ func FuzzRead(f *testing.F) {
 		length := utf8.RuneCountInString(strings.TrimSpace(text))
 		if err == nil && (!utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") || length == 0 || length > 50) {
 			t.Errorf("%q is read as %q", data, text)
+		}
+		if text, form, err := Decode([]byte(data)); err == nil && string(form.Encode(text)) != data {
+			t.Errorf("%q is written back as %q", data, form.Encode(text))
 		}
 	})
 }

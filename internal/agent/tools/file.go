@@ -105,7 +105,7 @@ func (f file) read() (c contents, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return c, fmt.Errorf("%s: %w; glob finds files, and write_file creates them", f, fs.ErrNotExist)
 	case errors.Is(err, textfile.ErrBinary):
-		return c, fmt.Errorf("%s is binary, not text; use bash for it", f)
+		return c, fmt.Errorf("%s is binary, or is UTF-32 or UTF-16 without a byte order mark; use bash for it", f)
 	case errors.Is(err, textfile.ErrEncoding):
 		return c, fmt.Errorf("%s is not valid UTF-8 or UTF-16; use bash, with iconv", f)
 	}

@@ -180,7 +180,7 @@ func TestFilesKeepTheirForm(t *testing.T) {
 		"CR":       strings.NewReplacer("\n", "\r").Replace,
 		"BOM":      func(text string) string { return "\ufeff" + text },
 		"UTF-16LE": func(text string) string { return "\xff\xfe" + wide("%c\x00")(text) },
-		"UTF-16BE": wide("\x00%c"),
+		"UTF-16BE": func(text string) string { return "\xfe\xff" + wide("\x00%c")(text) },
 	} {
 		d.put(name, save("one\ntwo\nthree\n"))
 		d.check(os.Chmod(d.path(name), 0o775))

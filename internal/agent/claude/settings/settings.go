@@ -93,7 +93,7 @@ func (f *File) read() error {
 		return err
 	}
 	// Hooks in such a file would never run, and every plan would pass unreviewed.
-	if utf16 := bytes.IndexByte(data, 0) >= 0; utf16 && !bytes.HasPrefix(data, []byte("\xff\xfe")) {
+	if bigEndian := bytes.HasPrefix(data, []byte("\xfe\xff")); bigEndian {
 		return errors.New("it is in a form of UTF-16 that Claude Code does not load; save it again as UTF-8")
 	}
 	return nil

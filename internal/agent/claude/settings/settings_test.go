@@ -164,7 +164,7 @@ func TestABrokenFileIsRefusedWithTheCause(t *testing.T) {
 		`{"hooks":{},"hooks":{}}`:           `"hooks" twice`,
 		`{"hooks":{"Stop":[],"Stop":[]}}`:   `"Stop" twice`,
 		"{\"a\":\"caf\xe9\"}":               "not valid UTF-8",
-		inUTF16(binary.LittleEndian, lived): "Claude Code does not load",
+		inUTF16(binary.LittleEndian, lived): "without a byte order mark",
 		inUTF16(binary.BigEndian, "\ufeff"+lived): "Claude Code does not load",
 		strings.Repeat(" ", 3<<20):                "larger than 2 MiB",
 	} {
