@@ -66,8 +66,12 @@ func (s State) Decide(in Input, commands ...Command) (Outcome, error) {
 		if _, creates := c.(Create); !creates && d.State.Seq == 0 {
 			return Outcome{}, Refuse(CodeNotFound, "There is no such session.")
 		}
+		attempt, running := d.State.Plan.Running()
 		if err := c.decide(d); err != nil {
 			return Outcome{}, err
+		}
+		if running {
+			d.closeCallsIfEnded(attempt)
 		}
 	}
 	if d.err != nil {

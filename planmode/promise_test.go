@@ -187,19 +187,22 @@ func TestPromiseAcknowledgedMeansStored(t *testing.T) {
 func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 	checkPromise(t, func() checker {
 		deadlines := map[string]time.Time{}
+		attempts := map[string]uint64{} // of each tool request or question, the start of the step that made it
 		return func(t *rapid.T, w *world, m move) bool {
 			if m.err != nil {
 				return false
 			}
 			r, decided := m.decision()
 			tested := false
+			running, _ := w.state.Plan.Running()
 			for id, deadline := range deadlines {
 				name := w.history.Calls[id].Name
 				overtaken := beginsPlanning(m) && (name == planmode.CallEnterPlanMode || name == planmode.CallNextStep) ||
 					bypasses(m) && name == planmode.CallExitPlanMode
 				report, _ := m.command.(planmode.ReportExternal)
 				due := !deadline.IsZero() && !w.now.Before(deadline)
-				ends := due || overtaken || stops(m) || (decided && r.ToolCallID == id) || report.ToolCallID == id ||
+				orphaned := attempts[id] != 0 && attempts[id] != running.Started.Seq
+				ends := due || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || report.ToolCallID == id ||
 					reflect.DeepEqual(m.command, planmode.Withdraw{ToolCallID: id})
 				if _, waits := w.state.Waiting(id); waits == ends {
 					t.Fatalf("%s: waiting=%t, and it had a reason to end=%t", id, waits, ends)
@@ -212,6 +215,9 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 			if c, ok := m.command.(planmode.MakeCall); ok && m.out.Call.State == planmode.CallPending {
 				if _, known := deadlines[c.ToolCallID]; !known {
 					deadlines[c.ToolCallID] = time.Time{}
+					if c.Name == planmode.CallApproveTool || c.Name == planmode.CallAskUser {
+						attempts[c.ToolCallID] = running.Started.Seq
+					}
 					if c.ExpiresIn != nil {
 						deadlines[c.ToolCallID] = w.now.Add(time.Duration(*c.ExpiresIn * float64(time.Second)))
 					}
