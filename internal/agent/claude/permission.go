@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,19 +34,17 @@ func (c *conversation) permission(ctx context.Context) (out output, err error) {
 }
 
 func (c *conversation) askTool(ctx context.Context) (output, error) {
-	call, err := c.ask(ctx, planmode.CallApproveTool, planmode.ToolArguments{Tool: c.in.Tool, Input: c.in.ToolInput})
+	call, refused, err := c.askInStep(ctx, planmode.CallApproveTool, planmode.ToolArguments{Tool: c.in.Tool, Input: c.in.ToolInput})
 	switch {
 	case err != nil:
 		return output{}, err
-	case call.State != planmode.CallResolved:
-		return c.in.halt(), nil
+	case refused != nil:
+		return *refused, nil
 	case call.Granted():
 		c.note(labelled("The reviewer who allowed "+c.in.Tool+" wrote:", call.Result.Feedback))
 		return allow(c.in.ToolInput), nil
 	}
-	reason := paragraphs("A reviewer denied this use of "+c.in.Tool+".", call.Result.Feedback)
-	_ = c.tell(ctx, c.toolEnded(c.toolUseID(c.in.use()), reason, true)...)
-	return c.in.deny(reason), nil
+	return c.denyRequest(ctx, paragraphs("A reviewer denied this use of "+c.in.Tool+".", call.Result.Feedback)), nil
 }
 
 // askQuestions relays AskUserQuestion, to which a bare yes would be no answer.
@@ -67,15 +66,54 @@ func (c *conversation) askQuestions(ctx context.Context) (output, error) {
 		for _, option := range q.Options {
 			arguments.Options = append(arguments.Options, option.Label)
 		}
-		call, err := c.ask(ctx, planmode.CallAskUser, arguments)
+		call, refused, err := c.askInStep(ctx, planmode.CallAskUser, arguments)
 		if err != nil {
 			return output{}, err
 		}
-		if call.State != planmode.CallResolved {
-			return c.in.halt(), nil
+		if refused != nil {
+			return *refused, nil
 		}
 		answers[q.Question] = strings.Join(call.Result.Answers, ", ")
 	}
 	fields["answers"] = answers
 	return allow(fields), nil
+}
+
+// askInStep makes a call for the open attempt, and returns it resolved, or else
+// the reply that refuses the request. The attempt may end at any time after its
+// tool passed the gate, so the session is read before asking and after a yes.
+func (c *conversation) askInStep(ctx context.Context, name planmode.CallName, arguments any) (call planmode.Call, refused *output, err error) {
+	from := c.Step
+	if refused, err = c.refuseUnlessOpen(ctx, from); refused != nil || err != nil {
+		return call, refused, err
+	}
+	switch call, err = c.ask(ctx, name, arguments); {
+	case err != nil:
+	case call.State != planmode.CallResolved:
+		// This is a no in any case. The session only says whether the whole plan has ended.
+		refused, _ = c.refuseUnlessOpen(ctx, from)
+		refused = cmp.Or(refused, new(c.in.halt()))
+	case call.Granted(), name == planmode.CallAskUser:
+		refused, err = c.refuseUnlessOpen(ctx, from)
+	}
+	return call, refused, err
+}
+
+// refuseUnlessOpen returns nil if the gate would still let the attempt use the event's tool.
+func (c *conversation) refuseUnlessOpen(ctx context.Context, from attempt) (*output, error) {
+	switch reason, err := c.askObjection(ctx, from); {
+	case err != nil:
+		return nil, err
+	case c.Phase == halted:
+		return new(c.in.halt()), nil
+	case reason != "":
+		return new(c.denyRequest(ctx, reason)), nil
+	}
+	return nil, nil
+}
+
+// denyRequest refuses a permission request, and shows its tool as failed.
+func (c *conversation) denyRequest(ctx context.Context, reason string) output {
+	_ = c.tell(ctx, c.toolEnded(c.toolUseID(c.in.use()), reason, true)...)
+	return c.in.deny(reason)
 }

@@ -16,12 +16,8 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 	var reason string
 	switch {
 	case c.Phase.reviewed():
-		err := c.insist(ctx, func(ctx context.Context) error {
-			s, err := c.inspect(ctx)
-			reason = c.objection(s.Plan)
-			return err
-		})
-		if err != nil && !errors.Is(err, errGone) {
+		var err error
+		if reason, err = c.askObjection(ctx, c.Step); err != nil {
 			return output{}, err
 		}
 	case c.Phase == planning:
@@ -43,8 +39,22 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 	return c.in.deny(reason), nil
 }
 
-// objection says why the event's tool may not run in a reviewed plan, if it may not.
-func (c *conversation) objection(plan *planmode.Plan) string {
+// askObjection is objection for the session as it stands now. A session that is
+// gone for good halts the conversation.
+func (c *conversation) askObjection(ctx context.Context, from attempt) (reason string, err error) {
+	err = c.insist(ctx, func(ctx context.Context) error {
+		s, err := c.inspect(ctx)
+		reason = c.objection(s.Plan, from)
+		return err
+	})
+	if errors.Is(err, errGone) {
+		return reason, nil
+	}
+	return reason, err
+}
+
+// objection says why the event's tool may not run for an attempt in a reviewed plan, if it may not.
+func (c *conversation) objection(plan *planmode.Plan, from attempt) string {
 	if c.Phase == revising {
 		// Claude Code may load EnterPlanMode only on request.
 		if c.in.Tool == toolEnterPlan || c.in.Tool == toolSearch {
@@ -52,7 +62,7 @@ func (c *conversation) objection(plan *planmode.Plan) string {
 		}
 		return sayEnterPlanMode
 	}
-	if step, open := plan.Running(); open && c.Step.is(step) {
+	if step, open := plan.Running(); open && from.is(step) {
 		return ""
 	}
 	return sayNoStep

@@ -5,6 +5,7 @@ package hooks_test
 import (
 	"fmt"
 	"net/http"
+	"syscall"
 	"testing"
 
 	"planroom/internal/e2e/rig"
@@ -174,6 +175,50 @@ func TestPermissionPromptsReachThePage(t *testing.T) {
 	c.question("approve_tool")
 	c.cancel()
 	dialog.halts()
+}
+
+func (c *terminal) interrupt() {
+	c.t.Helper()
+	c.admin.Do(http.MethodPost, "/sessions/"+c.session+"/interrupt", rig.Fields{"step": 1}, nil)
+}
+
+func TestARequestEndsWithItsStep(t *testing.T) {
+	c := inStepOne(t, "auto")
+	tool := c.permission(c.bash("make deploy"))
+	request := c.question("approve_tool")
+	question := c.permission(c.use("AskUserQuestion", rig.Fields{"questions": []rig.Fields{{"question": "Which host?"}}}))
+	c.question("ask_user")
+	c.interrupt()
+
+	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.session+"/responses", request.Response(rig.Fields{"approved": true}), nil)
+	equal(t, status, http.StatusConflict)
+	tool.denies("no step")
+	question.denies("no step")
+	c.awaitNoCard()
+
+	stop := c.stop("I was refused.")
+	c.choose("execute")
+	stop.instructs("attempt 2")
+}
+
+func TestAnAllowThatIsHeardAfterItsStepGrantsNothing(t *testing.T) {
+	c := inStepOne(t, "auto")
+	dialog := c.permission(c.bash("make deploy"))
+	dialog.Await("Waiting for a decision")
+	dialog.Suspend(syscall.SIGSTOP)
+	c.answer("approve_tool", rig.Fields{"approved": true})
+	c.interrupt()
+	dialog.Signal(syscall.SIGCONT)
+	dialog.denies("no step")
+}
+
+func TestNobodyIsAskedAboutAToolWhoseStepHasEnded(t *testing.T) {
+	c := inStepOne(t, "auto")
+	use := c.bash("make deploy")
+	c.before(use).passes()
+	c.interrupt()
+	c.permission(use).denies("no step")
+	equal(t, c.log("approve_tool"), "")
 }
 
 func TestAPermissionAnsweredInTheTerminalIsExternal(t *testing.T) {
