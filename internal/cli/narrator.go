@@ -107,7 +107,7 @@ func (n *narrator) progress(p planmode.Progress) {
 	case step == nil:
 	case step.Status == planmode.StepRunning:
 		n.say("Step %d: %s", step.Number, step.Title)
-	case step.Summary != "":
+	case step.Summary != "" && step.Status != planmode.StepSkipped: // a skipped step keeps its failure's summary
 		n.say("Step %d %s: %s", step.Number, step.Status, step.Summary)
 	default:
 		n.say("Step %d %s.", step.Number, step.Status)

@@ -155,6 +155,13 @@ func TestReviewRunSucceedsOnlyIfThePlanCompletes(t *testing.T) {
 	s.approve("auto").choose("cancel")
 	expectExit(t, p, 2, "")
 
+	p, s = d.review(planOf("sleep 300"), "--run")
+	s.approve("auto")
+	p.Await("Step 1: ")
+	s.post("interrupt", rig.Fields{"step": 1})
+	s.choose("skip")
+	p.Await(`Step 1 skipped\.`)
+
 	p, s = d.review(plan, "--run")
 	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Not on a Friday."})
 	expectExit(t, p, 1, "Not on a Friday.\n")
