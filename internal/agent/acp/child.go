@@ -9,10 +9,12 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"planroom/internal/agent/runner"
 	"planroom/internal/agent/shell"
 )
 
@@ -28,6 +30,8 @@ type child struct {
 	end  context.CancelCauseFunc
 	// gone is closed once the process, and what it started, has ended.
 	gone chan struct{}
+	// turn is the latest to have used the process, which runs by its clearance.
+	turn atomic.Pointer[runner.Turn]
 	// told says that it has had a prompt, and so knows the story so far.
 	told bool
 
@@ -42,8 +46,8 @@ type child struct {
 }
 
 // start runs the program, and opens a session in the workspace.
-func start(ctx context.Context, cfg Config) (*child, error) {
-	c, err := spawn(cfg)
+func start(ctx context.Context, cfg Config, t *runner.Turn) (*child, error) {
+	c, err := spawn(cfg, t)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +58,7 @@ func start(ctx context.Context, cfg Config) (*child, error) {
 	return c, nil
 }
 
-func spawn(cfg Config) (*child, error) {
+func spawn(cfg Config, t *runner.Turn) (*child, error) {
 	path, err := cfg.Command.Locate()
 	if err != nil {
 		return nil, err
@@ -74,6 +78,7 @@ func spawn(cfg Config) (*child, error) {
 	name := cfg.Command.Name()
 	c := &child{backlog: make(backlog, maxBacklog), gone: make(chan struct{}), dialect: dialectOf(nil, name)}
 	c.life, c.end = context.WithCancelCause(context.Background())
+	c.turn.Store(t)
 	paced, pacer := io.Pipe()
 	c.conn = sdk.NewConnection(c.handle, requests, paced)
 	c.conn.SetLogger(slog.New(slog.DiscardHandler)) // or it would print whatever the program does
@@ -88,15 +93,22 @@ func spawn(cfg Config) (*child, error) {
 	go func() {
 		defer close(c.gone)
 		stderr := shell.NewOutput(0, func(shell.Batch) error { return nil })
-		err := cmp.Or(program.Run(c.life, stderr), errors.New("exit status 0"))
+		err := cmp.Or(program.Run(shell.WithClearance(c.life, c.clearance), stderr), errors.New("exit status 0"))
 		closeAll(stderr, stdout)
 		// What it said before it ended still counts, but a daemon may hold the pipe open.
 		_ = replies.SetReadDeadline(time.Now().Add(drainTime)) // pipes take deadlines
 		<-drained
-		c.end(ended(name, err, stderr.LastLine(), program.Env))
+		if !errors.Is(err, runner.ErrLapsed) {
+			err = ended(name, err, stderr.LastLine(), program.Env)
+		}
+		c.end(err)
 		closeAll(stdin, requests, replies, pacer)
 	}()
 	return c, nil
+}
+
+func (c *child) clearance(ctx context.Context) (time.Time, error) {
+	return c.turn.Load().Clearance(ctx)
 }
 
 func closeAll(ends ...io.Closer) {

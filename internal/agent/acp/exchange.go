@@ -69,10 +69,11 @@ func (s *session) prompt(ctx context.Context, f facts) (r reply, err error) {
 	work := func(ctx context.Context) (err error) {
 		c := s.idle.take(s.turn.State.ID)
 		if c == nil {
-			if c, err = start(ctx, s.cfg); err != nil {
+			if c, err = start(ctx, s.cfg, s.turn); err != nil {
 				return err
 			}
 		}
+		c.turn.Store(s.turn)
 		if r, err = s.converse(ctx, c, f); err != nil {
 			c.close()
 			return err

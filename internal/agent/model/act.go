@@ -87,7 +87,9 @@ func (s *session) launch(ctx context.Context, action tools.Action, m mode) (outc
 			if out = (outcome{text: text}); err == nil {
 				return nil
 			}
-			out = failure(err.Error())
+			if out = failure(err.Error()); errors.Is(err, runner.ErrLapsed) {
+				return runner.ErrLapsed
+			}
 			return context.Cause(ctx)
 		})
 	})

@@ -2,8 +2,10 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -14,28 +16,37 @@ const doubleCheckEvery = 2 * time.Second
 // command should have stopped. A socket can be down, or silently dead, while
 // requests still renew the lease.
 func (t *Turn) doubleCheck(ctx context.Context) {
-	started, inStep := t.watch.running()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(doubleCheckEvery):
 		}
-		state, err := t.Get(ctx)
-		if planmode.CodeOf(err) == planmode.CodeNotFound {
-			t.stop(err) // the session was deleted
-			return
-		}
-		if err != nil {
-			continue // the lease bounds an outage
-		}
-		if state.PlanMode {
-			t.watch.planning(state.Seq)
-		}
-		step, _ := state.Plan.Running()
-		if ctx.Err() == nil && (state.Turn.Cancelled || inStep && step.Started.Seq != started.Started.Seq) {
-			t.stop(errCancelled)
+		// Any other error is an outage, which the lease bounds.
+		err := t.check(ctx, t.Get)
+		deleted := planmode.CodeOf(err) == planmode.CodeNotFound
+		if deleted || errors.Is(err, errCancelled) && ctx.Err() == nil {
+			t.stop(err)
 			return
 		}
 	}
+}
+
+// check reads the session, and returns [errCancelled] if it shows that the turn,
+// or the attempt that is being carried out, has ended.
+func (t *Turn) check(ctx context.Context, read func(context.Context) (wire.Session, error)) error {
+	started := t.watch.working.Load()
+	state, err := read(ctx)
+	if err != nil {
+		return err
+	}
+	if state.PlanMode {
+		t.watch.planning(state.Seq)
+	}
+	step, _ := state.Plan.Running()
+	inStep := started != 0 && started == t.watch.working.Load() // the agent may have finished it meanwhile
+	if state.Turn.Cancelled || inStep && step.Started.Seq != started {
+		return errCancelled
+	}
+	return nil
 }

@@ -2,17 +2,17 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/shell"
 	"planroom/internal/wire"
 )
 
 // ErrLapsed ends the commands of a runner that could not renew its lease. Such
 // a runner could not hear a Cancel either.
-var ErrLapsed = errors.New("the runner lost touch with the server")
+var ErrLapsed = shell.ErrLapsed
 
 // renewer is the part of the client that keeps a lease.
 type renewer interface {
@@ -26,16 +26,17 @@ type lease struct {
 
 	mu sync.Mutex
 	// term is nil until the first renewal. next is closed when another begins.
-	term   context.Context
-	next   chan struct{}
-	expiry *time.Timer
+	term *term
+	next chan struct{}
 }
 
 func newLease(granted wire.Lease) *lease { return &lease{Lease: granted, next: make(chan struct{})} }
 
+func (l *lease) length() time.Duration { return time.Duration(l.ExpiresIn * float64(time.Second)) }
+
 // keep renews the lease until ctx ends or the server refuses.
 func (l *lease) keep(ctx context.Context, server renewer) error {
-	length := time.Duration(l.ExpiresIn * float64(time.Second))
+	length := l.length()
 	for {
 		sent := time.Now()
 		attempt, cancel := context.WithTimeout(ctx, length/3)
@@ -63,36 +64,22 @@ func (l *lease) keep(ctx context.Context, server renewer) error {
 func (l *lease) extend(until time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.expiry != nil && l.expiry.Stop() {
-		l.expiry.Reset(time.Until(until))
+	if l.term != nil && l.term.extend(until) {
 		return
 	}
-	term, end := context.WithCancel(context.Background())
-	l.term, l.expiry = term, time.AfterFunc(time.Until(until), end)
+	l.term = newTerm(until)
 	close(l.next)
 	l.next = make(chan struct{})
 }
 
-// during waits until the lease is held, and calls work with a context that ends
-// with [ErrLapsed] when it no longer is.
-func (l *lease) during(ctx context.Context, work func(context.Context) error) error {
-	term, err := l.await(ctx)
-	if err != nil {
-		return err
-	}
-	ctx, end := context.WithCancelCause(ctx)
-	defer end(nil)
-	defer context.AfterFunc(term, func() { end(ErrLapsed) })()
-	return work(ctx)
-}
-
-func (l *lease) await(ctx context.Context) (context.Context, error) {
+// await waits until the lease is held.
+func (l *lease) await(ctx context.Context) (*term, error) {
 	for {
 		l.mu.Lock()
-		term, next := l.term, l.next
+		latest, next := l.term, l.next
 		l.mu.Unlock()
-		if term != nil && term.Err() == nil {
-			return term, nil
+		if latest != nil && !latest.over() {
+			return latest, nil
 		}
 		select {
 		case <-next:

@@ -22,6 +22,14 @@ func untilEnded(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
+func whenHeld(ctx context.Context, l *lease, work func(context.Context) error) error {
+	held, err := l.await(ctx)
+	if err != nil {
+		return err
+	}
+	return held.during(ctx, work)
+}
+
 // The sleeps are on the bubble's clock.
 func TestCommandsRunOnlyWhileTheLeaseIsHeld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -39,7 +47,7 @@ func TestCommandsRunOnlyWhileTheLeaseIsHeld(t *testing.T) {
 			}))
 		}()
 		ended := make(chan error, 1)
-		go func() { ended <- l.during(t.Context(), untilEnded) }()
+		go func() { ended <- whenHeld(t.Context(), l, untilEnded) }()
 
 		time.Sleep(time.Minute)
 		down.Store(true)
@@ -57,7 +65,7 @@ func TestCommandsRunOnlyWhileTheLeaseIsHeld(t *testing.T) {
 			t.Fatal("the command outlived the lease")
 		}
 
-		go func() { ended <- l.during(t.Context(), func(ctx context.Context) error { return ctx.Err() }) }()
+		go func() { ended <- whenHeld(t.Context(), l, func(ctx context.Context) error { return ctx.Err() }) }()
 		time.Sleep(time.Hour)
 		if len(ended) > 0 {
 			t.Fatal("a command started without the lease")
@@ -74,5 +82,22 @@ func TestRefusedLeaseIsNotRenewedAgain(t *testing.T) {
 	err := newLease(wire.Lease{ExpiresIn: 30}).keep(t.Context(), renewFunc(func(context.Context) error { return stale }))
 	if !errors.Is(err, stale) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A machine that wakes finds the deadline behind it, and the timer yet to fire.
+func TestATermEndsByTheClockThoughItsTimerIsLate(t *testing.T) {
+	oversleep := func(held *term) { held.until = time.Now().Round(0).Add(-time.Minute) }
+
+	held := newTerm(time.Now().Add(time.Hour))
+	err := held.during(t.Context(), func(context.Context) error { oversleep(held); return nil })
+	if !errors.Is(err, ErrLapsed) {
+		t.Errorf("work that outlasted its term gave %v", err)
+	}
+
+	held = newTerm(time.Now().Add(time.Hour))
+	oversleep(held)
+	if held.extend(time.Now().Add(time.Hour)) {
+		t.Error("a late renewal hid the lapse")
 	}
 }

@@ -10,6 +10,8 @@
 //   - A step starts only once the runner has seen its start in the log that it
 //     follows. If that log is reset, the runner stops and asks.
 //   - Commands end when the lease cannot be renewed.
+//   - Commands are suspended while the runner is, and go on only once the server
+//     has confirmed that they should.
 package runner
 
 import (

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -21,6 +22,10 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 			return err
 		}
 		t := &Turn{Session: session, State: state, lease: r.lease, watch: newWatch(state.Seq)}
+		t.reclaim = func(ctx context.Context) (wire.Session, error) {
+			_, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id)
+			return state, err
+		}
 		t.inherited = t.Waiting(planmode.EventConfirmStep)
 		err = r.attend(ctx, t)
 		switch code := planmode.CodeOf(err); {

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"sync/atomic"
+	"time"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/shell"
@@ -23,6 +24,12 @@ type Turn struct {
 
 	lease *lease
 	watch *watch
+	// term is that of the lease during Leased, and otherwise nil.
+	term atomic.Pointer[term]
+	// cleared is when Clearance last let commands run.
+	cleared atomic.Pointer[time.Time]
+	// reclaim claims the session again under the same lease, which changes nothing.
+	reclaim func(context.Context) (wire.Session, error)
 	// stop ends the turn's context.
 	stop context.CancelCauseFunc
 	// inherited names the question about a step that waited when the turn began,
@@ -97,18 +104,6 @@ func (t *Turn) StepOutput(ctx context.Context, step planmode.Step) *shell.Output
 			Step: step.Number, Attempt: step.Attempt, Text: batch.Text, Truncated: batch.Truncated,
 		})
 	})
-}
-
-// Leased calls work with a context that ends with [ErrLapsed] if the lease
-// cannot be renewed. Every command belongs inside it. Waiting for a person does
-// not, since that must outlive an outage.
-func (t *Turn) Leased(ctx context.Context, work func(context.Context) error) error {
-	ctx, done := context.WithCancel(ctx)
-	var checking sync.WaitGroup
-	defer checking.Wait()
-	defer done()
-	checking.Go(func() { t.doubleCheck(ctx) })
-	return t.lease.during(ctx, work)
 }
 
 // Step asks what to do next in a running plan. If that is to execute a step, it

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"planroom/planmode"
 )
@@ -17,6 +18,8 @@ var (
 type watch struct {
 	// since is the head of the log when the turn began. Events up to it are history.
 	since uint64
+	// working is the seq at which the attempt that is being carried out started, or zero.
+	working atomic.Uint64
 
 	mu sync.Mutex
 	// latest is the last attempt that started, or nil. started is closed when
@@ -108,6 +111,8 @@ func (w *watch) during(ctx context.Context, step planmode.Step, work func(contex
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	defer context.AfterFunc(a.ctx, func() { end(errStepEnded) })()
+	w.working.Store(step.Started.Seq)
+	defer w.working.Store(0)
 	return work(ctx)
 }
 

@@ -1,9 +1,10 @@
 // Package shell runs scripts so that they can always be stopped.
 //
-// A script gets a session of its own, with no terminal and no input. Everything
-// in that session ends with the script, when its context ends, and when this
-// process dies, by kill -9 too. Only a child that starts another session, as
-// setsid does, lives on. This is not a sandbox.
+// A script gets a session of its own, with no terminal and no input. That session
+// and its descendants end with the script, when its context ends, and when this
+// process dies, by kill -9 too. They are suspended while this process is: see
+// [Clearance]. Only a daemon, which has left the session and lost its parent,
+// lives on. This is not a sandbox.
 package shell
 
 import (
@@ -34,8 +35,9 @@ type Script struct {
 }
 
 // Run runs the script to its end, and writes all that it prints to out. The
-// error is an [*os/exec.ExitError] if the script failed, and the context's cause
-// if that ended it.
+// error is an [*os/exec.ExitError] if the script failed, the context's cause or
+// the error of its [Clearance] if one of those ended it, and [ErrLapsed] if the
+// clearance ran out.
 func (s Script) Run(ctx context.Context, out io.Writer) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

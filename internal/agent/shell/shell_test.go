@@ -82,12 +82,13 @@ func TestChildrenEndWithTheScript(t *testing.T) {
 		"cancelled":                 {child + " & wait", true},
 		"cancelled, and deaf to it": {"trap '' TERM; " + child, true},
 		"in another process group":  {"timeout 300 " + child + " & wait", true},
+		"in another session":        {"setsid " + child + " & wait", true},
 		"left in the background":    {child + " & until [ -e started ]; do sleep 0.01; done", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if _, err := os.Stat("/proc/self/stat"); err != nil && strings.HasPrefix(c.text, "timeout") {
-				t.Skip("other process groups are found through /proc")
+			if _, err := os.Stat("/proc/self/stat"); err != nil && strings.HasPrefix(name, "in another") {
+				t.Skip("needs Linux, for timeout and setsid")
 			}
 			dir := t.TempDir()
 			if err := syscall.Mkfifo(filepath.Join(dir, "alive"), 0o600); err != nil {

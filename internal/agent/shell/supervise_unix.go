@@ -4,11 +4,12 @@ package shell
 
 import (
 	"context"
-	_ "embed" // for the launcher
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -17,25 +18,28 @@ import (
 // daemon that it left may hold its output open.
 const grace = 2 * time.Second
 
-//go:embed launch.sh
-var launcher string
-
-// supervise runs p under the launcher, and returns when all of it has ended.
+// supervise runs p beside a watchdog, and returns when all of it has ended.
 func supervise(ctx context.Context, p Program, input []byte, out io.Writer) error {
-	watched, lifeline, err := os.Pipe()
+	until, err := askClearance(ctx)
 	if err != nil {
-		return fmt.Errorf("start %s: %w", p.Argv[0], err)
+		return err
 	}
-	defer closeAll(watched, lifeline)
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
 	output, printed, err := os.Pipe()
 	if err != nil {
 		return fmt.Errorf("start %s: %w", p.Argv[0], err)
 	}
 	defer closeAll(output, printed)
+	dog, err := startWatchdog(until, printed)
+	if err != nil {
+		return fmt.Errorf("start a watchdog for %s: %w", p.Argv[0], err)
+	}
+	defer closeAll(dog.lifeline)
 
 	cmd := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", launcher, "planroom"}, p.Argv...)...)
 	cmd.Dir, cmd.Env = p.Dir, p.Env
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = printed, printed, []*os.File{watched}
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = printed, printed, []*os.File{dog.lifeline}
 	if p.Stdin != nil && p.Stdout != nil {
 		cmd.Stdin, cmd.Stdout = p.Stdin, p.Stdout
 	}
@@ -48,28 +52,41 @@ func supervise(ctx context.Context, p Program, input []byte, out io.Writer) erro
 		cmd.ExtraFiles = append(cmd.ExtraFiles, filled)
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.Cancel = func() error { return dog.terminate(cmd.Process.Pid) }
 	cmd.WaitDelay = grace
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start %s in %s: %w", p.Argv[0], p.Dir, err)
 	}
-	closeAll(watched, printed)
+	closeAll(printed)
 
+	var feeding sync.WaitGroup
+	exited := make(chan struct{})
+	feeding.Go(func() {
+		err := dog.feed(ctx, exited)
+		end(err)
+		if !errors.Is(err, errUnwatched) {
+			closeAll(dog.lifeline) // which gives no grace, since a suspended command could not use it
+		}
+	})
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
 		_, _ = io.Copy(out, output) // ends with the output, or at the deadline below
 	}()
 	err = cmd.Wait()
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	close(exited)
+	end(nil)
+	feeding.Wait()
+	if err != nil && dog.overdue() {
+		err = ErrLapsed
+	}
 
 	// The watchdog holds the output open, so its end means that the killing is done.
-	closeAll(lifeline)
 	_ = output.SetReadDeadline(time.Now().Add(grace)) // pipes take deadlines
 	<-drained
-
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
 	return err
 }
 

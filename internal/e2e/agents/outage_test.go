@@ -50,7 +50,9 @@ func TestUpKeepsAWaitingReviewThroughCtrlC(t *testing.T) {
 	expectRuns(t, m, "ran\n")
 }
 
-func TestRunnerThatCannotRenewEndsItsCommand(t *testing.T) {
+// withShortLease returns a world whose runner reaches the server by a link that shortens its lease.
+func withShortLease(t *testing.T) (*world, *rig.Proxy) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("waits for a lease to run out")
 	}
@@ -58,7 +60,12 @@ func TestRunnerThatCannotRenewEndsItsCommand(t *testing.T) {
 	m, link := rig.NewMachine(t), rig.NewProxy(t)
 	server := m.Serve("--public-url", link.URL)
 	link.SetTargets(server.Addr)
-	w := join(t, m, server, link.URL)
+	link.ShortenLeases()
+	return join(t, m, server, link.URL), link
+}
+
+func TestRunnerThatCannotRenewEndsItsCommand(t *testing.T) {
+	w, link := withShortLease(t)
 	byHand := w.propose(planOf("")).approve("auto")
 	question := byHand.question("ask_user")
 	s, awaitEnd := w.midStep()
@@ -124,10 +131,7 @@ func TestResetBetweenTurnsRerunsNothingUnasked(t *testing.T) {
 	s.question("exit_plan_mode")
 
 	// The copy has the plan approved for Auto, and its step not yet begun.
-	w.runner.Signal(syscall.SIGSTOP)
-	// Its other threads run on until one of them has taken the signal.
-	_, err := syscall.Wait4(w.runner.Pid(), nil, syscall.WUNTRACED, nil)
-	must(t, err)
+	w.runner.Suspend(syscall.SIGSTOP)
 	s.approve("auto")
 	restore := backup()
 	w.runner.Signal(syscall.SIGCONT)

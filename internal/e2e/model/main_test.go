@@ -129,14 +129,17 @@ func (w *world) awaitLingering() {
 // mean nothing outside their sandbox.
 func (w *world) mark() string { return filepath.Join(w.Root, "mark") }
 
-func (w *world) marked() bool {
+func (w *world) marked() bool { return len(w.markedProcesses()) > 0 }
+
+func (w *world) markedProcesses() (pids []int) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range paths {
 		if line, _ := os.ReadFile(path); bytes.HasSuffix(line, []byte("\x00"+w.mark()+"\x00")) {
-			return true
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			pids = append(pids, pid)
 		}
 	}
-	return false
+	return pids
 }
 
 func (w *world) awaitNoCommand() {

@@ -138,6 +138,12 @@ func (o *output) String() string {
 	return o.text.String()
 }
 
+// Suspended reports whether a signal has stopped a process. It needs /proc.
+func Suspended(pid int) bool {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return strings.Contains(string(stat), ") T ")
+}
+
 // Alive reports whether a process is running. One that only waits to be reaped is not.
 func Alive(pid int) bool {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))

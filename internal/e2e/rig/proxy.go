@@ -19,6 +19,8 @@ type Proxy struct {
 	cut     bool
 	conns   map[net.Conn]bool // true once it has been frozen
 	trap    *trap
+	// shortLease is set by [Proxy.ShortenLeases].
+	shortLease bool
 }
 
 // NewProxy returns a proxy to the given addresses, which may be left for [Proxy.SetTargets].

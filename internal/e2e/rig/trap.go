@@ -26,6 +26,14 @@ func (p *Proxy) CutAfter(marker string) (cut func() bool) {
 	return p.arm(&trap{marker: []byte(marker), cuts: true})
 }
 
+// ShortenLeases tells the runners that register from now on that a lease lasts
+// 9 seconds, so that a test need not wait out a real one.
+func (p *Proxy) ShortenLeases() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.shortLease = true
+}
+
 func (p *Proxy) arm(t *trap) func() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -54,6 +62,9 @@ func (x *exchange) reply(data []byte) bool {
 	p := x.proxy
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.shortLease { // the space keeps the reply's length
+		copy(data, bytes.ReplaceAll(data, []byte(`"expires_in":30`), []byte(`"expires_in": 9`)))
+	}
 	t, asked := p.trap, x.asked
 	x.asked = nil
 	// An error from Redis, such as NOSCRIPT, means that nothing ran.

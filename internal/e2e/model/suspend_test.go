@@ -1,0 +1,44 @@
+//go:build linux
+
+package model_test
+
+import (
+	"slices"
+	"syscall"
+	"testing"
+
+	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/rig"
+)
+
+func TestASandboxedCommandIsSuspendedWithItsRunner(t *testing.T) {
+	w := newWorld(t, llmtest.Formats()[0])
+	w.plan().begin("Sweep")
+	// The daemon has left the command's session and lost its parent, but not the sandbox.
+	daemon := `(setsid sh -c 'echo ran >> runs; sleep 300 & wait' ` + w.mark() + ` &); sleep 300`
+	w.use(bash(daemon), bash("echo slipped >> runs"))
+	w.awaitLingering()
+
+	w.runner.Suspend(syscall.SIGSTOP)
+	rig.Eventually(t, "the daemon to be suspended", func() bool { return slices.ContainsFunc(w.markedProcesses(), rig.Suspended) })
+	w.post("interrupt", rig.Fields{"step": 1})
+	w.runner.Signal(syscall.SIGCONT)
+	w.awaitNoCommand()
+	w.question("confirm_step")
+	w.expectFile("runs", "ran\n")
+}
+
+func TestAQuestionEndsWithItsStepThoughTheRunnerIsSuspended(t *testing.T) {
+	w := newWorld(t, llmtest.Formats()[0])
+	w.plan().begin("Sweep")
+	w.use(askUser(), bash("echo slipped >> runs"))
+	w.question("ask_user")
+	w.runner.Suspend(syscall.SIGSTOP)
+	w.post("interrupt", rig.Fields{"step": 1})
+	if pending := w.admin.Session(w.id).Pending; len(pending) > 0 {
+		t.Errorf("%s still waits", pending[0].Name)
+	}
+	w.runner.Signal(syscall.SIGCONT)
+	w.question("confirm_step")
+	w.expectFile("runs", "")
+}
