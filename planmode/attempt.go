@@ -1,15 +1,15 @@
 package planmode
 
-// closeCallsIfEnded cancels the tool requests and questions that were made during
-// an attempt, once that has ended in whatever way. An answer would otherwise let
-// work go on that no running step accounts for. Calls from before the attempt
-// are not its own, and keep waiting.
+// closeCallsIfEnded cancels the tool requests that were made during an attempt,
+// once that has ended in whatever way. Allowing one would otherwise let work go on
+// that no running step accounts for. Requests from before the attempt keep waiting,
+// and so do questions, whose answers start nothing.
 func (d *decision) closeCallsIfEnded(attempt Step) {
 	if step, ok := d.State.Plan.Running(); ok && step.Started.Seq == attempt.Started.Seq {
 		return
 	}
 	for _, w := range d.State.Pending {
-		if (w.Name == CallApproveTool || w.Name == CallAskUser) && w.Event.Seq > attempt.Started.Seq {
+		if w.Name == CallApproveTool && w.Event.Seq > attempt.Started.Seq {
 			d.drop(w, CallCancelled, d.in.Actor)
 		}
 	}

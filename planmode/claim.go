@@ -2,7 +2,7 @@ package planmode
 
 // Claim gives the session to a runner, and shuts out whichever had it before.
 // A running step fails as interrupted, since the new runner cannot know how far
-// it got. Waiting calls keep waiting, unless they belong to that attempt.
+// it got. Waiting calls keep waiting, except that attempt's tool requests.
 type Claim struct {
 	RunnerID string `json:"runner_id"`
 	// Lease is from the runner's registration. Claiming again under the same

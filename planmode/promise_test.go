@@ -187,7 +187,7 @@ func TestPromiseAcknowledgedMeansStored(t *testing.T) {
 func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 	checkPromise(t, func() checker {
 		deadlines := map[string]time.Time{}
-		attempts := map[string]uint64{} // of each tool request or question, the start of the step that made it
+		attempts := map[string]uint64{} // of each tool request, the start of the step that made it
 		return func(t *rapid.T, w *world, m move) bool {
 			if m.err != nil {
 				return false
@@ -215,7 +215,7 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 			if c, ok := m.command.(planmode.MakeCall); ok && m.out.Call.State == planmode.CallPending {
 				if _, known := deadlines[c.ToolCallID]; !known {
 					deadlines[c.ToolCallID] = time.Time{}
-					if c.Name == planmode.CallApproveTool || c.Name == planmode.CallAskUser {
+					if c.Name == planmode.CallApproveTool {
 						attempts[c.ToolCallID] = running.Started.Seq
 					}
 					if c.ExpiresIn != nil {

@@ -90,7 +90,7 @@ paths:
       operationId: claimSession
       tags: [Runners]
       summary: Take a session up
-      description: The runner's agent. Waiting calls are kept, and a running step fails as interrupted.
+      description: The runner's agent. A running step fails as interrupted, and its tool requests are cancelled. Other waiting calls are kept.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/Claim'}}}

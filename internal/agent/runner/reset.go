@@ -33,25 +33,24 @@ func (r *Runner) raiseReset(ctx context.Context, id string) error {
 		return nil
 	}
 	t := &Turn{Session: session, State: state}
-	// First, since a question that is asked during a step ends with that step.
-	if err := t.halt(ctx); err != nil {
-		return err
-	}
 	question := planmode.AskArguments{Question: resetQuestion, Options: []string{resetContinue}}
 	call, err := t.Open(ctx, planmode.CallAskUser, client.NewID(resetPrefix), question)
 	if err != nil {
 		return err
 	}
 	r.seen.Remove(id)
+	if err := t.halt(ctx); err != nil {
+		return err
+	}
 	return t.obeyReset(ctx, call.ToolCallID)
 }
 
 // halt leaves no step running, and no question whose answer would start one.
 func (t *Turn) halt(ctx context.Context) error {
-	if err := t.WithdrawAll(ctx, planmode.EventConfirmStep); err != nil {
+	if err := t.Refresh(ctx); err != nil {
 		return err
 	}
-	if err := t.Refresh(ctx); err != nil {
+	if err := t.WithdrawAll(ctx, planmode.EventConfirmStep); err != nil {
 		return err
 	}
 	if step, ok := t.State.Plan.Running(); ok {

@@ -82,9 +82,8 @@ func TestATakeoverShutsTheOldRunnerOut(t *testing.T) {
 	old := first.claimed(s)
 	old.call("exit_plan_mode", "review", `{"plan":"1. Read"}`).is(200)
 	s.respond("exit_plan_mode", "review", `"approved":true,"execution":"auto"`).is(200)
-	old.call("ask_user", "q", `{"question":"Which currency?"}`).is(200)
 	old.call("next_step", "n1", `{}`).ok(`{"result":{"action":"execute"}}`)
-	old.call("approve_tool", "t", `{"tool":"Bash","input":{}}`).is(200) // which ends with its step
+	old.call("ask_user", "q", `{"question":"Is it done?"}`).is(200)
 
 	second := register(r.agent)
 	r.agent.send("PUT", first.leasePath(), "").refused(409, "stale_lease")

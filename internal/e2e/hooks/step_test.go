@@ -193,6 +193,7 @@ func TestARequestEndsWithItsStep(t *testing.T) {
 	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.session+"/responses", request.Response(rig.Fields{"approved": true}), nil)
 	equal(t, status, http.StatusConflict)
 	tool.denies("no step")
+	c.answer("ask_user", rig.Fields{"answers": []string{"The first"}})
 	question.denies("no step")
 	c.awaitNoCard()
 

@@ -27,18 +27,3 @@ func TestASandboxedCommandIsSuspendedWithItsRunner(t *testing.T) {
 	w.question("confirm_step")
 	w.expectFile("runs", "ran\n")
 }
-
-func TestAQuestionEndsWithItsStepThoughTheRunnerIsSuspended(t *testing.T) {
-	w := newWorld(t, llmtest.Formats()[0])
-	w.plan().begin("Sweep")
-	w.use(askUser(), bash("echo slipped >> runs"))
-	w.question("ask_user")
-	w.runner.Suspend(syscall.SIGSTOP)
-	w.post("interrupt", rig.Fields{"step": 1})
-	if pending := w.admin.Session(w.id).Pending; len(pending) > 0 {
-		t.Errorf("%s still waits", pending[0].Name)
-	}
-	w.runner.Signal(syscall.SIGCONT)
-	w.question("confirm_step")
-	w.expectFile("runs", "")
-}
