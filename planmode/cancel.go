@@ -2,14 +2,22 @@ package planmode
 
 // Cancel ends the waiting calls, the running step, the plan and the turn, and
 // leaves Plan Mode.
-type Cancel struct{}
+type Cancel struct {
+	// PlanNumber, if given, must be that of the latest plan, or zero while there is none.
+	PlanNumber *int `json:"plan_number,omitempty"`
+}
 
 // Needs implements [Command].
 func (Cancel) Needs() Needs { return Needs{} }
 
-func (Cancel) decide(d *decision) error {
+func (c Cancel) decide(d *decision) error {
 	if err := d.asEither(Approver, "cancel"); err != nil {
 		return err
+	}
+	if c.PlanNumber != nil {
+		if err := (Expect{PlanNumber: *c.PlanNumber}).decide(d); err != nil {
+			return err
+		}
 	}
 	if s := d.State; !s.Turn.Cancelled || len(s.Pending) > 0 {
 		d.cancel()

@@ -11,7 +11,7 @@ import (
 // [Interrupt], [Claim], [Expire], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
-// [ReplyToComment] or [ResolveComment].
+// [ReplyToComment], [ResolveComment] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
 	Needs() Needs

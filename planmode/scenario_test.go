@@ -143,7 +143,9 @@ func parseCommand(text string) (planmode.Command, error) {
 	case "pauses":
 		return planmode.Pause{}, nil
 	case "cancels":
-		return planmode.Cancel{}, nil
+		return decode[planmode.Cancel]([]byte("{" + strings.Trim(rest, "{}") + "}")), nil
+	case "expects":
+		return decode[planmode.Expect]([]byte(rest)), nil
 	case "starts-planning":
 		return planmode.StartPlanning{}, nil
 	case "shares":

@@ -109,6 +109,8 @@ paths:
       summary: Cancel waiting calls, the running step and the plan
       description: An approver, or the agent.
       parameters: [{$ref: '#/components/parameters/Generation'}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Cancel'}}}
       responses:
         "200":
           description: The session.
@@ -168,6 +170,11 @@ components:
         id: {type: string, description: "Makes a retry harmless. Up to 200 bytes."}
         text: {type: string, description: "Up to 200,000 characters."}
         plan_mode: {type: boolean, description: "`true` enters Plan Mode. A message never leaves it."}
+    Cancel:
+      type: object
+      additionalProperties: false
+      properties:
+        plan_number: {type: integer, description: "The plan that is meant, or 0 if there is none yet, so that a late request spares a later one. Any number but the latest plan's is 409 wrong_state."}
     Interrupt:
       type: object
       additionalProperties: false

@@ -29,7 +29,7 @@ func TestSchemasHaveTheFieldsOfTheirTypes(t *testing.T) {
 	read(t, &doc)
 	for names, value := range map[string]any{
 		"Session": wire.Session{}, "Sessions": wire.Sessions{}, "NewSession": wire.NewSession{}, "Turn": planmode.Turn{},
-		"NewMessage": planmode.SendMessage{}, "Interrupt": planmode.Interrupt{}, "WaitingCall": wire.WaitingCall{},
+		"NewMessage": planmode.SendMessage{}, "Cancel": planmode.Cancel{}, "Interrupt": planmode.Interrupt{}, "WaitingCall": wire.WaitingCall{},
 		"Plan": planmode.Plan{}, "Step": planmode.Step{}, "PlanFact": planmode.Fact{}, "Review": planmode.Review{},
 		"Record": wire.Record{}, "RecordEntry": wire.RecordEntry{}, "RecordStep": wire.RecordStep{}, "Attempt": wire.Attempt{},
 		"Found": wire.Found{}, "Hit": wire.Hit{},

@@ -82,6 +82,8 @@ func TestInterruptAndCancel(t *testing.T) {
 	s.respond("confirm_step", "n2", `"action":"execute"`).is(200)
 	s.call("ask_user", "q", `{"question":"Go on?"}`).is(200)
 
+	s.person.post("/cancel", `{"plan_number":7}`).refused(409, "wrong_state")
+	s.person.post("/cancel", `{"plan_number":"1"}`).refused(400, "invalid")
 	s.agent.post("/cancel", "").ok(`{"pending":[],"plan":{"status":"cancelled","steps":[{"status":"cancelled"},{},{}]}}`)
 	s.agent.get("/calls/q").ok(`{"state":"cancelled","result":"-"}`)
 	s.call("finish_step", "f", `{"step":1,"status":"completed"}`).refused(409, "wrong_state")
