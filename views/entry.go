@@ -30,7 +30,8 @@ type Entry struct {
 	Seq, Updated uint64
 	At           time.Time
 	Kind         entryKind
-	Actor        string
+	// Actor is a name, which need not be unique as ActorID is.
+	Actor, ActorID string
 	// Words say what happened, and Text is what the actor wrote.
 	Words, Text string
 	Tone        Tone
@@ -48,7 +49,7 @@ type Entry struct {
 
 func newEntry(e planmode.Event, kind entryKind, words, text string) Entry {
 	return Entry{
-		Seq: e.Seq, Updated: e.Seq, At: e.At, Kind: kind, Actor: e.Actor.Name,
+		Seq: e.Seq, Updated: e.Seq, At: e.At, Kind: kind, Actor: e.Actor.Name, ActorID: e.Actor.ID,
 		Words: words, Text: text, Tone: Quiet,
 	}
 }
@@ -96,6 +97,12 @@ func entryOf(e planmode.Event) (Entry, bool) {
 		entry := newEntry(e, entryAsk, "stopped early", payload[planmode.TurnEnded](e).Error)
 		entry.Tone = Bad
 		return entry, entry.Text != ""
+	case planmode.ResponseName(planmode.EventConfirmStep):
+		// The call's result tells the agent only to execute, so the response alone has this.
+		r := payload[planmode.Response](e)
+		entry := newEntry(e, entryDecision, "switched the run to Auto Execute", "")
+		entry.Call = r.ToolCallID
+		return entry, r.Action == planmode.ActionExecuteAuto
 	case planmode.EventCallClosed:
 		closed := payload[planmode.CallClosed](e)
 		words, text := outcome(closed, e.Actor)
@@ -124,7 +131,8 @@ func progressEntry(e planmode.Event) (Entry, bool) {
 	}
 	entry := newEntry(e, entryStep, "", "")
 	entry.Step, entry.Link = *p.Step, historyPath(p.SessionID, e.Seq+1)
-	if p.Step.Interrupted && e.Actor.Kind == planmode.Person {
+	// A step that is skipped after an interruption still carries that mark.
+	if p.Step.Status == planmode.StepFailed && p.Step.Interrupted && e.Actor.Kind == planmode.Person {
 		entry.Words = "marked it interrupted"
 	}
 	return entry, true

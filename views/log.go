@@ -45,7 +45,7 @@ func ReadLog(events []planmode.Event, plan *planmode.Plan) Log {
 			log.addTool(e)
 		default:
 			if entry, ok := entryOf(e); ok {
-				log.Entries = append(log.Entries, entry)
+				log.add(entry)
 			}
 		}
 	}
@@ -117,14 +117,25 @@ func (l *Log) moveTools(plan *planmode.Plan) {
 	l.Entries = rest
 }
 
-// receipt returns the latest decision.
+// receipt returns the latest decision, which may be an edit that replaced a plan in review.
 func (l Log) receipt() (Entry, bool) {
 	for _, e := range slices.Backward(l.Entries) {
-		if e.Kind == entryDecision {
+		if e.Kind == entryDecision || e.Call != "" {
 			return e, true
 		}
 	}
 	return Entry{}, false
+}
+
+// add makes one line of a response and the closing of its call, where both have words.
+func (l *Log) add(e Entry) {
+	if n := len(l.Entries); n > 0 && e.Call != "" {
+		if last := &l.Entries[n-1]; last.Call == e.Call && last.Kind == entryDecision {
+			last.Words, last.Updated = e.Words+", and "+last.Words, e.Seq
+			return
+		}
+	}
+	l.Entries = append(l.Entries, e)
 }
 
 func (l *Log) addOutput(e planmode.Event, plan *planmode.Plan) {
