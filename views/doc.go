@@ -9,4 +9,8 @@
 // Regions depend on the session and the reader's role only, never on who the
 // reader is, so one rendering serves every watcher with that role. What does
 // depend on the reader is an attribute outside them, which the CSS acts on.
+//
+// A control that decides is in a .dock, or has data-decides. static/js/press.js
+// keeps it inert for a second after any change, so a control that must stay usable
+// during a run has to keep its place, its words and its form's hidden fields.
 package views

@@ -314,7 +314,7 @@ func alerts() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<div class=\"alerts\"><p id=\"link\" class=\"notice warn\" role=\"status\"></p><p id=\"flash\" class=\"notice bad\" role=\"alert\"></p><div id=\"unsent\" class=\"notice warn stack\" role=\"alert\" hidden><p id=\"unsent-why\"></p><label for=\"unsent-text\">This text was not sent, and its form has closed. Copy what you want to keep.</label> <textarea id=\"unsent-text\" rows=\"4\" readonly></textarea><div><button id=\"unsent-discard\" type=\"button\">Discard</button></div></div></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<div class=\"alerts\"><p id=\"link\" class=\"notice warn\" role=\"status\"></p><p id=\"flash\" class=\"notice bad\" role=\"alert\"></p><div id=\"unsent\" class=\"notice warn stack\" role=\"alert\" hidden><p id=\"unsent-why\"></p><label for=\"unsent-text\">This text was not sent, and its form has closed. Copy what you want to keep.</label> <textarea id=\"unsent-text\" rows=\"4\" readonly></textarea><div><button id=\"unsent-discard\" type=\"button\" data-decides>Discard</button></div></div></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

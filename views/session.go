@@ -49,6 +49,15 @@ func (v Session) path() string { return SessionPath(v.State.ID) }
 
 func (v Session) runbook() bool { return v.State.RunsOn(planmode.KindRunbook) }
 
+// canRewrite reports whether the plan waits for a revision that only a person can
+// write, and the reader may write it.
+func (v Session) canRewrite() bool {
+	return v.runbook() && v.State.Plan.Status == planmode.PlanRevising && v.Role.Includes(planmode.Editor)
+}
+
+// rewriteID names the editor for that revision. No other revision's has its id, or inherits its draft.
+func (v Session) rewriteID() string { return domID("rewrite-after", uint64(v.State.Revisions)) }
+
 // leftToTerminal reports whether the agent is doing work that Planroom has no hold on, and so cannot cancel.
 func (v Session) leftToTerminal() bool {
 	s := v.State
@@ -124,6 +133,8 @@ type Composer struct {
 	// PlanMode is where the switch starts. Planning means that the session is in
 	// Plan Mode already, which the switch can show but not end.
 	PlanMode, Planning bool
+	// Decides holds once there is a plan, which a message may send back or end.
+	Decides bool
 }
 
 func (v Session) composer() Composer {
@@ -132,6 +143,7 @@ func (v Session) composer() Composer {
 		c.Placeholder = "Queue a message for the agent"
 	}
 	_, inReview := v.State.WaitingFor(planmode.CallExitPlanMode)
+	c.Decides = v.State.Plan != nil
 	if inReview {
 		c.Placeholder, c.Submit = "Say what should change", "Send as Revise"
 	}

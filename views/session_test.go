@@ -183,3 +183,42 @@ func TestWhatPeopleAndAgentsWriteStaysText(t *testing.T) {
 	s.finish(1, "failed", hostile)
 	check()
 }
+
+func TestTheConversationSaysWhoSwitchedToAuto(t *testing.T) {
+	s := newStory(t, planmode.Create{})
+	s.approve(planmode.Manual)
+	s.person = "Colleague"
+	s.answer(fields{"action": "execute_auto"})
+	for _, id := range []string{"entries", "receipt"} {
+		wantWords(t, byID(t, s.main(planmode.Viewer), id), "Colleague started step 1, and switched the run to Auto Execute")
+	}
+}
+
+func TestSkippingAnInterruptedStepIsNotMarkingIt(t *testing.T) {
+	s := newStory(t, planmode.Create{})
+	s.approve(planmode.Auto)
+	s.do(planmode.Person, planmode.Interrupt{Step: 1})
+	s.call(planmode.CallNextStep, fields{})
+	s.person = "Colleague"
+	s.answer(fields{"action": "skip"})
+	page := s.main(planmode.Viewer)
+	wantWords(t, page, "Admin marked it interrupted", "Colleague skipped step 1", "may have done part of its work")
+	for _, untrue := range []string{"Colleague marked", "before you retry it"} {
+		if strings.Contains(words(page), untrue) {
+			t.Errorf("the page says %q", untrue)
+		}
+	}
+}
+
+func TestOnlyEditorsRewriteARunbookPlanThatWasSentBack(t *testing.T) {
+	for kind, rewrites := range map[string]bool{planmode.KindRunbook: true, planmode.KindModel: false} {
+		s := newStory(t, planmode.Create{Runner: &planmode.Runner{ID: "r", Kind: kind}})
+		s.review()
+		s.answer(fields{"approved": false})
+		for role, want := range map[planmode.Role]bool{planmode.Approver: false, planmode.Editor: rewrites} {
+			if got := slices.Contains(buttons(t, s.main(role)), "Write the next revision"); got != want {
+				t.Errorf("on %s, %s has the editor: %v, want %v", kind, role, got, want)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"strconv"
@@ -17,7 +18,30 @@ func message(state planmode.State, f form) ([]planmode.Command, error) {
 		ref := planmode.Ref{SessionID: state.ID, ToolCallID: call}
 		return revise(state, planmode.EventExitPlanMode, planmode.Response{Ref: ref}, f.text("text"))
 	}
-	return []planmode.Command{planmode.SendMessage{ID: f.Get("key"), Text: f.text("text"), PlanMode: f.Has("plan_mode")}}, nil
+	send := planmode.SendMessage{ID: f.Get("key"), Text: f.text("text"), PlanMode: f.Has("plan_mode")}
+	if send.PlanMode { // which ends an unfinished plan
+		return onPlanSeen(f, "", send)
+	}
+	return []planmode.Command{send}, nil
+}
+
+// rewrite gives Runbook the next revision of a plan that was sent back without one.
+func rewrite(_ planmode.State, f form) ([]planmode.Command, error) {
+	return onPlanSeen(f, planmode.PlanRevising, planmode.SendMessage{ID: f.Get("key"), Text: f.text("text")})
+}
+
+// onPlanSeen confines a command to the plan and revision that its form names, and to
+// status if that is given. A form that names no plan acts on the latest, as the API does.
+func onPlanSeen(f form, status planmode.PlanStatus, command planmode.Command) ([]planmode.Command, error) {
+	if !f.Has("plan_number") {
+		return []planmode.Command{command}, nil
+	}
+	number, numberErr := strconv.Atoi(f.Get("plan_number"))
+	revision, revisionErr := strconv.Atoi(cmp.Or(f.Get("revision"), "0"))
+	if numberErr != nil || revisionErr != nil {
+		return nil, invalid("The form does not say which plan it is for. Reload the page.")
+	}
+	return []planmode.Command{planmode.Expect{PlanNumber: number, Revision: revision, Status: status}, command}, nil
 }
 
 func respond(state planmode.State, f form) ([]planmode.Command, error) {
@@ -104,12 +128,12 @@ func revise(state planmode.State, event string, r planmode.Response, text string
 	return append([]planmode.Command{command}, then...), err
 }
 
-func pause(planmode.State, form) ([]planmode.Command, error) {
-	return []planmode.Command{planmode.Pause{}}, nil
+func pause(_ planmode.State, f form) ([]planmode.Command, error) {
+	return onPlanSeen(f, "", planmode.Pause{})
 }
 
-func cancel(planmode.State, form) ([]planmode.Command, error) {
-	return []planmode.Command{planmode.Cancel{}}, nil
+func cancel(_ planmode.State, f form) ([]planmode.Command, error) {
+	return onPlanSeen(f, "", planmode.Cancel{})
 }
 
 func interrupt(_ planmode.State, f form) ([]planmode.Command, error) {
@@ -118,5 +142,5 @@ func interrupt(_ planmode.State, f form) ([]planmode.Command, error) {
 	if stepErr != nil || attemptErr != nil {
 		return nil, invalid("The form does not say which step is running. Reload the page.")
 	}
-	return []planmode.Command{planmode.Interrupt{Step: step, Attempt: &attempt}}, nil
+	return onPlanSeen(f, "", planmode.Interrupt{Step: step, Attempt: &attempt})
 }

@@ -36,7 +36,7 @@ func TestButtonsAnswerCallsWithoutScripts(t *testing.T) {
 		{planmode.CallExitPlanMode, plan, "Keep Planning", url.Values{"plan": {"1. A"}}, `more planning"}`},
 		{planmode.CallExitPlanMode, plan, "Send feedback", url.Values{"text": {"Test\nfirst"}}, `"feedback":"Test\nfirst"`},
 		{planmode.CallExitPlanMode, plan, "Send as Revise", url.Values{"text": {"Shorter"}}, `"feedback":"Shorter"`},
-		{planmode.CallExitPlanMode, plan, "Cancel", nil, `"state":"cancelled"`},
+		{planmode.CallExitPlanMode, plan, "Cancel the plan", nil, `"state":"cancelled"`},
 		{planmode.CallApproveTool, tool, "Allow", nil, `{"approved":true}`},
 		{planmode.CallApproveTool, tool, "Deny", url.Values{"text": {"No"}}, `{"approved":false,"feedback":"No"}`},
 		{planmode.CallAskUser, one, "B", url.Values{"text": {"unsent"}}, `"answers":["B"]`},
@@ -68,7 +68,7 @@ func TestARunIsSteeredWithoutScripts(t *testing.T) {
 		{false, "Mark interrupted", "running manual failed pending"},
 		{true, "Skip", "running manual skipped pending"},
 		{true, "Execute this step", "running manual skipped running"},
-		{false, "Cancel", "cancelled manual skipped cancelled"},
+		{false, "Cancel the plan", "cancelled manual skipped cancelled"},
 	} {
 		if tc.asked {
 			s.call(id, planmode.CallNextStep, fields{})

@@ -83,6 +83,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "POST /sessions", Access: route.Page, Handler: submit(p.start)},
 		{Pattern: "POST /example", Access: route.Page, Handler: submit(p.startExample)},
 		{Pattern: "POST /sessions/{id}/message", Access: route.Page, Handler: submit(p.command(message))},
+		{Pattern: "POST /sessions/{id}/rewrite", Access: route.Page, Handler: submit(p.command(rewrite))},
 		{Pattern: "POST /sessions/{id}/respond", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(respond))},
 		{Pattern: "POST /sessions/{id}/comment", Access: route.Page, Guests: true, Handler: submit(p.command(comment))},
 		{Pattern: "POST /sessions/{id}/thread", Access: route.Page, Guests: true, Handler: submit(p.command(thread))},

@@ -38,11 +38,21 @@ func (p *Pages) preview(r *http.Request) (templ.Component, error) {
 	} else {
 		v.Text, v.Steps = text, diff.Steps(state.Plan.Steps, steps)
 	}
-	if _, waits := state.Waiting(f.Get("call")); !waits || f.Has("revision") && f.Get("revision") != strconv.Itoa(state.Plan.Revision) {
+	if outdated(state, f) {
 		v.Problem = fmt.Sprintf("The plan has moved on since you began, so this edit would be refused. It is now at revision %d.", state.Plan.Revision)
 	}
 	if r.URL.Query().Has("part") {
 		return views.PreviewPart(v), nil
 	}
 	return views.PreviewPage(views.Revisions{Frame: frame, State: state}, v), nil
+}
+
+// outdated reports whether the plan has left the state for which an editor's form was drawn.
+func outdated(state planmode.State, f form) bool {
+	differs := func(field string, now int) bool { return f.Has(field) && f.Get(field) != strconv.Itoa(now) }
+	_, open := state.Waiting(f.Get("call"))
+	if !f.Has("call") {
+		open = state.Plan.Status == planmode.PlanRevising
+	}
+	return !open || differs("plan_number", state.Plan.Number) || differs("revision", state.Plan.Revision)
 }

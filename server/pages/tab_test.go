@@ -78,6 +78,13 @@ func formOf(n *html.Node) *html.Node {
 	return nil
 }
 
+func belongs(field, form *html.Node) bool {
+	if id, named := attr(field, "form"); named {
+		return id == get(form, "id")
+	}
+	return formOf(field) == form
+}
+
 // submit presses a button, with the named fields of its form changed.
 func (b tab) submit(label string, changed url.Values) *httptest.ResponseRecorder {
 	b.t.Helper()
@@ -85,7 +92,7 @@ func (b tab) submit(label string, changed url.Values) *httptest.ResponseRecorder
 	form, values, names := formOf(button), url.Values{}, map[string]bool{}
 	for n := range b.root.Descendants() {
 		name := get(n, "name")
-		if name == "" || formOf(n) != form && get(n, "form") != get(form, "id") {
+		if name == "" || !belongs(n, form) {
 			continue
 		}
 		names[name] = true

@@ -7,11 +7,13 @@ import { watchForms } from "./forms.js";
 import { followInbox } from "./inbox.js";
 import { install } from "./install.js";
 import { watchKeys } from "./keys.js";
+import { watchPresses } from "./press.js";
 import "./preview.js";
 import { followSession } from "./session.js";
 import { localise } from "./time.js";
 
 document.documentElement.classList.add("scripted");
+watchPresses();
 localise(document);
 watchDrafts();
 watchComments();

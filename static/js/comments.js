@@ -79,7 +79,7 @@ function guardDecision(event) {
   );
   const fields = /** @type {NodeListOf<HTMLTextAreaElement>} */ (document.querySelectorAll(".remark"));
   const field = [...fields].find(({ value }) => value.trim());
-  if (!deciding || !field || event.submitter?.matches(".danger")) return;
+  if (!deciding || !field) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   /** @type {HTMLElement | null} */ (document.querySelector(".sheet:popover-open"))?.hidePopover();

@@ -21,7 +21,7 @@ export function watchComposer() {
       document.getElementById("plan-mode")?.click();
     } else if (event.key === "Enter" && !event.shiftKey && !matchMedia("(pointer: coarse)").matches) {
       event.preventDefault();
-      if (box.value.trim()) box.form?.requestSubmit(document.getElementById("send"));
+      if (box.value.trim()) document.getElementById("send")?.click();
     }
   });
 }

@@ -17,12 +17,6 @@ export function watchForms(stored) {
     if (!form.hasAttribute("aria-busy")) void send(form, event.submitter, stored);
   });
 
-  // The second half of a double click could land on the next step's button.
-  document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target instanceof Element && event.target.closest(".dock button"))
-      event.preventDefault();
-  });
-
   // A sheet is a manual popover, for which the browser does not do this.
   document.addEventListener("beforetoggle", returnFocus, { capture: true });
 }
@@ -31,7 +25,8 @@ export function watchForms(stored) {
 function returnFocus({ target: sheet }) {
   if (!(sheet instanceof HTMLElement) || !sheet.matches(".sheet:popover-open:focus-within")) return;
   const opener = `[popovertarget="${CSS.escape(sheet.id)}"]:not([popovertargetaction])`;
-  /** @type {HTMLElement | null} */ (document.querySelector(opener))?.focus({ preventScroll: true });
+  const openers = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(opener));
+  [...openers].find(({ offsetParent }) => offsetParent)?.focus({ preventScroll: true });
 }
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button @param {() => void} stored */
@@ -61,6 +56,12 @@ async function send(form, button, stored) {
     return;
   }
   form.removeAttribute("aria-busy");
+  const sheet = /** @type {HTMLElement | null} */ (form.closest(".sheet"));
+  // An error must not be left behind a sheet that has no place for it.
+  if (sheet && (target || !form.querySelector("[data-errors]"))) {
+    if (sheet.matches(":popover-open")) sheet.hidePopover();
+    if (target) document.getElementById("decision")?.focus({ preventScroll: true });
+  }
   if (target) {
     form.dispatchEvent(new Event("sent", { bubbles: true }));
     stored();

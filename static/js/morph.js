@@ -21,7 +21,8 @@ function copyAttributes(old, fresh) {
     old.getAttribute("data-open") !== fresh.getAttribute("data-open") && !old.hasAttribute("data-own-fold");
   const flip = old.hasAttribute("checked") !== fresh.hasAttribute("checked");
   /** @param {string} name */
-  const own = (name) => name.startsWith("data-own-") || name === "aria-busy" || (name === "open" && !refold);
+  const own = (name) =>
+    name.startsWith("data-own-") || name === "aria-busy" || name === "aria-disabled" || (name === "open" && !refold);
 
   for (const { name } of [...old.attributes]) {
     if (!own(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);

@@ -20,7 +20,7 @@ async function show(form, field) {
 document.addEventListener("click", async (event) => {
   const button = event.target;
   if (!(button instanceof HTMLButtonElement)) return;
-  if (button.dataset.discard) button.parentElement?.querySelector(".preview")?.replaceChildren();
+  if (button.dataset.discard) button.closest(".edit")?.querySelector(".preview")?.replaceChildren();
   if (button.name !== "preview" || !button.form) return;
   event.preventDefault();
   (await show(button.form, button.value))?.parentElement?.scrollIntoView();

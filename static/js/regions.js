@@ -4,6 +4,7 @@ import { markBarred } from "./barred.js";
 import { showComments } from "./comments.js";
 import { keepingDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
+import { markReceipt } from "./receipt.js";
 import { guardReview } from "./review.js";
 import { following } from "./scroll.js";
 import { localise } from "./time.js";
@@ -63,6 +64,7 @@ export function merge(fresh, whole = false) {
     showComments();
     guardReview();
     markBarred();
+    markReceipt();
     explainUnsent();
   });
 }

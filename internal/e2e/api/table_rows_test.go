@@ -63,6 +63,7 @@ func accessTable() []row {
 		{"POST /sessions/$running/interrupt", approvers | approvingGuest, 303, "step=1&attempt=1"},
 		{"POST /sessions/$session/cancel", approvers | approvingGuest, 303, ""},
 		{"POST /sessions/$idle/message", editors, 303, "text=Hello"},
+		{"POST /sessions/$idle/rewrite", editors, 303, "text=1.+Read"},
 		{"GET /sessions/$idle/manage", owner, 200, ""},
 		{"GET /sessions/$idle/delete", owner, 200, ""},
 		{"POST /sessions/$idle/archive", owner, 303, ""},

@@ -21,7 +21,7 @@ func notPages() []string {
 		"POST /sessions/{id}/read", "POST /sessions/{id}/preview", // the editor's test audits the preview
 		"POST /people/{user}", "POST /runners/{id}/shared",
 		"GET /sessions/{id}/record/{plan}/download",
-		"POST /sessions/{id}/message", "POST /sessions/{id}/respond", "POST /sessions/{id}/pause",
+		"POST /sessions/{id}/message", "POST /sessions/{id}/rewrite", "POST /sessions/{id}/respond", "POST /sessions/{id}/pause",
 		"POST /sessions/{id}/cancel", "POST /sessions/{id}/interrupt", "POST /sessions/{id}/archive",
 		"POST /sessions/{id}/unarchive", "POST /sessions/{id}/delete", "POST /sessions/{id}/share",
 		"POST /sessions/{id}/comment", "POST /sessions/{id}/thread", // the comments' tests audit the threads

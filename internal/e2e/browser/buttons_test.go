@@ -53,7 +53,7 @@ func TestReviewButtons(t *testing.T) {
 
 	id = r.review(threeSteps)
 	r.sees("Approve and Exit")
-	r.click("Cancel")
+	r.cancelPlan()
 	if call := r.agent.AwaitResult(r.session.ID, id); call.State != "cancelled" {
 		t.Errorf("after Cancel the review is %s", call.State)
 	}
@@ -131,13 +131,13 @@ func TestCancelButtons(t *testing.T) {
 	r.approved("manual")
 	id := r.ask("next_step", nil)
 	r.sees("Execute this step")
-	r.click("Cancel")
+	r.cancelPlan()
 	r.result(id, fields{"action": "cancel"})
 
 	r.approved("auto")
 	r.ask("next_step", nil)
 	r.seesSteps("running", "pending", "pending")
-	r.click("Cancel")
+	r.cancelPlan()
 	r.sees("Nothing further will run.")
 	r.result(r.ask("next_step", nil), fields{"action": "cancel"})
 

@@ -62,8 +62,15 @@ func launch(t *testing.T) *chromium {
 	return &chromium{t: t, ctx: ctx}
 }
 
-// newTab opens a desktop-sized tab that may talk only to origin.
+// newTab opens a desktop-sized tab that may talk only to origin. Its pages time presses by the test's clock.
 func (c *chromium) newTab(origin string, options ...chromedp.ContextOption) *tab {
+	c.t.Helper()
+	p := c.newRealTimeTab(origin, options...)
+	p.beforeEachPage(clockScript)
+	return p
+}
+
+func (c *chromium) newRealTimeTab(origin string, options ...chromedp.ContextOption) *tab {
 	c.t.Helper()
 	p := &tab{t: c.t, watch: &watcher{origin: origin}}
 	options = append(options, chromedp.WithListener(p.watch.see), chromedp.WithListener(p.followNavigation))

@@ -154,15 +154,28 @@ func (r *room) newUser(name string) (id, link string) {
 func (r *room) invite(name, role string) (id, link string) {
 	r.t.Helper()
 	id, link = r.newUser(name)
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/members/"+id, fields{"role": role}, nil)
+	r.admit(id, role)
 	return id, link
+}
+
+func (r *room) admit(userID, role string) {
+	r.t.Helper()
+	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/members/"+userID, fields{"role": role}, nil)
 }
 
 // colleague invites an approver, and returns their client.
 func (r *room) colleague(name string) *rig.Client {
 	r.t.Helper()
-	id, _ := r.invite(name, "approver")
+	id, client := r.newColleague(name)
+	r.admit(id, "approver")
+	return client
+}
+
+// newColleague adds a person who has no role yet, and returns their id and client.
+func (r *room) newColleague(name string) (string, *rig.Client) {
+	r.t.Helper()
+	id, _ := r.newUser(name)
 	var made wire.Token
 	r.server.Admin.Do(http.MethodPost, "/tokens", fields{"kind": "personal", "user_id": id}, &made)
-	return rig.NewClient(r.t, r.server.URL, made.Token)
+	return id, rig.NewClient(r.t, r.server.URL, made.Token)
 }

@@ -23,6 +23,9 @@ import (
 //go:embed testdata/aim.js
 var aimScript string
 
+//go:embed testdata/clock.js
+var clockScript string
+
 // tab is a page in Chromium. Its methods wait for what they need, and end the test if it never comes.
 type tab struct {
 	t     *testing.T
@@ -32,6 +35,8 @@ type tab struct {
 	leaving atomic.Bool
 	// moves grows as each such wait ends, and so tells an answer of the old page from one of the new.
 	moves atomic.Int64
+	// hasty is set by hurry.
+	hasty bool
 }
 
 func (p *tab) followNavigation(event any) {
@@ -46,11 +51,14 @@ func (p *tab) followNavigation(event any) {
 
 // holdsAtRest reports whether a condition holds on a page that is not loading, connecting,
 // awaiting a reply or about to be left. Half a page lacks any text, and a page on its way
-// out still takes clicks.
+// out still takes clicks. Unless the tab is hasty, its controls get their second to become ready.
 func (p *tab) holdsAtRest(condition string) bool {
 	// A service worker has no document.
-	const atRest = `(!self.document || document.readyState === "complete" &&
-		!document.querySelector("[data-link=connecting], [aria-busy], [aria-disabled]"))`
+	atRest := `(!self.document || document.readyState === "complete" &&
+		!document.querySelector("[data-link=connecting], [aria-busy]"))`
+	if !p.hasty {
+		atRest += ` && (self.passTime?.(1000), !self.document?.querySelector("[aria-disabled]"))`
+	}
 	moves := p.moves.Load()
 	holds, err := evaluate[bool](p, atRest+" && Boolean("+condition+")")
 	return err == nil && holds && !p.leaving.Load() && p.moves.Load() == moves

@@ -143,7 +143,7 @@ func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
 	phone.tap("Skip")
 	r.result(retry, fields{"action": "skip"})
 	r.sees("Waiting for the agent to take the next step.")
-	r.click("Cancel")
+	r.cancelPlan()
 	both("Nothing further will run.")
 
 	if seen := viewersControls(); len(seen) > 0 {

@@ -18,13 +18,13 @@ function aim(/** @type {string} */ words) {
     const point = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     if (!control.contains(document.elementFromPoint(point.x, point.y))) continue;
 
-    // A live update may move or replace the control before the click is complete.
+    // A live update may move, replace or lock the control before the click is complete.
     // That counts as a miss, and the test aims again. A page without scripts runs
     // no listener, and has no live updates either.
     window.clickMissed = matchMedia("(scripting: enabled)").matches;
     removeEventListener("click", window.checkClick, { capture: true });
     window.checkClick = (/** @type {MouseEvent} */ event) => {
-      window.clickMissed = !control.contains(event.target);
+      window.clickMissed = !control.contains(event.target) || event.defaultPrevented;
       if (!window.clickMissed) return;
       event.preventDefault();
       event.stopPropagation();

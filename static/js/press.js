@@ -1,0 +1,80 @@
+// Makes a press count only for what the person was looking at. A control that decides is inert for
+// a second after it appears, moves, changes its meaning or is uncovered, whatever the cause.
+
+/** base.css has a selector like this one, for pages without scripts. */
+const DECIDES = ":is(.dock, .choices) :is(button, [type=radio], [type=checkbox]), [data-decides]";
+/** How long a control is inert, and the time between two looks at the page, in milliseconds. */
+const INERT = 1000;
+const TICK = 100;
+
+/** @type {WeakMap<Element, ReturnType<typeof describe> & {ready: number}>} */
+const seen = new WeakMap();
+
+/** @param {HTMLElement} control @param {string} covers names the open popovers */
+function describe(control, covers) {
+  const { x, y, width } = control.getBoundingClientRect();
+  const shown = !document.hidden && width > 0 && control.checkVisibility?.({ visibilityProperty: true }) !== false;
+  const fields = control.closest("form")?.querySelectorAll("[type=hidden]") ?? [];
+  const sends = [...fields].map((field) => field.getAttribute("value"));
+  // Offsets are places in the layout, which scrolling leaves as they are.
+  const layout = [control.closest(".dock, .scroll")?.scrollHeight];
+  for (let at = /** @type {Element | null} */ (control); at instanceof HTMLElement; at = at.offsetParent)
+    layout.push(at.offsetLeft, at.offsetTop);
+  return {
+    shown,
+    meaning: [shown, covers, control.offsetWidth, control.textContent, control.getAttribute("href"), sends].join(),
+    place: [x, y].map(Math.round).join(),
+    layout: layout.join(),
+  };
+}
+
+/** Starts the second of each control that has changed, and marks those whose second is not over. */
+function look() {
+  const now = performance.now();
+  const covers = [...document.querySelectorAll(":popover-open")].map(({ id }) => id).join();
+  for (const control of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(DECIDES))) {
+    const [was, is] = [seen.get(control), describe(control, covers)];
+    const same = was?.meaning === is.meaning && (was.place === is.place || was.layout === is.layout);
+    const ready = same ? was.ready : now + INERT;
+    seen.set(control, { ...is, ready });
+    // Unlike disabled, this leaves the control its focus.
+    const mark = is.shown && now < ready ? "true" : null;
+    if (control.ariaDisabled !== mark) control.ariaDisabled = mark;
+  }
+}
+
+export function watchPresses() {
+  look();
+  new MutationObserver(look).observe(document, { subtree: true, childList: true, attributes: true });
+  for (const type of ["toggle", "change", "resize", "visibilitychange"]) addEventListener(type, look, true);
+  setInterval(look, TICK);
+
+  // A press is judged by when it began. An event's own time is right even if the page was busy then.
+  let [pointerDown, keyDown] = [Infinity, Infinity];
+  addEventListener("pointerdown", ({ timeStamp }) => (pointerDown = timeStamp), true);
+  addEventListener(
+    "keydown",
+    ({ key, repeat, timeStamp }) => {
+      if (!repeat && (key === "Enter" || key === " ")) keyDown = timeStamp;
+    },
+    true,
+  );
+  // Space clicks just after its keyup.
+  addEventListener("keyup", () => setTimeout(() => (keyDown = Infinity)), true);
+
+  addEventListener(
+    "click",
+    (event) => {
+      const began = Math.min(event.detail ? pointerDown : keyDown, event.timeStamp);
+      pointerDown = Infinity;
+      const target = /** @type {Element} */ (event.target);
+      const control = (target.closest("label")?.control ?? target).closest(DECIDES);
+      if (!control) return;
+      look();
+      if (began >= (seen.get(control)?.ready ?? Infinity)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    true,
+  );
+}
