@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
@@ -66,6 +67,8 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 func TestTheSessionPageFetchesAtMost40KB(t *testing.T) {
 	r := newRoom(t)
 	r.review(richPlan)
+	// A file that passes through the service worker is reported at its size once unpacked.
+	call(r.tab, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	r.open(r.session.URL)
 	r.link("live")
 	const files = `performance.getEntriesByType("resource").filter(file => /\.(css|js)$/.test(file.name))`
