@@ -45,7 +45,10 @@ func (r tour) visit(path, words string) {
 // submit presses a form's button, and audits the page that answers.
 func (r tour) submit(button, words string) {
 	r.t.Helper()
+	// The page that answers may have the same words as this one.
+	r.run(`window.old = true`)
 	r.click(button)
+	r.await(`!window.old`)
 	r.arrive(http.MethodPost, words)
 }
 
