@@ -32,8 +32,10 @@ function describe(control, covers) {
 function look() {
   const now = performance.now();
   const covers = [...document.querySelectorAll(":popover-open")].map(({ id }) => id).join();
-  for (const control of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(DECIDES))) {
-    const [was, is] = [seen.get(control), describe(control, covers)];
+  const controls = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(DECIDES))];
+  // Measuring all before marking any spares the browser a layout for each.
+  for (const { control, ...is } of controls.map((control) => ({ control, ...describe(control, covers) }))) {
+    const was = seen.get(control);
     const same = was?.meaning === is.meaning && (was.place === is.place || was.layout === is.layout);
     const ready = same ? was.ready : now + INERT;
     seen.set(control, { ...is, ready });
@@ -43,6 +45,12 @@ function look() {
   }
 }
 
+/**
+ * Hears of an event before the rest of the page does.
+ * @template {keyof WindowEventMap} T @param {T} type @param {(event: WindowEventMap[T]) => unknown} listener
+ */
+const first = (type, listener) => addEventListener(type, listener, true);
+
 export function watchPresses() {
   look();
   new MutationObserver(look).observe(document, { subtree: true, childList: true, attributes: true });
@@ -51,30 +59,24 @@ export function watchPresses() {
 
   // A press is judged by when it began. An event's own time is right even if the page was busy then.
   let [pointerDown, keyDown] = [Infinity, Infinity];
-  addEventListener("pointerdown", ({ timeStamp }) => (pointerDown = timeStamp), true);
-  addEventListener(
-    "keydown",
-    ({ key, repeat, timeStamp }) => {
-      if (!repeat && (key === "Enter" || key === " ")) keyDown = timeStamp;
-    },
-    true,
-  );
-  // Space clicks just after its keyup.
-  addEventListener("keyup", () => setTimeout(() => (keyDown = Infinity)), true);
+  const release = () => (keyDown = Infinity);
+  first("pointerdown", ({ timeStamp }) => (pointerDown = timeStamp));
+  first("keydown", ({ key, repeat, timeStamp }) => {
+    if (!repeat && (key === "Enter" || key === " ")) keyDown = timeStamp;
+  });
+  // Space clicks just after its keyup, and a window that is left gets no keyup.
+  first("keyup", () => setTimeout(release));
+  addEventListener("blur", release);
 
-  addEventListener(
-    "click",
-    (event) => {
-      const began = Math.min(event.detail ? pointerDown : keyDown, event.timeStamp);
-      pointerDown = Infinity;
-      const target = /** @type {Element} */ (event.target);
-      const control = (target.closest("label")?.control ?? target).closest(DECIDES);
-      if (!control) return;
-      look();
-      if (began >= (seen.get(control)?.ready ?? Infinity)) return;
-      event.preventDefault();
-      event.stopPropagation();
-    },
-    true,
-  );
+  first("click", (event) => {
+    const began = Math.min(event.detail ? pointerDown : keyDown, event.timeStamp);
+    pointerDown = Infinity;
+    const target = /** @type {Element} */ (event.target);
+    const control = (target.closest("label")?.control ?? target).closest(DECIDES);
+    if (!control) return;
+    look();
+    if (began >= (seen.get(control)?.ready ?? Infinity)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
 }

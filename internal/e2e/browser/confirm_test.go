@@ -3,6 +3,7 @@ package browser
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
@@ -46,7 +47,7 @@ func TestCancelAsksOnceMoreAndNamesItsPlan(t *testing.T) {
 }
 
 func TestDiscardingEditsAsksFirst(t *testing.T) {
-	atBothWidths(t, func(t *testing.T, r *room) {
+	atBothWidths(t, func(r *room) {
 		const edited = `document.querySelector(".edit textarea").value === "1. Do less"`
 		id := r.review(threeSteps)
 		editPlan := r.find("Edit plan")
@@ -116,7 +117,13 @@ func TestKeepPlanningLeavesRunbookAWayBackToTheEditor(t *testing.T) {
 	p.seesNo("would be refused")
 	p.audit("the editor after Keep Planning")
 	p.photograph("rewrite")
-	p.click("Submit revision")
+	at := p.find("Submit revision")
+	relax := p.hurry()
+	p.pressAt(at)
+	p.sees("Approve and Exit")
+	p.passTime(800 * time.Millisecond)
+	p.pressAt(at)
+	relax()
 	p.click("Approve and Exit revision 2")
 	p.seesSteps("pending", "pending", "pending", "pending")
 	p.seesNo("This text was not sent")

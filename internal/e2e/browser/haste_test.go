@@ -2,12 +2,16 @@ package browser
 
 import (
 	"fmt"
+	"net/http"
+	"strings"
+	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"planroom/internal/e2e/rig"
+	"planroom/internal/wire"
 )
 
 // hurry stops time from passing by itself whenever the test waits, until the
@@ -71,4 +75,75 @@ func (p *tab) cancelPlan() {
 	p.t.Helper()
 	p.click("Cancel")
 	p.click("Cancel the plan")
+}
+
+// goOn plays an agent that comes back at once with its next question, which is the
+// worst case for a late press. It returns when the page shows that question.
+func (r *room) goOn() {
+	r.t.Helper()
+	s := r.state()
+	switch {
+	case len(s.Pending) > 0:
+	case s.Plan != nil && s.Plan.Status == "running":
+		if step, ok := s.Plan.Running(); ok {
+			r.ask("finish_step", fields{"step": step.Number, "status": "completed"})
+		}
+		r.ask("next_step", nil)
+	case s.Plan != nil && s.Plan.Status == "revising":
+		r.ask("exit_plan_mode", fields{"plan": threeSteps})
+	default:
+		r.ask("approve_tool", fields{"tool": "bash", "input": fields{"command": "rm -r logs"}})
+	}
+	r.await(`decision.dataset.seq === %s`, fmt.Sprint(r.state().Seq))
+}
+
+func (r *room) state() (s wire.Session) {
+	r.t.Helper()
+	r.agent.Do(http.MethodGet, "/sessions/"+r.session.ID, nil, &s)
+	return s
+}
+
+func (r *room) commentElsewhere(text string) {
+	r.t.Helper()
+	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"plan_number": 1, "revision": 1, "step": 1, "text": text}, nil)
+}
+
+// logSince returns the names and payloads of the events after seq.
+func (r *room) logSince(seq uint64) string {
+	r.t.Helper()
+	var log strings.Builder
+	for _, event := range r.agent.Transcript(r.session.ID)[seq:] {
+		fmt.Fprintln(&log, event.Name, literal(event.Payload))
+	}
+	return log.String()
+}
+
+// pressLate presses a point 300 ms from now, and again at 800 ms. Neither may have any effect.
+func (r *room) pressLate(at point, what string) {
+	r.t.Helper()
+	const effects = `[location.pathname, ...[...document.querySelectorAll(".sheet:popover-open, .dock :checked")].map(e => e.id || e.value)].join()`
+	seq, before := r.state().Seq, read[string](r.tab, effects)
+	for _, wait := range []time.Duration{300 * time.Millisecond, 500 * time.Millisecond} {
+		r.passTime(wait)
+		r.pressAt(at)
+		if log, after := r.logSince(seq), read[string](r.tab, effects); log != "" || after != before {
+			r.t.Errorf("%s: a late press took the page from %q to %q, and stored:\n%s", what, before, after, log)
+			return
+		}
+	}
+}
+
+// atBothWidths runs a test with a mouse at 1280 px, and with a finger at 360 px.
+func atBothWidths(t *testing.T, test func(*room)) {
+	t.Parallel()
+	for name, screen := range map[string]chromedp.Action[chromedp.Void]{
+		"1280": chromedp.EmulateViewport(1280, 800),
+		"360":  chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch),
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRoom(t)
+			r.do(screen)
+			test(r)
+		})
+	}
 }

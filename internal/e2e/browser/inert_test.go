@@ -87,12 +87,13 @@ func TestAPressThatBeganBeforeAChangeDoesNotCount(t *testing.T) {
 		at := r.find("Approve and Exit")
 		c.begin(at)
 		// The button stays where it is, but would now send this comment too.
-		r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"plan_number": 1, "revision": 1, "step": 1, "text": "Delete the rest too."}, nil)
+		r.commentElsewhere("Delete the rest too.")
 		r.sees("1 open comment")
 		c.end(at)
 		r.rest()
 		if r.count("exit_plan_mode_response") > 0 {
-			t.Fatalf("%s approved a plan that changed during the press", name)
+			t.Errorf("%s approved a plan that changed during the press", name)
+			continue
 		}
 		r.click("Approve and Exit")
 		r.result(id, fields{"exited": true})
@@ -156,16 +157,16 @@ func TestWhateverRevealsOrMovesAControlMakesItInert(t *testing.T) {
 }
 
 func TestPauseAndCancelStayReadyWhileARunRaces(t *testing.T) {
-	atBothWidths(t, func(t *testing.T, r *room) {
+	atBothWidths(t, func(r *room) {
 		r.approved("auto")
 		r.sees("Pause")
 		r.hurry()
 		check := func(words string) {
-			t.Helper()
+			r.t.Helper()
 			r.sees(words)
 			r.passTime(0)
 			if r.inert("Pause") || r.inert("Cancel") {
-				t.Fatalf("Pause or Cancel went inert at %q", words)
+				r.t.Fatalf("Pause or Cancel went inert at %q", words)
 			}
 		}
 		for step := 1; step <= 2; step++ {
@@ -241,6 +242,16 @@ func TestLinksToWhatWaitsDoNotTurnIntoSomethingElse(t *testing.T) {
 	r.server.Admin.Do(http.MethodPost, "/sessions/"+others[0].ID+"/cancel", nil, nil)
 	r.sees("2 sessions wait")
 	r.pressLate(at, "the inbox's first line")
+}
+
+func TestDeletingASessionTakesTwoPressesThatWereMeant(t *testing.T) {
+	r := newRoom(t)
+	r.enter(false)
+	r.open(r.session.URL + "/delete")
+	at := r.find("Delete for good")
+	r.hurry()
+	r.open(r.session.URL + "/delete")
+	r.pressLate(at, "Delete for good, on a new page")
 }
 
 func TestWithoutScriptsAControlIsInertAsItAppears(t *testing.T) {

@@ -5,12 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/chromedp/chromedp"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 )
 
 // situation is a page that asks for a decision, and what a prompt agent does once one is made.
@@ -85,9 +81,26 @@ func everyPress() []press {
 			asked("approve_tool", fields{"tool": "bash", "input": fields{"command": "ls"}}),
 			answers("approve_tool", fields{"approved": false}), "denied the tool",
 		}
+		message = situation{func(r *room) {
+			review.arrange(r)
+			r.sees("Approve and Exit")
+			if r.canClick("Conversation") {
+				r.click("Conversation")
+			}
+		}, review.rival, review.receipt}
+		replaced = situation{func(r *room) {
+			review.arrange(r)
+			r.sees("Approve and Exit")
+			r.answerElsewhere("exit_plan_mode", fields{"approved": false})
+			r.goOn()
+		}, review.rival, review.receipt}
+		thread = situation{arrange: func(r *room) {
+			review.arrange(r)
+			r.commentElsewhere("Which logs?")
+		}}
 		working = situation{func(r *room) { r.enter(false) }, posts("/cancel"), "cancelled"}
 	)
-	// Each of these has a sheet or form over it, whose own buttons a rival's answer may leave in place.
+	// A rival's answer leaves the question before Cancel, and the comment form, as they were.
 	covered := func(s situation) situation { return situation{arrange: s.arrange} }
 	return []press{
 		{review, nil, "Approve and Exit", `"execution":"manual"`},
@@ -96,7 +109,10 @@ func everyPress() []press {
 		{covered(review), []string{"Cancel"}, "Cancel the plan", "turn_cancelled"},
 		{covered(review), []string{"Cancel"}, "Keep the plan", ""},
 		{review, []string{"Revise", "Feedback"}, "Send feedback", `"feedback":"Words"`},
-		{covered(review), []string{"Revise"}, "Close", ""},
+		{review, []string{"Revise"}, "Close", ""},
+		{message, []string{"Message"}, "Send as Revise", `"feedback":"Words"`},
+		{replaced, nil, "Review revision 2", ""},
+		{thread, nil, "Resolve", "comment_resolved"},
 		{covered(review), []string{"Comment on a step", "Your comment"}, "Add comment", "comment_added"},
 		{covered(review), []string{"Comment on a step"}, "Discard", ""},
 		{step, nil, "Execute this step", `"action":"execute"`},
@@ -118,42 +134,6 @@ func everyPress() []press {
 	}
 }
 
-// goOn plays an agent that comes back at once with its next question, which is the
-// worst case for a late press. It returns when the page shows that question.
-func (r *room) goOn() {
-	r.t.Helper()
-	s := r.state()
-	switch {
-	case len(s.Pending) > 0:
-	case s.Plan != nil && s.Plan.Status == "running":
-		if step, ok := s.Plan.Running(); ok {
-			r.ask("finish_step", fields{"step": step.Number, "status": "completed"})
-		}
-		r.ask("next_step", nil)
-	case s.Plan != nil && s.Plan.Status == "revising":
-		r.ask("exit_plan_mode", fields{"plan": threeSteps})
-	default:
-		r.ask("approve_tool", fields{"tool": "bash", "input": fields{"command": "rm -r logs"}})
-	}
-	r.await(`decision.dataset.seq === %s`, fmt.Sprint(r.state().Seq))
-}
-
-func (r *room) state() (s wire.Session) {
-	r.t.Helper()
-	r.agent.Do(http.MethodGet, "/sessions/"+r.session.ID, nil, &s)
-	return s
-}
-
-// logSince returns the names and payloads of the events after seq.
-func (r *room) logSince(seq uint64) string {
-	r.t.Helper()
-	var log strings.Builder
-	for _, event := range r.agent.Transcript(r.session.ID)[seq:] {
-		fmt.Fprintln(&log, event.Name, literal(event.Payload))
-	}
-	return log.String()
-}
-
 // prepare opens a press's situation, and returns where its control is.
 func (r *room) prepare(p press) point {
 	r.t.Helper()
@@ -169,44 +149,14 @@ func (r *room) prepare(p press) point {
 	return r.find(p.control)
 }
 
-// pressLate presses a point 300 ms from now, and again at 800 ms. Neither may have any effect.
-func (r *room) pressLate(at point, what string) {
-	r.t.Helper()
-	const effects = `[location.pathname, ...[...document.querySelectorAll(".sheet:popover-open, .dock :checked")].map(e => e.id || e.value)].join()`
-	seq, before := r.state().Seq, read[string](r.tab, effects)
-	for _, wait := range []time.Duration{300 * time.Millisecond, 500 * time.Millisecond} {
-		r.passTime(wait)
-		r.pressAt(at)
-		if log, after := r.logSince(seq), read[string](r.tab, effects); log != "" || after != before {
-			r.t.Errorf("%s: a late press took the page from %q to %q, and stored:\n%s", what, before, after, log)
-			return
-		}
-	}
-}
-
-// atBothWidths runs a test with a mouse at 1280 px, and with a finger at 360 px.
-func atBothWidths(t *testing.T, test func(*testing.T, *room)) {
-	t.Parallel()
-	for name, screen := range map[string]chromedp.Action[chromedp.Void]{
-		"1280": chromedp.EmulateViewport(1280, 800),
-		"360":  chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch),
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRoom(t)
-			r.do(screen)
-			test(t, r)
-		})
-	}
-}
-
 func TestPromiseAPressCountsOnlyForTheQuestionThatThePersonWasLookingAt(t *testing.T) {
-	atBothWidths(t, func(t *testing.T, r *room) {
+	atBothWidths(t, func(r *room) {
 		for _, p := range everyPress() {
 			at, seq := r.prepare(p), r.state().Seq
 			relax := r.hurry()
 			r.pressAt(at)
 			if log := r.logSince(seq); !strings.Contains(log, p.stores) || p.stores == "" && log != "" {
-				t.Fatalf("%s should store %q, and stored:\n%s", p.control, p.stores, log)
+				r.t.Fatalf("%s should store %q, and stored:\n%s", p.control, p.stores, log)
 			}
 			if p.stores != "" {
 				r.goOn()
@@ -218,7 +168,7 @@ func TestPromiseAPressCountsOnlyForTheQuestionThatThePersonWasLookingAt(t *testi
 }
 
 func TestAPressJustAfterSomeoneElsesAnswerGetsOnlyAReceipt(t *testing.T) {
-	atBothWidths(t, func(t *testing.T, r *room) {
+	atBothWidths(t, func(r *room) {
 		r.enter(false)
 		id, colleague := r.newColleague("Colleague")
 		for _, p := range everyPress() {
