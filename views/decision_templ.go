@@ -475,7 +475,7 @@ func reviewCard(c Call) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = card(c, secondApproverNote(c)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = card(c, templ.Join(reviewWarnings(c), secondApproverNote(c))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -560,7 +560,7 @@ func stepCard(c Call) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = card(c, stepName(*c.Step)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = card(c, templ.Join(stepName(*c.Step), warnings(c.Warnings))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -18,6 +18,7 @@ func reading(plan *planmode.Plan, runbook bool, after func(from, to int) string)
 			marks.Steps = append(marks.Steps, markdown.Part{
 				Span:    markdown.Span{From: s.Source.Start, To: s.Source.End},
 				Number:  s.Number,
+				Refused: unparsable(plan, s),
 				Settled: s.Status == planmode.StepCompleted || !plan.Unfinished() || s.Status == planmode.StepSkipped && plan.Status == planmode.PlanRunning,
 			})
 		}

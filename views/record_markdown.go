@@ -27,6 +27,9 @@ func (v Record) Markdown() string {
 			fmt.Fprintf(&b, "- Approach offered: %s\n", escaped(option.Label))
 			writeQuote(&b, option.Description)
 		}
+		for _, warning := range fact.Warnings {
+			fmt.Fprintf(&b, "- Warning: %s\n", escaped(warning.String()))
+		}
 		fence := fenceFor(fact.Plan)
 		fmt.Fprintf(&b, "- SHA-256: `%s`\n\n%smarkdown\n%s\n%[2]s\n", fact.SHA256, fence, strings.TrimSuffix(fact.Plan, "\n"))
 	}

@@ -32,8 +32,9 @@ type Changes struct {
 
 // Preview is an edit that has not been sent.
 type Preview struct {
-	Text  string
-	Steps []diff.Step
+	Text     string
+	Steps    []diff.Step
+	Warnings []planmode.Warning
 	// Problem is why the edit would be refused.
 	Problem string
 }

@@ -104,6 +104,9 @@ func (v Session) calls(names ...planmode.CallName) []Call {
 		c.SecondApprover, c.Barred = v.State.SecondApprover, v.State.Barred(w)
 		if plan := v.State.Plan; plan != nil {
 			c.Comments, c.Commented = plan.OpenComments(), plan.Commented
+			if prompt.Step != nil {
+				c.Warnings = warningsOn(plan, *prompt.Step)
+			}
 		}
 		if w.Edited() {
 			c.Editor = w.Event.Actor.Name

@@ -22,6 +22,8 @@ type Part struct {
 	Number int
 	// Settled says that the step is over, so its commands are not going to run.
 	Settled bool
+	// Refused says that one of its commands does not parse, so none of them will run.
+	Refused bool
 }
 
 // Marks are what [Review] shows beside the text.
@@ -200,6 +202,8 @@ func (r *renderer) fate(fence *ast.FencedCodeBlock) string {
 		return ` data-idle="Does not run: not in a step"`
 	case steps[0].Settled:
 		return fmt.Sprintf(` data-idle="Step %d is over"`, steps[0].Number)
+	case steps[0].Refused:
+		return fmt.Sprintf(` data-idle="Does not run: step %d does not parse"`, steps[0].Number)
 	default:
 		return fmt.Sprintf(` data-runs="Runs in step %d"`, steps[0].Number)
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"planroom/internal/example"
+	"planroom/internal/markdown"
 	"planroom/planmode"
 )
 
@@ -101,8 +102,8 @@ func answers(f form) []string {
 	return list
 }
 
-// revise sends a plan back with text, which is feedback. For the runbook it is
-// the next revision itself, and goes as a message in the same append.
+// revise sends a plan back with text, which is feedback. For the runbook, text that
+// is written as a plan is the next revision itself, and goes as a message in the same append.
 func revise(state planmode.State, event string, r planmode.Response, text string) ([]planmode.Command, error) {
 	if blank(text) && (state.RunsOn(planmode.KindRunbook) || state.Plan.OpenComments() == nil) {
 		return nil, invalid("Write what should change first.")
@@ -117,7 +118,7 @@ func revise(state planmode.State, event string, r planmode.Response, text string
 		return nil, invalid("Only a plan can be revised.")
 	}
 	var then []planmode.Command
-	if state.RunsOn(planmode.KindRunbook) {
+	if state.RunsOn(planmode.KindRunbook) && state.Plan != nil && markdown.Rewrites(text, state.Plan) {
 		r.Feedback = rewritten
 		// The rules let a person repeat a response. Keyed by the call, a repeat
 		// cannot bring a second message with it.

@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"planroom/internal/diff"
+	"planroom/internal/lint"
 	"planroom/internal/markdown"
 	"planroom/planmode"
 	"planroom/server/auth"
@@ -37,6 +38,7 @@ func (p *Pages) preview(r *http.Request) (templ.Component, error) {
 		v.Problem = reply.Refusal(r, err).Message
 	} else {
 		v.Text, v.Steps = text, diff.Steps(state.Plan.Steps, steps)
+		v.Warnings = state.Warnings(state.Plan, text, steps, lint.Plan)
 	}
 	if outdated(state, f) {
 		v.Problem = fmt.Sprintf("The plan has moved on since you began, so this edit would be refused. It is now at revision %d.", state.Plan.Revision)

@@ -1,20 +1,38 @@
-// Shows an editor's preview under it, and keeps it up with the typing.
+// Shows an editor's preview under it, and keeps it up with the typing. An edit is
+// approved in one press, so its warnings are fetched unasked, and shown above that button.
 
 let latest = 0;
 let timer = 0;
 
-/** @param {HTMLFormElement} form @param {string} field */
-async function show(form, field) {
+/** @param {HTMLFormElement} form @param {string} part */
+const boxOf = (form, part) => document.getElementById(`${form.id}-${part}`);
+
+/** @param {HTMLFormElement} form @param {string} field @param {boolean} [asked] opens the preview */
+async function show(form, field, asked) {
   const mine = ++latest;
   const body = new URLSearchParams(/** @type {any} */ (new FormData(form)));
   body.set("preview", field);
   const html = await fetch(`${location.pathname}/preview?part`, { method: "POST", body, redirect: "error" })
     .then((response) => (response.ok ? response.text() : ""))
     .catch(() => "");
-  const box = document.getElementById(`${form.id}-preview`);
-  if (box && mine === latest)
-    box.innerHTML = html || `<p class="notice bad">No preview could be fetched. Try again.</p>`;
+  const box = boxOf(form, "preview");
+  if (!box || (mine !== latest && !asked)) return box;
+  const fetched = document.createElement("template");
+  fetched.innerHTML = html || `<p class="notice bad">This edit could not be checked. Press Preview to try again.</p>`;
+  const doubts = [...fetched.content.children].filter((part) => part.matches(".notice"));
+  // The span says that the edit has been checked, even if there is nothing to show.
+  boxOf(form, "warnings")?.replaceChildren(...doubts, document.createElement("span"));
+  if (asked || box.firstChild) box.replaceChildren(fetched.content);
   return box;
+}
+
+/** @param {EventTarget | null} editor */
+function follow(editor) {
+  if (!(editor instanceof HTMLTextAreaElement) || !editor.form) return;
+  const { form, name } = editor;
+  if (name !== "plan" && !boxOf(form, "preview")?.firstChild) return;
+  clearTimeout(timer);
+  timer = setTimeout(show, 400, form, name);
 }
 
 document.addEventListener("click", async (event) => {
@@ -23,13 +41,9 @@ document.addEventListener("click", async (event) => {
   if (button.dataset.discard) button.closest(".edit")?.querySelector(".preview")?.replaceChildren();
   if (button.name !== "preview" || !button.form) return;
   event.preventDefault();
-  (await show(button.form, button.value))?.parentElement?.scrollIntoView();
+  (await show(button.form, button.value, true))?.parentElement?.scrollIntoView();
 });
 
-document.addEventListener("input", ({ target }) => {
-  if (!(target instanceof HTMLTextAreaElement)) return;
-  const { form, name } = target;
-  if (!form || !document.getElementById(`${form.id}-preview`)?.firstChild) return;
-  clearTimeout(timer);
-  timer = setTimeout(show, 400, form, name);
-});
+document.addEventListener("input", ({ target }) => follow(target));
+// An edit may have outlasted a reload.
+addEventListener("load", () => follow(document.querySelector(".edit[open] textarea")));

@@ -6,9 +6,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 )
 
 var longPlan = "# Move the archive\n\n## Context\n\nThe disk is nearly full.\n\n## Steps\n\n" +
@@ -41,14 +38,7 @@ func TestALongPlanHasAnOutlineAndShowsItsSteps(t *testing.T) {
 }
 
 func TestARunbookPlanSaysWhichCommandsRun(t *testing.T) {
-	browser := launch(t)
-	server := rig.NewMachine(t).Up()
-	session := server.Admin.NewSession(wire.NewSession{RunnerID: server.Admin.AwaitRunner(), PlanMode: true,
-		Text: "# Tidy\n\n1. Count the logs\n   ```sh\n   ls\n   ```\n2. Report\n\n## Rollback\n\n```sh\ntrue\n```\n"})
-	p := browser.newTab(server.URL)
-	p.signIn(server.SignInURL())
-	p.open(session.URL)
-	p.sees("Approve and Exit")
+	p, _, _ := reviewOnRunbook(t, "# Tidy\n\n1. Count the logs\n   ```sh\n   ls\n   ```\n2. Report\n\n## Rollback\n\n```sh\ntrue\n```\n")
 	got := read[string](p, `[...document.querySelectorAll("#plan .fence[data-from]")].map((f) => getComputedStyle(f, "::before").content).join()`)
 	if want := `"Runs in step 1","Does not run: not in a step"`; got != want {
 		t.Errorf("the fences are marked %s, want %s", got, want)

@@ -1,0 +1,78 @@
+package browser
+
+import (
+	"testing"
+
+	"planroom/internal/e2e/rig"
+	"planroom/internal/wire"
+)
+
+const (
+	enterCache = "# Clear the cache\n\n1. Enter the folder\n   ```sh\n   cd cache\n   ```\n"
+	faultyPlan = enterCache + "2. Remove the logs\n   ```sh\n   rm -f ./*.log\n   ```\n3. Note it\n   ```sh\n   echo <b>\n   ```\n"
+)
+
+// reviewOnRunbook opens the page of a plan that Runbook has put up.
+func reviewOnRunbook(t *testing.T, plan string) (*tab, *rig.Client, string) {
+	browser := launch(t)
+	server := rig.NewMachine(t).Up()
+	session := server.Admin.NewSession(wire.NewSession{RunnerID: server.Admin.AwaitRunner(), PlanMode: true, Text: plan})
+	p := browser.newTab(server.URL)
+	p.signIn(server.SignInURL())
+	p.open(session.URL)
+	p.sees("Approve and Exit")
+	return p, server.Admin, session.ID
+}
+
+func (p *tab) seesWarnings(codes string) {
+	p.t.Helper()
+	p.await(`[...document.querySelectorAll("#decision [data-code]")].filter((w) => w.checkVisibility()).map((w) => w.dataset.code).join(" ") === ` + literal(codes))
+}
+
+func TestWarningsStandAboveEachDecisionThatTheyBearOn(t *testing.T) {
+	p, admin, id := reviewOnRunbook(t, faultyPlan)
+	p.seesWarnings("shell_state placeholder syntax")
+	p.sees("3 warnings", "<b> looks like a blank")
+	p.await(`document.querySelector(".warnings").getBoundingClientRect().bottom <= document.querySelector(".verdicts").getBoundingClientRect().top`)
+	p.await(`[...document.querySelectorAll("#plan .fence[data-from]")].map((f) => f.dataset.runs ?? f.dataset.idle).join() ===
+		"Runs in step 1,Runs in step 2,Does not run: step 3 does not parse"`)
+	p.audit("a review with warnings")
+	p.photograph("warnings-review")
+
+	p.click("Approve and Exit")
+	p.sees("Execute step 1 of 3?")
+	p.seesWarnings("")
+	admin.Respond(admin.AwaitQuestion(id, "confirm_step"), fields{"action": "skip"})
+	p.sees("Execute step 2 of 3?")
+	p.seesWarnings("shell_state")
+	p.photograph("warnings-step")
+
+	p.click("Record")
+	p.sees("Warning. Step 2:")
+}
+
+func TestAnEditShowsItsOwnWarningsUnasked(t *testing.T) {
+	p, _, _ := reviewOnRunbook(t, faultyPlan)
+	p.click("Edit plan")
+	p.write("The plan, in Markdown", enterCache)
+	p.seesWarnings("")
+	p.write("The plan, in Markdown", enterCache+"2. Greet\n   ```sh\n   $ echo hello\n   ```\n")
+	p.seesWarnings("prompt shell_state")
+	p.photograph("warnings-edit")
+
+	p.open(read[string](p, `location.href`))
+	p.seesWarnings("prompt shell_state")
+}
+
+func TestARemarkToRunbookIsFeedbackAndNoRevision(t *testing.T) {
+	p, admin, id := reviewOnRunbook(t, enterCache)
+	p.write("Message", "Please add a backup step")
+	p.click("Send as Revise")
+	p.sees("Please add a backup step", "the plan is unchanged")
+	p.photograph("warnings-remark")
+	var facts wire.PlanFacts
+	admin.Do("GET", "/sessions/"+id+"/transcript/plan", nil, &facts)
+	if len(facts.Plans) != 1 || facts.Plans[0].Review.Feedback != "Please add a backup step" {
+		t.Errorf("the revisions are %+v", facts.Plans)
+	}
+}
