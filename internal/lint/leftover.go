@@ -61,8 +61,8 @@ func (all *leftovers) missedBy(b block) (warnings []planmode.Warning) {
 		switch l.kind {
 		case folder:
 			warnings = append(warnings, warning(planmode.WarnShellState,
-				"This would start in the workspace, not where “%s” led: each block has a shell of its own. "+
-					"Begin every block that belongs there with that cd, or put the earlier one in (parentheses) if none does.", quoted(l.source)))
+				"This would start in the workspace, not where “%s” led, as each block has its own shell. "+
+					"Repeat that cd in each block that needs it. If none does, put it and its commands in parentheses.", quoted(l.source)))
 		case login:
 			warnings = append(warnings, loginWarning(l.source))
 		default:
@@ -73,7 +73,7 @@ func (all *leftovers) missedBy(b block) (warnings []planmode.Warning) {
 	if others != nil {
 		const mostNamed = 5
 		warnings = append(warnings, warning(planmode.WarnShellState,
-			"This would run without %s from an earlier block: each block has a shell of its own. "+
+			"This would run without %s from an earlier block, as each has its own shell. "+
 				"Repeat that in every block that needs it, or join the blocks.", strings.Join(others[:min(len(others), mostNamed)], ", ")))
 	}
 	return warnings
