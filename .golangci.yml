@@ -128,7 +128,6 @@ linters:
             - planroom/static
             - planroom/views
             - planroom/internal/diff
-            - planroom/internal/lint
             - planroom/internal/markdown
             - planroom/internal/textfile
             - planroom/internal/wire
@@ -140,7 +139,6 @@ linters:
           allow:
             - planroom/planmode
             - planroom/internal/agent
-            - planroom/internal/lint
             - planroom/internal/markdown
             - planroom/internal/textfile
             - planroom/internal/wire

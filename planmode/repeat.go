@@ -1,7 +1,9 @@
 package planmode
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -60,11 +62,11 @@ func (p *Plan) repeatOf(step, origin Step, steps []Step) string {
 			return w.Message
 		}
 	}
-	if blank(step.Body) || sameText(step.Body, origin.Body) && origin.Status != StepCompleted {
+	if step.sameBody(origin) && origin.Status != StepCompleted {
 		return ""
 	}
 	for _, done := range steps {
-		if done.leftOut() && sameText(done.Body, step.Body) {
+		if done.leftOut() && done.sameBody(step) {
 			return fmt.Sprintf(retitled, done.Title)
 		}
 	}
@@ -75,10 +77,19 @@ func (s Step) leftOut() bool { return s.Status == StepCompleted && s.Source == R
 
 func (s Step) sameTitle(other Step) bool { return titleKey(s.Title) == titleKey(other.Title) }
 
+// fenced matches a body from its first code fence to its last.
+var fenced = regexp.MustCompile("(?s)```.*```")
+
+// sameBody compares the steps' code if they have any, and otherwise their words.
+func (s Step) sameBody(other Step) bool {
+	gist := func(body string) string { return cmp.Or(fenced.FindString(body), body) }
+	return !blank(s.Body) && sameText(gist(s.Body), gist(other.Body))
+}
+
 // sameWork tells a reworded step from a new one whose title only shares its subject,
 // as "Check the orders" does with "Read the orders". Without bodies, nothing can.
 func (s Step) sameWork(other Step) bool {
-	return blank(s.Body) || blank(other.Body) ||
+	return blank(s.Body) || blank(other.Body) || s.sameBody(other) ||
 		likeness(termsOf(s.Body), termsOf(other.Body)) >= likeBodyAlone ||
 		likeness(termsOf(s.Title), termsOf(other.Title)) >= likeTitleAlone
 }

@@ -27,7 +27,7 @@ const (
 	WarnPlaceholder WarningCode = "placeholder"
 	// WarnPrompt says that a block was copied with its shell's prompt.
 	WarnPrompt WarningCode = "prompt"
-	// WarnSyntax says that a block does not parse, so that none of it will run.
+	// WarnSyntax says that a block seems not to parse. If its shell agrees, none of its step runs.
 	WarnSyntax WarningCode = "syntax"
 	// WarnRollback is about a block under a heading such as Rollback, which is meant only for when things go wrong.
 	WarnRollback WarningCode = "rollback"

@@ -16,10 +16,10 @@ func reading(plan *planmode.Plan, runbook bool, after func(from, to int) string)
 	for _, s := range plan.Steps {
 		if s.Source.End > s.Source.Start {
 			marks.Steps = append(marks.Steps, markdown.Part{
-				Span:    markdown.Span{From: s.Source.Start, To: s.Source.End},
-				Number:  s.Number,
-				Refused: unparsable(plan, s),
-				Settled: s.Status == planmode.StepCompleted || !plan.Unfinished() || s.Status == planmode.StepSkipped && plan.Status == planmode.PlanRunning,
+				Span:     markdown.Span{From: s.Source.Start, To: s.Source.End},
+				Number:   s.Number,
+				Doubtful: syntaxInDoubt(plan, s),
+				Settled:  s.Status == planmode.StepCompleted || !plan.Unfinished() || s.Status == planmode.StepSkipped && plan.Status == planmode.PlanRunning,
 			})
 		}
 	}

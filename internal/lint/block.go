@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -15,23 +17,21 @@ import (
 // block is a command, as a shell would read it.
 type block struct {
 	markdown.Command
-	// file is nil if the script does not parse, and err says why.
+	// file is nil if the script does not parse, and err says why. The parser refuses
+	// a few things that a shell takes, so only the shell has the last word.
 	file *syntax.File
 	err  error
-	// bashism is why an sh block parses only as bash, which sh is on some machines.
+	// bashism is why an sh block works only in bash, which sh is on some machines.
 	bashism error
 	usage
 }
-
-// Syntax returns why a command does not parse, or nil if it does.
-func Syntax(command markdown.Command) error { return parse(command).err }
 
 func parse(command markdown.Command) block {
 	b := block{Command: command}
 	if b.file, b.err = parseAs(syntax.LangBash, command.Script); command.Shell == "sh" {
 		switch file, err := parseAs(syntax.LangPOSIX, command.Script); {
 		case b.err == nil:
-			b.bashism = err
+			b.bashism = cmp.Or(err, b.bashCommand())
 		case err == nil:
 			b.file, b.err = file, nil
 		}
@@ -40,6 +40,20 @@ func parse(command markdown.Command) block {
 		b.usage = usageOf(b)
 	}
 	return b
+}
+
+// onlyInBash matches the start of a command that sh parses, and then fails to find or to carry out.
+var onlyInBash = regexp.MustCompile(`\A(?:(?:\[\[|source|declare|pushd|popd|shopt|mapfile)\s|set\s[^;&|]*pipefail)`)
+
+func (b block) bashCommand() error {
+	for n := range syntax.Preorder(b.file) {
+		if s, ok := n.(*syntax.Stmt); ok {
+			if line := firstLine(b.Script[s.Position.Offset():]); onlyInBash.MatchString(line) {
+				return fmt.Errorf("“%s”", quoted(line))
+			}
+		}
+	}
+	return nil
 }
 
 func parseAs(language syntax.LangVariant, script string) (*syntax.File, error) {

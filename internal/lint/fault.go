@@ -2,6 +2,7 @@ package lint
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,15 +12,19 @@ import (
 
 // angled is a blank such as <host> or <host name>. No word of it starts with a
 // digit, so that "<in 2>log" stays two redirections.
-const angled = `<[\pL_][\pL\pN_.:/|@-]*(?: [\pL_][\pL\pN_.:/|@-]*)*>`
+const angled = `<[\pL_][\pL\pN_.,:/|@-]*(?: [\pL_][\pL\pN_.,:/|@-]*)*>`
 
 var (
 	angledAnywhere = regexp.MustCompile(angled)
 	angledHere     = regexp.MustCompile(`\A` + angled)
 	// spelledOut are the blanks that are blanks inside quotes too, where <b> is only markup.
 	spelledOut = regexp.MustCompile(`(?i:<(?:your|insert|replace)[ _-][\w -]+>)|\b(?:YOUR_[A-Z_]+|CHANGE_?ME|REPLACE_?ME)\b`)
-	// prompted is a line that starts as a terminal shows it: "$ ls", "me@host:~$ ls", "[me@host ~]# ls", "> npm test".
-	prompted = regexp.MustCompile(`\A(?:(?:\([\w.-]+\) )?(?:[$%❯➜]|[\w.-]+@[\w.-]+[: ]\S* ?[$#%]|\[[\w.-]+@[^\]\n]*\][$#]) +\S|> [\w./-]+ +[\w-])`)
+	// inQuotes is an angled blank that is neither an e-mail address nor a tag with attributes.
+	inQuotes = regexp.MustCompile(`<[\pL_][\pL\pN_ -]*>`)
+	// templated is a blank of a template, which no shell fills in.
+	templated = regexp.MustCompile(`\{\{ ?\pL[\w.-]* ?\}\}`)
+	// prompted is a line that starts as a terminal shows it: "$ ls", "me@host:~$ ls", "[me@host ~]# ls", "~/app $ ls", "> npm test".
+	prompted = regexp.MustCompile(`\A(?:(?:\([\w.-]+\) )?(?:[$%❯➜]|[\w.-]+@[\w.-]+[: ]\S* ?[$#%]|\[[\w.-]+@[^\]\n]*\][$#]|[\w.-]+[$#]|~\S* ?\$) +\S|> (?:[\w./-]+ +[\w-]|\S+\.sh\b))`)
 )
 
 // faults returns what is wrong with a block on its own.
@@ -44,7 +49,7 @@ func (b block) faults() (warnings []planmode.Warning) {
 	}
 	if b.err != nil {
 		warnings = append(warnings, warning(planmode.WarnSyntax,
-			"A block does not parse, so the step would fail without running a line: %v. Mend it, or mark the block text.", b.err))
+			"A block seems not to parse: %v. If the shell agrees, the step fails without running a line. Mend it, or mark the block text.", b.err))
 	} else if b.bashism != nil {
 		warnings = append(warnings, warning(planmode.WarnSyntax,
 			"A block marked sh needs bash: %v. Mark it bash.", b.bashism))
@@ -83,6 +88,10 @@ func (b block) placeholder() (blank string, redirects bool) {
 			if found := angledHere.FindString(firstLine(b.Script[n.OpPos.Offset():])); found != "" {
 				return found, true
 			}
+		case *syntax.CallExpr:
+			if blank == "" {
+				blank = b.argumentBlank(n)
+			}
 		case *syntax.Word:
 			if blank == "" {
 				blank = spelledOutIn(n.Parts)
@@ -90,6 +99,20 @@ func (b block) placeholder() (blank string, redirects bool) {
 		}
 	}
 	return blank, false
+}
+
+// argumentBlank finds a blank among a command's arguments. It leaves out the
+// commands that handle text, where brackets are likely to be markup or a pattern.
+func (b block) argumentBlank(c *syntax.CallExpr) string {
+	line := firstLine(b.source(c))
+	if found := templated.FindString(line); found != "" && !strings.ContainsAny(line, `"'`) {
+		return found
+	}
+	handleText := []string{"echo", "printf", "grep", "rg", "sed", "awk", "perl", "python", "python3", "node", "git", "jq"}
+	if len(c.Args) > 0 && slices.Contains(handleText, c.Args[0].Lit()) || strings.Contains(line, "</") {
+		return ""
+	}
+	return inQuotes.FindString(line)
 }
 
 // spelledOutIn looks only at literal text, since $YOUR_NAME is a variable like any other.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -15,9 +16,11 @@ type leftover struct {
 	name, source string
 	// target is a folder's path from where its block started.
 	target string
-	// after counts the programs that its block had run before it, and then lists those that it ran next.
-	after int
-	then  []string
+	// inPassing says that a change of folder is joined to its command with &&.
+	inPassing bool
+	// after counts the programs that its block had run before it, and unused says that it ran no more.
+	after  int
+	unused bool
 }
 
 type kind int
@@ -42,7 +45,7 @@ type leftovers []leftover
 // follow takes in what a block leaves, in place of the older leftovers that it makes anew.
 func (all *leftovers) follow(b block) {
 	for _, l := range b.left[max(0, len(b.left)-maxLeftovers):] {
-		l.then = b.programs[l.after:]
+		l.unused = l.after == len(b.programs)
 		*all = slices.DeleteFunc(*all, func(old leftover) bool { return old.kind == l.kind && old.name == l.name })
 		if l.kind != folder || l.target != "." {
 			*all = append(*all, l)
@@ -85,34 +88,39 @@ func loginWarning(command string) planmode.Warning {
 			"Give them to it as its arguments.", quoted(command))
 }
 
-// missedBy reports whether a later block would do something else if the leftover had lasted.
-// Where that cannot be read off the script, a change that its own block made no use of is taken to be for later ones.
+// missedBy reports whether a later block might do something else if the leftover
+// had lasted. Any program may read its environment, so in doubt it does.
 func (l leftover) missedBy(b block) bool {
-	unused, runs := len(l.then) == 0, len(b.programs) > 0
-	redone := slices.ContainsFunc(b.left, func(own leftover) bool { return own.kind == l.kind && own.name == l.name })
+	runs := len(b.programs) > 0
+	redone := slices.Contains(b.given, l.name) ||
+		slices.ContainsFunc(b.left, func(own leftover) bool { return own.kind == l.kind && own.name == l.name })
 	switch l.kind {
 	case folder:
-		to := b.firstMove
-		return b.worksInPlace || to == "-" || to != "" && to != l.target && !anchored(to) &&
-			(unused && !strings.HasPrefix(to, l.target+"/") || strings.HasPrefix(to, ".."))
+		return b.worksInPlace || l.precedes(b)
 	case variable:
 		return slices.Contains(b.reads, l.name) || l.name == "PATH" && runs && !redone
 	case exported:
 		// A locale is set for the commands beside it, as a rule.
 		locale := l.name == "LANG" || strings.HasPrefix(l.name, "LC_")
-		return slices.Contains(b.reads, l.name) || runs && !redone && (unused || !locale && shareAny(l.then, b.programs))
+		return slices.Contains(b.reads, l.name) || runs && !redone && (l.unused || !locale)
 	case function:
 		return slices.Contains(b.programs, l.name) && !redone
 	case environment:
 		return (runs || len(b.reads) > 0) && !redone
 	default:
-		return runs && unused
+		return runs && l.unused
 	}
 }
 
-// shareAny looks only at the first programs of each list, which bounds the work.
-func shareAny(a, b []string) bool {
-	const most = 30
-	a, b = a[:min(len(a), most)], b[:min(len(b), most)]
-	return slices.ContainsFunc(a, func(program string) bool { return slices.Contains(b, program) })
+// precedes reports whether a block's first change of folder may be meant to start from this one.
+func (l leftover) precedes(b block) bool {
+	switch to := b.firstMove; {
+	case to == "", anchored(to), strings.HasPrefix(path.Clean(to)+"/", l.target+"/"):
+		return false
+	case to == "-", strings.HasPrefix(to, ".."):
+		return true
+	default:
+		// "cd api && make" and then "cd web && make" are written for shells of their own.
+		return !l.inPassing || !b.movesInPassing
+	}
 }

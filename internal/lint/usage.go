@@ -16,6 +16,10 @@ type usage struct {
 	reads, programs []string
 	// firstMove is where it changes folder to, if it does so before it works in any.
 	firstMove string
+	// movesInPassing says that the first move is joined to its command, as in "cd web && make".
+	movesInPassing bool
+	// given are the variables that it sets for one command only.
+	given []string
 	// worksInPlace says that it works in the folder that it starts in.
 	worksInPlace bool
 	// login opens an interactive shell, and is followed by commands that look meant for it.
@@ -149,7 +153,8 @@ func (r *reader) assign(a *syntax.Assign, export bool) {
 
 var (
 	// activates matches the commands whose purpose is to change the environment of the shell that runs them.
-	activates = regexp.MustCompile(`\A(?:source |\. |eval |umask \d|(?:conda|mamba|micromamba) activate|(?:nvm|rvm|sdk) use|(?:pyenv|rbenv) shell|workon |module load)`)
+	activates   = regexp.MustCompile(`\A(?:source |\. |eval |umask \d|(?:conda|mamba|micromamba) activate|(?:nvm|rvm|sdk) use|(?:pyenv|rbenv) shell|workon |module load)`)
+	namesFolder = regexp.MustCompile(`\$\{?PWD\b|\s[\w./-]*\*[\w./-]*(?:\s|\z)`)
 	// logsIn matches those that open an interactive shell, for a person to type the next commands into.
 	logsIn = regexp.MustCompile(`\A(?:ssh [^ -]\S*|(?:sudo )?su(?: -l?)?(?: [^ -]\S*)?|sudo(?: -u \S+)? -[is](?: -u \S+)?)\z`)
 )
@@ -167,6 +172,9 @@ func (r *reader) call(c *syntax.CallExpr) {
 	for _, word := range c.Args {
 		r.read(word)
 	}
+	for _, a := range c.Assigns {
+		r.given = append(r.given, a.Name.Value)
+	}
 	switch program, line := c.Args[0].Lit(), r.source(c); {
 	case program == "cd", program == "pushd", program == "popd":
 		r.move(program, c)
@@ -180,7 +188,10 @@ func (r *reader) call(c *syntax.CallExpr) {
 		name, _, _ := strings.Cut(r.source(c.Args[1]), "=")
 		r.leave(leftover{kind: function, name: name, source: "alias " + name})
 	case slices.Contains([]string{"echo", "printf", "set", "unset", "sleep", "true", "false", ":", "exit", "date"}, program):
-		// These do the same in any folder and any environment.
+		// These do the same in any folder and any environment, unless the shell fills in names for them.
+		if namesFolder.MatchString(line) {
+			r.works()
+		}
 	case activates.MatchString(line):
 		if (program == "source" || program == ".") && !anchored(r.source(c.Args[len(c.Args)-1])) {
 			r.works()
@@ -208,8 +219,9 @@ func (r *reader) move(program string, c *syntax.CallExpr) {
 	if program == "popd" || target == "$OLDPWD" {
 		target = "-"
 	}
+	inPassing := strings.HasPrefix(strings.TrimSpace(firstLine(r.Script[c.End().Offset():])), "&&")
 	if r.firstMove == "" && !r.worksInPlace {
-		r.firstMove = target
+		r.firstMove, r.movesInPassing = target, inPassing
 	}
 	switch {
 	case target == "-" && r.at.previous != nil:
@@ -219,7 +231,7 @@ func (r *reader) move(program string, c *syntax.CallExpr) {
 	default:
 		r.at = &place{path.Join(firstLine(r.at.path), target), r.at}
 	}
-	r.leave(leftover{kind: folder, target: r.at.path, source: r.source(c)})
+	r.leave(leftover{kind: folder, target: r.at.path, inPassing: inPassing, source: r.source(c)})
 }
 
 func (r *reader) leave(l leftover) {

@@ -22,8 +22,8 @@ type Part struct {
 	Number int
 	// Settled says that the step is over, so its commands are not going to run.
 	Settled bool
-	// Refused says that one of its commands does not parse, so none of them will run.
-	Refused bool
+	// Doubtful says that one of its commands may not parse, in which case none of them runs.
+	Doubtful bool
 }
 
 // Marks are what [Review] shows beside the text.
@@ -202,8 +202,8 @@ func (r *renderer) fate(fence *ast.FencedCodeBlock) string {
 		return ` data-idle="Does not run: not in a step"`
 	case steps[0].Settled:
 		return fmt.Sprintf(` data-idle="Step %d is over"`, steps[0].Number)
-	case steps[0].Refused:
-		return fmt.Sprintf(` data-idle="Does not run: step %d does not parse"`, steps[0].Number)
+	case steps[0].Doubtful:
+		return fmt.Sprintf(` data-runs="Runs only if step %d parses"`, steps[0].Number)
 	default:
 		return fmt.Sprintf(` data-runs="Runs in step %d"`, steps[0].Number)
 	}

@@ -16,11 +16,23 @@ func Rewrites(text string, plan *planmode.Plan) bool {
 		return true // so that whoever submits it learns why it cannot be read
 	}
 	d := parse(text)
-	if _, prose := d.root.FirstChild().(*ast.Paragraph); !prose || len(descendants[*ast.Heading](d.root)) > 0 {
+	running := 0
+	for _, step := range steps {
+		running += min(1, len(Commands(step.Body)))
+	}
+	kept := slices.ContainsFunc(steps, func(step planmode.ParsedStep) bool {
+		return slices.ContainsFunc(plan.Steps, func(old planmode.Step) bool { return old.Title == step.Title })
+	})
+	if kept && (len(steps) > 1 || running > 0) || len(descendants[*ast.Heading](d.root)) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(steps, func(step planmode.ParsedStep) bool {
-		kept := slices.ContainsFunc(plan.Steps, func(old planmode.Step) bool { return old.Title == step.Title })
-		return kept || len(steps) > 1 && (step.Start == 0 || len(Commands(step.Body)) > 0)
-	})
+	// Text that keeps nothing of the plan, not even a heading, must be steps and nothing else.
+	switch _, list := d.root.FirstChild().(*ast.List); {
+	case len(steps) == 1:
+		return running == 1 && (list || len(descendants[*ast.Paragraph](d.root)) == 0)
+	case running == 0:
+		return steps[0].Start == 0 && len(Commands(plan.Text)) == 0
+	default:
+		return steps[0].Start == 0 || running == len(steps)
+	}
 }

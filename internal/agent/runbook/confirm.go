@@ -20,8 +20,8 @@ const (
 
 // The words of an answer that a person typed.
 const (
-	yesWords = "done yes y yep yeah yup ok okay finished complete completed confirmed did ✓ ✔ ✅ 👍 " +
-		"ja erledigt fertig oui fait sí si hecho listo sim feito да готово сделано はい 完了 好了 完成 已完成 是 네 완료"
+	yesWords = "done yes y yep yeah yup ok okay finished complete completed confirmed sure did ✓ ✔ ✅ 👍 " +
+		"ja erledigt fertig oui fait sí si hecho listo sim feito fatto klaar да готово сделано はい 完了 好了 完成 已完成 是 네 완료"
 	// fillerWords change nothing about a yes.
 	fillerWords = "i it its is s we ve have has been that this step all now already just thanks thank you"
 	noWords     = "no not nope never t"
@@ -59,7 +59,7 @@ func readAnswer(answer string) (done, sure bool) {
 	among := func(list string) func(string) bool {
 		return func(word string) bool { return slices.Contains(strings.Fields(list), word) }
 	}
-	if !slices.ContainsFunc(words, among(yesWords)) || slices.ContainsFunc(words, among(noWords)) {
+	if yes := slices.IndexFunc(words, among(yesWords)); yes < 0 || slices.ContainsFunc(words[:yes], among(noWords)) {
 		return false, true
 	}
 	plain := len(slices.DeleteFunc(words, among(yesWords+" "+fillerWords))) == 0

@@ -8,10 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"planroom/internal/agent/runner"
 	"planroom/internal/agent/shell"
-	"planroom/internal/lint"
 	"planroom/internal/markdown"
 	"planroom/planmode"
 )
@@ -26,7 +26,7 @@ func (a Agent) execute(ctx context.Context, t *runner.Turn, step planmode.Step) 
 	err := t.Leased(ctx, func(ctx context.Context) error { return a.run(ctx, t.State.ID, commands, out) })
 	_ = out.Close() // how the step went is worth reporting even if its output was refused
 
-	switch exit, exited := errors.AsType[*exec.ExitError](err); {
+	switch _, exited := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
 		return runner.Outcome{}, nil
 	case ctx.Err() != nil:
@@ -34,7 +34,7 @@ func (a Agent) execute(ctx context.Context, t *runner.Turn, step planmode.Step) 
 	case errors.Is(err, runner.ErrLapsed):
 		return runner.Outcome{}, err
 	case exited && out.LastLine() != "":
-		return runner.Outcome{Failed: true, Summary: exit.Error() + ": " + out.LastLine()}, nil
+		return runner.Outcome{Failed: true, Summary: err.Error() + ": " + out.LastLine()}, nil
 	default:
 		return runner.Outcome{Failed: true, Summary: err.Error()}, nil
 	}
@@ -68,19 +68,17 @@ func (a Agent) run(ctx context.Context, session string, commands []markdown.Comm
 	return nil
 }
 
-// parses checks a command beforehand, because a shell runs the lines that come before a syntax error.
+// parses has a command's own shell read it without running it, because a shell
+// that runs a script carries out the lines before a syntax error.
 func (a Agent) parses(ctx context.Context, command markdown.Command, out io.Writer) error {
-	const refusal = "nothing was run, because a block does not parse: %w"
-	if err := lint.Syntax(command); err != nil {
-		return fmt.Errorf(refusal, err)
+	check := command.Shell + " -n"
+	if command.Shell == "bash" && strings.Contains(command.Script, "extglob") {
+		check += " -O extglob" // since the line that turns this syntax on is not run
 	}
-	if command.Shell != "sh" {
-		return nil
+	// Some shells ignore -n for a script that is given with -c.
+	script := shell.Script{Shell: "sh", Text: `printf %s "$BLOCK" | ` + check, Dir: a.Workspace, Env: []string{"BLOCK=" + command.Script}}
+	if err := script.Run(ctx, out); err != nil {
+		return fmt.Errorf("nothing was run, because %s could not parse a block: %w", command.Shell, err)
 	}
-	// Only this machine's sh can say how much of bash's syntax it knows. After set -n it reads on, and runs nothing.
-	err := shell.Script{Shell: "sh", Text: "set -n; " + command.Script, Dir: a.Workspace}.Run(ctx, out)
-	if _, refused := errors.AsType[*exec.ExitError](err); refused {
-		return fmt.Errorf(refusal, errors.New("this machine's sh refuses it, so try marking it bash"))
-	}
-	return err
+	return nil
 }

@@ -69,6 +69,19 @@ func TestAnShBlockThatNeedsBashRunsWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
+func TestTheShellHasTheLastWordOnSyntax(t *testing.T) {
+	w := newWorld(t)
+	plan := planOf(
+		"declare -A port=([api.internal]=80)\necho ${port[api.internal]} >> runs",
+		"shopt -s extglob\necho @(runs) >> runs",
+		"echo never >> runs\nls !(a)",
+	)
+	s := w.propose(strings.ReplaceAll(plan, "```sh", "```bash")).approve("auto")
+	s.question("confirm_step")
+	s.expect("completed completed failed")
+	expectRuns(t, w.Machine, "80\nruns\n")
+}
+
 func TestAPlanOfOneStepDoesNotRunItsRollback(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose("# Switch\n\n```sh\necho switched >> runs\n```\n\n## Rollback\n\n```sh\necho undone >> runs\n```\n")

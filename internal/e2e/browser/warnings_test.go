@@ -35,7 +35,7 @@ func TestWarningsStandAboveEachDecisionThatTheyBearOn(t *testing.T) {
 	p.sees("3 warnings", "<b> looks like a blank")
 	p.await(`document.querySelector(".warnings").getBoundingClientRect().bottom <= document.querySelector(".verdicts").getBoundingClientRect().top`)
 	p.await(`[...document.querySelectorAll("#plan .fence[data-from]")].map((f) => f.dataset.runs ?? f.dataset.idle).join() ===
-		"Runs in step 1,Runs in step 2,Does not run: step 3 does not parse"`)
+		"Runs in step 1,Runs in step 2,Runs only if step 3 parses"`)
 	p.audit("a review with warnings")
 	p.photograph("warnings-review")
 
