@@ -87,7 +87,8 @@ func (s Step) sameBody(other Step) bool {
 }
 
 // sameWork tells a reworded step from a new one whose title only shares its subject,
-// as "Check the orders" does with "Read the orders". Without bodies, nothing can.
+// as "Check the orders" does with "Read the orders". Steps without bodies
+// cannot be told apart like that, and count as the same.
 func (s Step) sameWork(other Step) bool {
 	return blank(s.Body) || blank(other.Body) || s.sameBody(other) ||
 		likeness(termsOf(s.Body), termsOf(other.Body)) >= likeBodyAlone ||

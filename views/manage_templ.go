@@ -85,7 +85,7 @@ func ManagePage(s planmode.State) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\"><p>This session is archived. Unarchiving puts it back among your recent ones.</p><div><button>Unarchive</button></div></form>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\"><p>This session is archived. Unarchiving puts it back among your recent ones.</p><div><button data-decides>Unarchive</button></div></form>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -108,7 +108,7 @@ func ManagePage(s planmode.State) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\"><p>Archiving moves this session to a list apart, with all that it holds. A new message or question brings it back.</p><div><button>Archive</button></div></form>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\"><p>Archiving moves this session to a list apart, with all that it holds. A new message or question brings it back.</p><div><button data-decides>Archive</button></div></form>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

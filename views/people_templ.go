@@ -348,7 +348,7 @@ func PersonPage(p Person) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "\"><p class=\"notice bad\">This account is disabled.</p><p>Enabling it lets them sign in afresh. Their old devices, tokens and sign-in links stay revoked. Share links that they made work again.</p><div><button name=\"change\" value=\"enable\">Enable account</button></div></form>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "\"><p class=\"notice bad\">This account is disabled.</p><p>Enabling it lets them sign in afresh. Their old devices, tokens and sign-in links stay revoked. Share links that they made work again.</p><div><button name=\"change\" value=\"enable\" data-decides>Enable account</button></div></form>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -384,12 +384,12 @@ func PersonPage(p Person) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if p.Admin {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<div><button name=\"change\" value=\"demote\">Remove as administrator</button></div>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<div><button name=\"change\" value=\"demote\" data-decides>Remove as administrator</button></div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<div><button name=\"change\" value=\"promote\">Make administrator</button></div>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<div><button name=\"change\" value=\"promote\" data-decides>Make administrator</button></div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -417,7 +417,7 @@ func PersonPage(p Person) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<div><button class=\"danger\" name=\"change\" value=\"disable\">Disable account</button></div></form>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<div><button class=\"danger\" name=\"change\" value=\"disable\" data-decides>Disable account</button></div></form>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

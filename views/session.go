@@ -145,9 +145,8 @@ func (v Session) composer() Composer {
 	if v.State.Queues() {
 		c.Placeholder = "Queue a message for the agent"
 	}
-	_, inReview := v.State.WaitingFor(planmode.CallExitPlanMode)
 	c.Decides = v.State.Plan != nil
-	if inReview {
+	if _, inReview := v.State.WaitingFor(planmode.CallExitPlanMode); inReview {
 		c.Placeholder, c.Submit = "Say what should change", "Send as Revise"
 	}
 	if v.runbook() {

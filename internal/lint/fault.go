@@ -42,7 +42,7 @@ func (b block) faults() (warnings []planmode.Warning) {
 			"%s looks like a blank to fill in. A shell takes it for reading one file and overwriting another. Put the value in its place.", quoted(blank)))
 	} else if blank != "" {
 		warnings = append(warnings, warning(planmode.WarnPlaceholder,
-			"%s looks like a blank to fill in, and would be used as it stands. Put the value in its place.", quoted(blank)))
+			"%s looks like a blank to fill in. Put the value in its place.", quoted(blank)))
 	}
 	if b.login != "" {
 		warnings = append(warnings, loginWarning(b.login))
@@ -79,8 +79,7 @@ func (b block) prompt() string {
 // placeholder returns the first blank, and whether a shell would read it as redirections.
 func (b block) placeholder() (blank string, redirects bool) {
 	if b.file == nil {
-		blank = angledAnywhere.FindString(b.Script)
-		return blank, blank != ""
+		return angledAnywhere.FindString(b.Script), false
 	}
 	for n := range syntax.Preorder(b.file) {
 		switch n := n.(type) {

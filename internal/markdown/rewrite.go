@@ -27,11 +27,12 @@ func Rewrites(text string, plan *planmode.Plan) bool {
 		return true
 	}
 	// Text that keeps nothing of the plan, not even a heading, must be steps and nothing else.
-	switch _, list := d.root.FirstChild().(*ast.List); {
-	case len(steps) == 1:
-		return running == 1 && (list || len(descendants[*ast.Paragraph](d.root)) == 0)
+	list, _ := d.root.FirstChild().(*ast.List)
+	switch {
 	case running == 0:
-		return steps[0].Start == 0 && len(Commands(plan.Text)) == 0
+		return steps[0].Start == 0 && (list == nil && len(steps) > 1 || list != nil && list.IsOrdered() && list.Start == 1)
+	case len(steps) == 1:
+		return list != nil || len(descendants[*ast.Paragraph](d.root)) == 0
 	default:
 		return steps[0].Start == 0 || running == len(steps)
 	}

@@ -9,7 +9,7 @@ import (
 
 func TestARemarkIsNoRewrite(t *testing.T) {
 	const block = "\n\n   ```sh\n   cp a b\n   ```\n"
-	plan := &planmode.Plan{Text: "1. Migrate" + block, Steps: []planmode.Step{{Title: "Migrate"}}}
+	plan := &planmode.Plan{Steps: []planmode.Step{{Title: "Migrate"}}}
 	for text, want := range map[string]bool{
 		"Please add a backup step":                               false,
 		"- please add a backup step":                             false,
@@ -17,9 +17,10 @@ func TestARemarkIsNoRewrite(t *testing.T) {
 		"> Migrate\n\nLater, please":                             false,
 		"Please add a backup step:" + block:                      false,
 		"```sh\ncp a b\n```\n\nAdd this first":                   false,
-		"1. Add a backup\n2. Go slower":                          false,
+		"- Add a backup\n- Go slower":                            false,
 		"Two things:\n\n1. Back up" + block + "2. Keep the rest": false,
 
+		"1. Tell support":                                       true,
 		"# Release\n\nJust do it.":                              true,
 		"1. Back up" + block:                                    true,
 		"```sh\ncp a b\n```":                                    true,

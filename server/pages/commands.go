@@ -21,14 +21,28 @@ func message(state planmode.State, f form) ([]planmode.Command, error) {
 	}
 	send := planmode.SendMessage{ID: f.Get("key"), Text: f.text("text"), PlanMode: f.Has("plan_mode")}
 	if send.PlanMode { // which ends an unfinished plan
+		if err := checkRewrite(state, send.Text); err != nil {
+			return nil, err
+		}
 		return onPlanSeen(f, "", send)
 	}
 	return []planmode.Command{send}, nil
 }
 
 // rewrite gives Runbook the next revision of a plan that was sent back without one.
-func rewrite(_ planmode.State, f form) ([]planmode.Command, error) {
+func rewrite(state planmode.State, f form) ([]planmode.Command, error) {
+	if err := checkRewrite(state, f.text("text")); err != nil {
+		return nil, err
+	}
 	return onPlanSeen(f, planmode.PlanRevising, planmode.SendMessage{ID: f.Get("key"), Text: f.text("text")})
+}
+
+// checkRewrite refuses a remark where Runbook would need a whole plan in place of its unfinished one.
+func checkRewrite(state planmode.State, text string) error {
+	if state.RunsOn(planmode.KindRunbook) && state.Plan.Unfinished() && !markdown.Rewrites(text, state.Plan) {
+		return invalid("Runbook cannot act on a remark, so nothing was sent. Write out the whole plan, under a heading such as “# Release”.")
+	}
+	return nil
 }
 
 // onPlanSeen confines a command to the plan and revision that its form names, and to
@@ -51,6 +65,9 @@ func respond(state planmode.State, f form) ([]planmode.Command, error) {
 	r.Revision, _ = strconv.Atoi(f.Get("revision")) // without one, the rules refuse to approve an edit
 	switch {
 	case choice == "revise":
+		if err := checkRewrite(state, f.text("text")); err != nil {
+			return nil, err
+		}
 		return revise(state, event, r, f.text("text"))
 	case choice == "ready" && state.RunsOn(planmode.KindRunbook):
 		return revise(state, event, r, example.Revised())

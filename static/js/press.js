@@ -1,8 +1,10 @@
 // Makes a press count only for what the person was looking at. A control that decides is inert for
 // a second after it appears, moves, changes its meaning or is uncovered, whatever the cause.
 
-/** base.css has a selector like this one, for pages without scripts. */
+/** base.css holds back the chief of these on pages without scripts. */
 const DECIDES = ":is(.dock, .choices) :is(button, [type=radio], [type=checkbox]), [data-decides]";
+/** Those under a sheet, where keys still reach, and the approval of an edit whose warnings are yet to come. */
+const HELD = ":root:has(.sheet:popover-open) :not(:popover-open *), [data-own-checking] [data-sends=plan]";
 /** How long a control is inert, and the time between two looks at the page, in milliseconds. */
 const INERT = 1000;
 const TICK = 100;
@@ -14,14 +16,15 @@ const seen = new WeakMap();
 function describe(control, covers) {
   const { x, y, width } = control.getBoundingClientRect();
   const shown = !document.hidden && width > 0 && control.checkVisibility?.({ visibilityProperty: true }) !== false;
-  const fields = control.closest("form")?.querySelectorAll("[type=hidden]") ?? [];
-  const sends = [...fields].map((field) => field.getAttribute("value"));
+  const fields = control.closest("form")?.querySelectorAll("[type=hidden], .of-edit .notice") ?? [];
+  const sends = [...fields].map((field) => field.getAttribute("value") ?? field.textContent);
   // Offsets are places in the layout, which scrolling leaves as they are.
   const layout = [control.closest(".dock, .scroll")?.scrollHeight];
   for (let at = /** @type {Element | null} */ (control); at instanceof HTMLElement; at = at.offsetParent)
     layout.push(at.offsetLeft, at.offsetTop);
   return {
     shown,
+    held: control.matches(HELD),
     meaning: [shown, covers, control.offsetWidth, control.textContent, control.getAttribute("href"), sends].join(),
     place: [x, y].map(Math.round).join(),
     layout: layout.join(),
@@ -40,7 +43,7 @@ function look() {
     const ready = same ? was.ready : now + INERT;
     seen.set(control, { ...is, ready });
     // Unlike disabled, this leaves the control its focus.
-    const mark = is.shown && now < ready ? "true" : null;
+    const mark = is.shown && (is.held || now < ready) ? "true" : null;
     if (control.ariaDisabled !== mark) control.ariaDisabled = mark;
   }
 }
@@ -75,7 +78,7 @@ export function watchPresses() {
     const control = (target.closest("label")?.control ?? target).closest(DECIDES);
     if (!control) return;
     look();
-    if (began >= (seen.get(control)?.ready ?? Infinity)) return;
+    if (!control.ariaDisabled && began >= (seen.get(control)?.ready ?? Infinity)) return;
     event.preventDefault();
     event.stopPropagation();
   });

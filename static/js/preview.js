@@ -12,7 +12,8 @@ async function show(form, field, asked) {
   const mine = ++latest;
   const body = new URLSearchParams(/** @type {any} */ (new FormData(form)));
   body.set("preview", field);
-  const html = await fetch(`${location.pathname}/preview?part`, { method: "POST", body, redirect: "error" })
+  const signal = AbortSignal.timeout(5000);
+  const html = await fetch(`${location.pathname}/preview?part`, { method: "POST", body, redirect: "error", signal })
     .then((response) => (response.ok ? response.text() : ""))
     .catch(() => "");
   const box = boxOf(form, "preview");
@@ -20,8 +21,11 @@ async function show(form, field, asked) {
   const fetched = document.createElement("template");
   fetched.innerHTML = html || `<p class="notice bad">This edit could not be checked. Press Preview to try again.</p>`;
   const doubts = [...fetched.content.children].filter((part) => part.matches(".notice"));
+  const warnings = boxOf(form, "warnings");
+  if (warnings?.querySelector("details:not([open])")) for (const part of doubts) part.removeAttribute("open");
   // The span says that the edit has been checked, even if there is nothing to show.
-  boxOf(form, "warnings")?.replaceChildren(...doubts, document.createElement("span"));
+  warnings?.replaceChildren(...doubts, document.createElement("span"));
+  if (mine === latest) form.removeAttribute("data-own-checking");
   if (asked || box.firstChild) box.replaceChildren(fetched.content);
   return box;
 }
@@ -31,6 +35,8 @@ function follow(editor) {
   if (!(editor instanceof HTMLTextAreaElement) || !editor.form) return;
   const { form, name } = editor;
   if (name !== "plan" && !boxOf(form, "preview")?.firstChild) return;
+  latest++;
+  form.setAttribute("data-own-checking", "");
   clearTimeout(timer);
   timer = setTimeout(show, 400, form, name);
 }

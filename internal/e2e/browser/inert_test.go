@@ -2,7 +2,6 @@ package browser
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -206,11 +205,9 @@ func TestScrollingLeavesControlsReadyUnlessACardSlidesIntoPlace(t *testing.T) {
 func TestLinksToWhatWaitsDoNotTurnIntoSomethingElse(t *testing.T) {
 	r := newRoom(t)
 	r.onPhone()
-	var others []wire.Session
 	for _, title := range []string{"First", "Second", "Third"} {
 		s := r.agent.NewSession(wire.NewSession{Title: title, PlanMode: true})
 		r.agent.Call(s.ID, "exit_plan_mode", "review", fields{"plan": threeSteps})
-		others = append(others, s)
 	}
 
 	r.approved("manual")
@@ -229,19 +226,11 @@ func TestLinksToWhatWaitsDoNotTurnIntoSomethingElse(t *testing.T) {
 	r.answerElsewhere("confirm_step", fields{"action": "execute"})
 	at = r.find("Next waiting:")
 	here := r.session.URL
-	relax = r.hurry()
+	r.hurry()
 	r.pressAt(at)
 	r.await(`location.href !== %s`, here)
 	r.session.ID = read[string](r.tab, `location.pathname.split("/").pop()`)
 	r.pressLate(at, "Next waiting again")
-	relax()
-
-	r.open(r.proxy.URL + "/inbox")
-	at = r.find("Plan to review")
-	r.hurry()
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+others[0].ID+"/cancel", nil, nil)
-	r.sees("2 sessions wait")
-	r.pressLate(at, "the inbox's first line")
 }
 
 func TestDeletingASessionTakesTwoPressesThatWereMeant(t *testing.T) {
@@ -252,6 +241,32 @@ func TestDeletingASessionTakesTwoPressesThatWereMeant(t *testing.T) {
 	r.hurry()
 	r.open(r.session.URL + "/delete")
 	r.pressLate(at, "Delete for good, on a new page")
+}
+
+func TestASecondPressOnRemoveSparesTheNextMember(t *testing.T) {
+	r := newRoom(t)
+	r.enter(false)
+	for _, name := range []string{"First", "Second"} {
+		r.invite(name, "viewer")
+	}
+	r.open(r.session.URL + "/share")
+	at := r.find("Remove First")
+	r.hurry()
+	r.pressAt(at)
+	r.await(`!document.querySelector('[aria-label="Remove First"]')`)
+	r.pressLate(at, "Remove again")
+}
+
+func TestNoKeyDecidesFromBehindASheet(t *testing.T) {
+	r := newRoom(t)
+	id := r.review(threeSteps)
+	r.click("Cancel")
+	r.sees("Cancel this plan?")
+	r.passTime(time.Minute)
+	r.run(`document.querySelector(".verdicts .primary").focus()`)
+	r.press(kb.Enter)
+	r.await(`document.activeElement.ariaDisabled === "true"`)
+	r.stillWaiting(id)
 }
 
 func TestWithoutScriptsAControlIsInertAsItAppears(t *testing.T) {

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"testing"
+	"time"
 
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
@@ -59,9 +60,37 @@ func TestAnEditShowsItsOwnWarningsUnasked(t *testing.T) {
 	p.write("The plan, in Markdown", enterCache+"2. Greet\n   ```sh\n   $ echo hello\n   ```\n")
 	p.seesWarnings("prompt shell_state")
 	p.photograph("warnings-edit")
+	p.click("2 warnings")
+	p.write("The plan, in Markdown", faultyPlan)
+	p.sees("3 warnings")
+	p.seesWarnings("")
 
 	p.open(read[string](p, `location.href`))
-	p.seesWarnings("prompt shell_state")
+	p.seesWarnings("shell_state placeholder syntax")
+	p.await(`document.querySelector(".of-edit .warnings") !== null`)
+}
+
+func TestAnEditCannotBeApprovedBeforeItsWarningsAreSeen(t *testing.T) {
+	p, _, _ := reviewOnRunbook(t, enterCache)
+	p.click("Edit plan")
+	p.write("The plan, in Markdown", enterCache+"2. Rest\n")
+	p.hurry()
+	p.run(`const fetchNow = fetch; window.fetch = (...request) => new Promise((go) => { window.answer = go }).then(() => fetchNow(request[0], {...request[1], signal: null}))`)
+	p.write("The plan, in Markdown", faultyPlan)
+	p.await(`window.answer !== undefined`)
+	p.passTime(time.Minute)
+	const ready = `!document.querySelector(".verdicts .primary").ariaDisabled`
+	if read[bool](p, ready) {
+		t.Error("Approve is ready while the edit is being checked")
+	}
+	p.run(`answer()`)
+	p.seesWarnings("shell_state placeholder syntax")
+	p.passTime(800 * time.Millisecond)
+	if read[bool](p, ready) {
+		t.Error("Approve is ready just after the warnings came")
+	}
+	p.passTime(time.Second)
+	p.await(ready)
 }
 
 func TestARemarkToRunbookIsFeedbackAndNoRevision(t *testing.T) {
@@ -70,6 +99,12 @@ func TestARemarkToRunbookIsFeedbackAndNoRevision(t *testing.T) {
 	p.click("Send as Revise")
 	p.sees("Please add a backup step", "the plan is unchanged")
 	p.photograph("warnings-remark")
+
+	p.click("Write the next revision")
+	p.write("The plan, in Markdown", "- add a backup step")
+	p.watch.excuse("status of 400")
+	p.click("Submit revision")
+	p.await(`document.querySelector(".sheet:popover-open [data-errors]").textContent.includes("cannot act on a remark")`)
 	var facts wire.PlanFacts
 	admin.Do("GET", "/sessions/"+id+"/transcript/plan", nil, &facts)
 	if len(facts.Plans) != 1 || facts.Plans[0].Review.Feedback != "Please add a backup step" {
