@@ -21,37 +21,43 @@ func (r *reading) strayMarks() []*mark {
 	})
 }
 
-// sharedNumbering returns the marks of the steps' own series, and those that
-// count up to one of them or on from one, perhaps by way of others.
+// sharedNumbering returns the marks of the steps' own series, and those in any form
+// that have the numbers which the steps skip, or that count on from them.
 func (r *reading) sharedNumbering() map[*mark]bool {
 	shared := map[*mark]bool{}
+	for _, m := range r.chosen {
+		shared[m] = true
+	}
+	// The third item of some later list does not count on from two steps, since it opens nothing.
+	opens := map[*mark]bool{}
 	for _, series := range r.series {
-		if slices.Contains(series, r.chosen[0]) {
+		for i, m := range series {
+			opens[m] = i == 0 || r.stepAt(series[i-1].start) > 0
+		}
+		if slices.ContainsFunc(series, func(m *mark) bool { return shared[m] }) {
 			for _, m := range series {
 				shared[m] = true
 			}
 		}
 	}
+	first := r.chosen[0]
 	counted := slices.DeleteFunc(slices.Clone(r.marks), func(m *mark) bool {
-		isChapter := m.label != r.chosen[0].label && m.own != nil && m.own.setAside() // "3. Risks" after "Step 2"
-		return m.form != r.chosen[0].form || m.number == "" || !shared[m] && (isChapter || r.stepAt(m.start) > 0)
+		isChapter := (m.label != first.label || m.form != first.form) && m.own != nil && m.own.setAside() // "3. Risks" after "Step 2"
+		return m.number == "" || !shared[m] && (isChapter || r.stepAt(m.start) > 0)
 	})
-	// The third item of some later list does not count on from two steps, since it opens nothing.
-	opens := map[*mark]bool{}
-	for _, series := range r.series {
-		opens[series[0]] = true
-	}
 	missing := map[string]bool{}
 	for _, m := range slices.Backward(counted) {
-		if shared[m] = shared[m] || missing[m.successor()]; shared[m] {
+		skipped := m.start < first.start && m.below(first.numbering)
+		if shared[m] = shared[m] || skipped || missing[m.successor()]; shared[m] {
 			missing[m.number], missing[m.successor()] = true, false
 		}
 	}
-	awaited := map[string]bool{}
-	for i, m := range counted {
-		if shared[m] = shared[m] || awaited[m.number] && (opens[m] || shared[counted[i-1]]); shared[m] {
+	awaited, previous := map[string]bool{}, map[form]*mark{}
+	for _, m := range counted {
+		if shared[m] = shared[m] || awaited[m.number] && (opens[m] || shared[previous[m.form]]); shared[m] {
 			awaited[m.successor()], awaited[m.number] = true, false
 		}
+		previous[m.form] = m
 	}
 	return shared
 }

@@ -33,8 +33,11 @@ func (o *outline) divide(r run) []step {
 func (o *outline) spans(r run) []step {
 	steps := make([]step, len(r))
 	// Loose steps own the unindented blocks that follow them.
-	loose := len(r) > 0 && r[0].form == formLeadIn
+	var loose bool
 	for i, m := range r {
+		if i == 0 || m.form != r[i-1].form {
+			loose = m.form == formLeadIn
+		}
 		next := len(o.source)
 		if i+1 < len(r) {
 			next = r[i+1].start

@@ -112,7 +112,15 @@ func (n numbering) value() int {
 
 // successor returns the number that comes next, as 2.2 does after 2.1.
 func (n numbering) successor() string {
-	return n.number[:strings.LastIndexByte(n.number, '.')+1] + strconv.Itoa(n.value()+1)
+	return n.prefix() + strconv.Itoa(n.value()+1)
+}
+
+// prefix returns all of the number but its last part.
+func (n numbering) prefix() string { return n.number[:strings.LastIndexByte(n.number, '.')+1] }
+
+// below reports whether n is earlier than other in the same count, as 2.1 is than 2.3.
+func (n numbering) below(other numbering) bool {
+	return n.prefix() == other.prefix() && n.value() < other.value()
 }
 
 // under reports whether n is a part of parent, as 2.1 is of 2.

@@ -49,7 +49,7 @@ func read(plan string) (*reading, error) {
 	}
 
 	r := &reading{outline: newOutline(d)}
-	r.chosen = r.choose()
+	r.chosen = r.joined(r.choose())
 	r.steps = r.divide(r.chosen)
 	if len(r.steps) > planmode.MaxSteps {
 		return nil, fmt.Errorf("the plan has %d steps and the limit is %d; merge some or split the plan", len(r.steps), planmode.MaxSteps)
