@@ -56,7 +56,7 @@ func namesRecovery(name string) bool {
 
 // afterLeadIns returns the contingencies that lead-ins open among the children
 // of a block. Nothing marks where one ends, so it is taken to go on until a
-// heading, a rule or a lead-in about something else.
+// heading, a rule or a lead-in of its own rank about something else.
 func (o *outline) afterLeadIns(parent ast.Node) []contingency {
 	var found []contingency
 	var open *contingency
@@ -86,7 +86,8 @@ func (o *outline) afterLeadIns(parent ast.Node) []contingency {
 				}
 			case l.emphatic && opener != nil && n.PreviousSibling() == opener && !s.exact:
 				hasParts = true
-			case l.emphatic && !hasParts, s.exact && s.topic.promising() && opener == nil:
+			case startsWith(l.name, traitCallout):
+			case l.emphatic && !hasParts && (l.alone || opener == nil), s.exact && s.topic.promising() && opener == nil:
 				finish(l.start)
 			}
 		}

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,8 @@ type section struct {
 	children   []*section
 	start, end int
 	marks      []*mark // those in it, at any depth
+	// fallback says that its name hints that it is not always meant to be done.
+	fallback bool
 }
 
 // scope returns the nearest section, from s outwards, that has a known topic.
@@ -174,6 +177,7 @@ func (o *outline) open(current *section, h *ast.Heading, isTitle bool) *section 
 		current.end, current = s.start, current.parent
 	}
 	s.parent, s.subject = current, subjectOf(s.title)
+	s.fallback = hintsAtFallback(cmp.Or(s.title, name), true) // "Plan B" is all label
 	switch label := subjectOf(n.label); {
 	case label.topic == topicBackground:
 		s.subject = label // "Option 2: Rewrite"

@@ -81,12 +81,13 @@ func subjectOf(name string) subject {
 
 // foreign reports whether a word is no usual part of a section's name.
 func (w word) foreign() bool {
-	return !w.known && w.traits&^(traitCondition|traitFailure|traitVerb) == 0
+	return !w.known && w.traits&^(traitCondition|traitFailure|traitVerb|traitsOfDoubt) == 0
 }
 
 // slight reports whether a word adds nothing to what a name is about.
 func (w word) slight() bool {
-	return w.traits == traitMinor || w.traits == traitRemaining || w.known && w.topic <= topicSteps && !w.traits.has(traitCondition)
+	traits := w.traits &^ traitsOfDoubt
+	return traits == traitMinor || traits == traitRemaining || w.known && w.topic <= topicSteps && !w.traits.has(traitCondition)
 }
 
 // startsWith reports whether the first word of a name has a trait.
@@ -100,8 +101,7 @@ func startsWith(name string, t trait) bool {
 // comes first or, in some languages, last, which "Check if it fails" does not.
 func onFailure(words []word) bool {
 	words = slices.DeleteFunc(slices.Clone(words), word.slight)
-	return slices.ContainsFunc(words, func(w word) bool { return w.traits.has(traitFailure) }) &&
-		(words[0].traits | words[len(words)-1].traits).has(traitCondition)
+	return slices.ContainsFunc(words, func(w word) bool { return w.traits.has(traitFailure) }) && atEitherEnd(words, traitCondition)
 }
 
 // suggestsRecovery reports whether a name with words of its own may still be
@@ -114,8 +114,14 @@ func suggestsRecovery(name string) bool {
 		name = name[:cut]
 	}
 	words := slices.DeleteFunc(wordsOf(name), word.slight)
-	if len(words) == 0 || words[0].topic == topicSide || words[0].traits.has(traitVerb) {
-		return false
-	}
-	return (words[0].traits | words[len(words)-1].traits).has(traitRecovery)
+	return !namesWork(words) && atEitherEnd(words, traitRecovery)
+}
+
+// namesWork reports whether a name starts as "Add undo" and "Test the rollback" do.
+func namesWork(words []word) bool {
+	return len(words) > 0 && (words[0].topic == topicSide || words[0].traits.has(traitVerb))
+}
+
+func atEitherEnd(words []word, t trait) bool {
+	return len(words) > 0 && (words[0].traits | words[len(words)-1].traits).has(t)
 }

@@ -30,7 +30,13 @@ const (
 	traitCondition
 	traitFailure
 	traitVerb
+	traitCallout
+	traitFallback
+	traitSupposition
 )
+
+// traitsOfDoubt never change what a name is taken to be about.
+const traitsOfDoubt = traitCallout | traitFallback | traitSupposition
 
 func (t trait) has(some trait) bool { return t&some != 0 }
 
@@ -66,7 +72,10 @@ var loadVocabulary = sync.OnceValue(func() vocabulary {
 // readGroup reads a header such as "[side+files]". The names are in the order of their constants.
 func readGroup(header string) word {
 	topics := []string{"filler", "work", "steps", "later", "side", "background"}
-	traits := []string{"minor", "files", "progress", "remaining", "done", "chapter", "recovery", "condition", "failure", "verb"}
+	traits := []string{
+		"minor", "files", "progress", "remaining", "done", "chapter", "recovery", "condition", "failure", "verb",
+		"callout", "fallback", "supposition",
+	}
 	var group word
 	for name := range strings.SplitSeq(strings.Trim(header, "[]"), "+") {
 		if i := slices.Index(topics, name); i >= 0 {
@@ -94,7 +103,7 @@ func runsTogether(r rune) bool {
 
 // idioms keeps verbs and articles out of the topics, where they would make
 // a section of a step such as "Create the summary".
-var idioms = strings.NewReplacer("roll back", "rollback", " to create", "", " to modify", "", " to change", "")
+var idioms = strings.NewReplacer(" to create", "", " to modify", "", " to change", "")
 
 // longestName is the number of bytes beyond which a line is not read as a name.
 const longestName = 200

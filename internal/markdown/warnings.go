@@ -70,7 +70,7 @@ func RunbookWarnings(plan string) []planmode.Warning {
 func (r *reading) rollbacksInSteps() []planmode.Warning {
 	const (
 		mostSteps = 5
-		format    = "%s will run even if nothing has gone wrong. If it is only for a failure, move it under an unnumbered “Rollback” heading outside the steps, or mark its blocks as text."
+		format    = "%s will run even if nothing has gone wrong, whatever condition the text sets. If it is only for a failure, move it under an unnumbered “Rollback” heading outside the steps, or mark its blocks as text."
 	)
 	var warnings []planmode.Warning
 	var rest []excerpt
@@ -88,16 +88,21 @@ func (r *reading) rollbacksInSteps() []planmode.Warning {
 	return append(warnings, r.warn(planmode.WarnRollback, rest, format)...)
 }
 
-// rollbacksIn names the blocks of a step that are for a failure, or the step itself if it has that name and no block.
+// rollbacksIn names the blocks of a step that may be for a failure, or the step itself if it has that name and no block.
 func (r *reading) rollbacksIn(s step) []excerpt {
 	named := r.chosen != nil && namesRecovery(s.title)
+	hinted := r.chosen != nil && hintsAtFallback(s.title, true)
 	var places []excerpt
 	for _, fence := range r.commandsIn(s.start, s.end) {
 		switch c := r.contingencyAt(fence.Pos()); {
-		case named:
+		case named, hinted:
 			places = append(places, r.excerptOf(fence, s.title))
 		case c != nil && (c.section != nil || c.start >= s.start): // a lead-in reaches no further than its step
 			places = append(places, r.excerptOf(fence, c.name))
+		default:
+			if hint := r.fallbackOver(fence, s); hint != "" {
+				places = append(places, r.excerptOf(fence, hint))
+			}
 		}
 	}
 	if named && places == nil {
