@@ -30,13 +30,14 @@ const (
 	traitCondition
 	traitFailure
 	traitVerb
+	traitMaking
 	traitCallout
 	traitFallback
 	traitSupposition
 )
 
 // traitsOfDoubt never change what a name is taken to be about.
-const traitsOfDoubt = traitCallout | traitFallback | traitSupposition
+const traitsOfDoubt = traitMaking | traitCallout | traitFallback | traitSupposition
 
 func (t trait) has(some trait) bool { return t&some != 0 }
 
@@ -74,7 +75,7 @@ func readGroup(header string) word {
 	topics := []string{"filler", "work", "steps", "later", "side", "background"}
 	traits := []string{
 		"minor", "files", "progress", "remaining", "done", "chapter", "recovery", "condition", "failure", "verb",
-		"callout", "fallback", "supposition",
+		"making", "callout", "fallback", "supposition",
 	}
 	var group word
 	for name := range strings.SplitSeq(strings.Trim(header, "[]"), "+") {
