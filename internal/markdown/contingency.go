@@ -147,6 +147,12 @@ func (o *outline) contingencyAt(offset int) *contingency {
 	return nil
 }
 
+// heldBack reports whether an offset is in a contingency that is sure, or has commands.
+func (o *outline) heldBack(offset int) bool {
+	c := o.contingencyAt(offset)
+	return c != nil && (!c.doubtful || o.hasCommands(c.start, c.end))
+}
+
 // inContingency reports whether a mark is one of the steps of a rollback rather
 // than of the plan. A doubtful name counts only if commands are at stake.
 func (o *outline) inContingency(m *mark) bool {

@@ -84,24 +84,30 @@ func (r *reading) rivalsSteps(series run) bool {
 }
 
 // unreadSections returns the sections of a plan that has just one step, if there
-// is reason to think that its author meant more.
+// is reason to think that its author meant more. It omits rollbacks, which would
+// run if they were made steps.
 func (r *reading) unreadSections() []excerpt {
 	if len(r.steps) > 1 {
 		return nil
 	}
 	var sections []excerpt
-	listsWork := false
+	// parts counts those that may be work, or that their author numbered.
+	parts, listsWork := 0, false
 	for _, s := range r.sections[1:] {
-		if s == r.top || r.chosen != nil && (r.stepAt(s.start) > 0 || r.holdsSteps(s) || s.setAside()) {
+		if s == r.top || r.heldBack(s.start) || r.chosen != nil && (r.stepAt(s.start) > 0 || r.holdsSteps(s) || s.setAside()) {
 			continue
 		}
 		sections = append(sections, r.excerptAt(s.start))
+		if !s.setAside() || s.number != "" || r.hasTyping(s.start, s.end) {
+			parts++
+		}
 		listsWork = listsWork || !s.inBackground() && len(s.marks) > 1
 	}
 	for n := r.root.FirstChild(); n != nil && r.chosen == nil; n = n.NextSibling() {
 		for _, l := range r.leadIns(n) {
-			if l.emphatic && l.alone {
+			if l.emphatic && l.alone && !r.heldBack(l.start) {
 				sections = append(sections, r.excerptAt(l.start))
+				parts++
 			}
 		}
 	}
@@ -111,7 +117,7 @@ func (r *reading) unreadSections() []excerpt {
 			sections, listsWork = append(sections, r.excerptAt(m.start)), true
 		}
 	}
-	if len(sections) < 2 && !listsWork {
+	if parts < 2 && !listsWork {
 		return nil
 	}
 	return sections
