@@ -49,6 +49,8 @@ func awkwardPlans() map[string]string {
 		"nested todos":  "---\ntodos:\n - " + fill("[") + "\n---\n",
 		"todo keys":     "---\ntodos:\n - content: a\n" + fill("   a: b\n") + "---\n",
 		"todo aliases":  "---\ntodos:\n - &a {content: a}\n" + fill(" - *a\n") + "---\n",
+		"bare todos":    "---\ntodos:\n" + fill(" - content: a: b\n") + "---\n",
+		"mixed runs":    fill("# a\n1. a\n# b\n**2. a**\n"),
 		"invisible":     fill("\u202e"),
 	}
 }

@@ -20,27 +20,32 @@ func (r run) mayBeChapters() bool {
 
 // namedLikeChapters reports whether two of the headings speak of such things as a
 // budget, and a third of all are named like chapters, while none is like work.
+// A seeming verb, as in "Wire format", is outweighed by three names that are plainly those of chapters.
 func (o *outline) namedLikeChapters(r run) bool {
 	if !r.mayBeChapters() {
 		return false
 	}
-	var chapters, background int
+	var chapters, background, verbs int
 	// "Budget page" and "Team page" could be steps, so one name must be that of a chapter and no more.
-	plain := false
+	plain := 0
 	for _, m := range r {
-		plain = plain || m.own.kind == traitChapter || m.own.plainly(topicBackground)
+		if m.own.kind == traitChapter || m.own.plainly(topicBackground) {
+			plain++
+		}
 		switch {
 		case m.holdsPhases():
 			chapters++
-		case startsWith(m.title, traitVerb), strings.Contains(m.title, "`"), o.hasCommands(m.start, m.own.end):
+		case strings.Contains(m.title, "`"), o.hasCommands(m.start, m.own.end):
 			return false
+		case startsWith(m.title, traitVerb):
+			verbs++
 		case slices.ContainsFunc(wordsOf(m.title), func(w word) bool { return w.traits.has(traitChapter) }):
 			chapters++
 		case m.own.plainly(topicBackground):
 			background++
 		}
 	}
-	return plain && chapters > 1 && 3*(chapters+background) >= len(r)
+	return plain >= max(1, fewest*verbs) && chapters > 1 && 3*(chapters+background) >= len(r)
 }
 
 // holdsPhases reports whether a heading such as "Build phases" has "Phase 1" under it.

@@ -34,7 +34,7 @@ func TestStepsOfEachLayout(t *testing.T) {
 	disguises := map[string]func(string) string{
 		"as written":   func(plan string) string { return plan },
 		"CRLF and BOM": func(plan string) string { return "\ufeff" + strings.ReplaceAll(plan, "\n", "\r\n") + "\r\n" },
-		"front matter": func(plan string) string { return "---\ntodos:\n  - 1. one\n  - 2. two\n---\n" + plan },
+		"front matter": func(plan string) string { return "---\nlinks:\n  - 1. one\n  - 2. two\n---\n" + plan },
 	}
 	for _, l := range readLayouts(t) {
 		t.Run(l.name, func(t *testing.T) {

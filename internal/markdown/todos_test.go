@@ -45,14 +45,34 @@ func TestTodosInFrontMatter(t *testing.T) {
 	}
 }
 
-func TestTodosGiveWay(t *testing.T) {
-	for name, plan := range map[string]string{
-		"to steps":              strings.Replace(cursorPlan, "Flow of a request", "Steps", 1),
-		"if one has no content": strings.Replace(cursorPlan, "content: Import", "title: Import", 1),
-		"if they are not YAML":  strings.Replace(cursorPlan, "Import the", "Import: the", 1),
+func TestLooselyWrittenTodos(t *testing.T) {
+	for list, want := range map[string]string{
+		"  - Sort\n  - Label\n":                                "Sort | Label",
+		"  - content: Sort: by date\n  - content: \"Label\"\n": "Sort: by date | Label",
+		"- id: a\n  content: `sort` \"it\"\n- Label\n":         "`sort` \"it\" | Label",
 	} {
-		if steps := checkedSteps(t, plan); steps[0].Title != "x" {
-			t.Errorf("%s: got %v", name, steps)
+		plan := "---\ntodos:\n" + list + "---\n# T\n"
+		var titles []string
+		for _, s := range checkedSteps(t, plan) {
+			titles = append(titles, s.Title)
+		}
+		if got := strings.Join(titles, " | "); got != want || Warnings(plan) != nil {
+			t.Errorf("%q: got %s and %v, want %s", list, got, Warnings(plan), want)
+		}
+	}
+}
+
+func TestTodosGiveWay(t *testing.T) {
+	const body = "---\n# T\n## Flow\n1. x\n2. y\n"
+	for _, c := range []struct{ name, plan, warnings string }{
+		{"to steps", strings.Replace(cursorPlan, "Flow of a request", "Steps", 1), ""},
+		{"if there are none", "---\ntodos: []\n" + body, ""},
+		{"if one has no content", strings.Replace(cursorPlan, "content: Import", "title: Import", 1), "left_out"},
+		{"if they are not YAML", strings.Replace(cursorPlan, "id: import", "id: a: b", 1), "left_out"},
+		{"if they share a line", "---\ntodos: [a, b]\n" + body, "left_out"},
+	} {
+		if steps, got := checkedSteps(t, c.plan), Warnings(c.plan); steps[0].Title != "x" || codesOf(got) != c.warnings {
+			t.Errorf("%s: got %v and %v", c.name, steps, got)
 		}
 	}
 }

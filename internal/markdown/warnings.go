@@ -25,6 +25,9 @@ func Warnings(plan string) []planmode.Warning {
 // leftOut names what looks like work and is in no step.
 func (r *reading) leftOut() []excerpt {
 	var places []excerpt
+	if at := r.todoList(); at != nil && r.todos() == nil && (r.chosen == nil || !r.convincing(r.chosen)) {
+		places = append(places, r.excerptAt(at[0]))
+	}
 	named := map[*section]bool{}
 	for _, m := range r.strayMarks() {
 		places = append(places, r.excerptAt(m.start))

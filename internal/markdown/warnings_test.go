@@ -143,8 +143,8 @@ func TestWarningsNameWhatTheyAreAbout(t *testing.T) {
 	for plan, says := range map[string]string{
 		"# T\n## **Server**\nx\n## `web`\ny":                                 "at “Server” and “web”.",
 		"**Server**\n\nx\n\n**Client:**\n\ny":                                "at “Server” and “Client”.",
-		"# T\n## Why\nx\n## How\ny\n## When\nz\n## If it fails\nw": "at “Why”, “How” and “When”.",
-		"**Server**\n\nx\n\n**Client**\n\ny\n\n**Rollback**\n\nz": "at “Server” and “Client”.",
+		"# T\n## Why\nx\n## How\ny\n## When\nz\n## If it fails\nw":           "at “Why”, “How” and “When”.",
+		"**Server**\n\nx\n\n**Client**\n\ny\n\n**Rollback**\n\nz":            "at “Server” and “Client”.",
 		"## 1. A\n## 2. Notes\n## 3. B":                                      "No step includes “2. Notes”,",
 		"## Step 1: A\n## " + strings.Repeat("long ", 30) + "\n## Step 2: B": " long…”,",
 	} {
