@@ -66,7 +66,8 @@ func (o *outline) looksLikeWork(s *section, steps claim) bool {
 		}
 		return len(s.marks) > 0 || len(s.children) > 0 || startsWith(opening, traitVerb)
 	case steps.files != nil && s.topic == topicSide:
-		return startsWith(opening, traitMaking) // tests to write, and not only to run
+		// Tests may be there to write and not only to run, and "LICENSE" may be a file.
+		return startsWith(opening, traitMaking) || s.kind == traitChapter && orders
 	case s.topic.aside(), s.retells(steps.holder):
 		return false
 	case steps.lead.own != nil && steps.start < s.start && s.start < steps.end, // a heading that lacks its number
