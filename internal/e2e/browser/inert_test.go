@@ -260,6 +260,7 @@ func TestASecondPressOnRemoveSparesTheNextMember(t *testing.T) {
 func TestNoKeyDecidesFromBehindASheet(t *testing.T) {
 	r := newRoom(t)
 	id := r.review(threeSteps)
+	r.sees("Approve and Exit")
 	r.click("Cancel")
 	r.sees("Cancel this plan?")
 	r.passTime(time.Minute)

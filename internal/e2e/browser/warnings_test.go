@@ -61,7 +61,7 @@ func TestAnEditShowsItsOwnWarningsUnasked(t *testing.T) {
 	p.seesWarnings("prompt shell_state")
 	p.photograph("warnings-edit")
 	p.click("2 warnings")
-	p.write("The plan, in Markdown", faultyPlan)
+	p.write("The plan, in Markdown", faultyPlan+"4. Rest\n")
 	p.sees("3 warnings")
 	p.seesWarnings("")
 
