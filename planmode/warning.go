@@ -57,8 +57,17 @@ func (s State) Warnings(before *Plan, text string, steps []Step, inspect Inspect
 	if inspect != nil {
 		warnings = append(warnings, inspect(text, steps, s.RunsOn(KindRunbook))...)
 	}
-	slices.SortStableFunc(warnings, func(a, b Warning) int { return cmp.Compare(a.Step, b.Step) })
+	slices.SortStableFunc(warnings, func(a, b Warning) int { return cmp.Compare(a.place(), b.place()) })
 	return warnings
+}
+
+// place puts warnings about the whole plan first, and then those about each step.
+// That a rollback outside the steps will not run matters least, so it comes last.
+func (w Warning) place() int {
+	if w.Code == WarnRollback && w.Step == 0 {
+		return MaxSteps + 1
+	}
+	return w.Step
 }
 
 // String gives the warning on one line, for a terminal or a model.
