@@ -44,12 +44,12 @@ linters:
           allow: [planroom/planmode, planroom/internal/textfile, planroom/internal/wire]
           deny:
             - {pkg: planroom/, desc: markdown knows only the types of planmode}
-        diff:
-          files: ["${base-path}/internal/diff/**", "!$test"]
+        plandiff:
+          files: ["${base-path}/internal/plandiff/**", "!$test"]
           list-mode: lax
           allow: [planroom/planmode, planroom/internal/markdown, planroom/internal/textfile, planroom/internal/wire]
           deny:
-            - {pkg: planroom/, desc: diff compares only what markdown renders}
+            - {pkg: planroom/, desc: plandiff compares only what markdown renders}
         lint:
           files: ["${base-path}/internal/lint/**", "!$test"]
           list-mode: lax
@@ -57,7 +57,7 @@ linters:
           deny:
             - {pkg: planroom/, desc: lint knows only a plan's text and its steps}
         store:
-          files: ["${base-path}/internal/store/**", "!$test"]
+          files: ["${base-path}/internal/store/**", "!${base-path}/internal/store/monitor/**", "!$test"]
           list-mode: lax
           allow: [planroom/planmode, planroom/internal/porttest, planroom/internal/store, planroom/internal/textfile, planroom/internal/wire]
           deny:
@@ -88,14 +88,14 @@ linters:
           deny:
             - {pkg: planroom/, desc: declare a small interface here instead}
         monitor:
-          files: ["${base-path}/internal/monitor/**", "!$test"]
+          files: ["${base-path}/internal/store/monitor/**", "!$test"]
           list-mode: lax
           allow: [planroom/internal/metrics, planroom/internal/store$]
           deny:
             - {pkg: planroom/, desc: the monitor knows only the store's interfaces and the metrics}
         above-services:
           files:
-            - ${base-path}/internal/record/**
+            - ${base-path}/internal/history/**
             - ${base-path}/internal/roster/**
             - ${base-path}/internal/sharing/**
             - ${base-path}/internal/sso/**
@@ -127,7 +127,7 @@ linters:
             - planroom/planmode
             - planroom/static
             - planroom/views
-            - planroom/internal/diff
+            - planroom/internal/plandiff
             - planroom/internal/markdown
             - planroom/internal/textfile
             - planroom/internal/wire
@@ -149,8 +149,8 @@ linters:
           files:
             - ${base-path}/*/**
             - "!${base-path}/{hub,planmode,server,static,views}/**"
-            - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diff,e2e,inbox,lint,markdown,monitor}/**"
-            - "!${base-path}/internal/{notify,presence,record,roster,session,sharing,sso,store}/**"
+            - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,e2e,history,inbox,lint,markdown}/**"
+            - "!${base-path}/internal/{notify,plandiff,presence,roster,session,sharing,sso,store}/**"
             - "!$test"
           list-mode: lax
           allow: [planroom/planmode, planroom/internal/textfile, planroom/internal/wire]

@@ -8,7 +8,7 @@ JS_BIN := .ci/js/node_modules/.bin
 RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
 # It would only slow the packages that start no goroutine or test another process,
 # and those that bring in the model SDKs, which take minutes to compile for it.
-UNRACED := ^planroom$$|/(planmode|markdown|lint|diff|views|e2e|cli|llm)(/|$$)
+UNRACED := ^planroom$$|/(planmode|markdown|lint|plandiff|views|e2e|cli|llm)(/|$$)
 # make lint runs vet.
 GOTEST := go test -vet=off -count=1 -timeout=15m
 

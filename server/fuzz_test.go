@@ -13,8 +13,8 @@ import (
 
 	"planroom/internal/account"
 	"planroom/internal/metrics"
-	"planroom/internal/monitor"
 	"planroom/internal/store/bolt"
+	"planroom/internal/store/monitor"
 	"planroom/internal/wire"
 	"planroom/server/route"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"planroom/internal/diff"
+	"planroom/internal/plandiff"
 	"planroom/planmode"
 )
 
@@ -26,14 +26,14 @@ type Changes struct {
 	Source bool
 	// ReadsAlike means that nothing else differs.
 	ReadsAlike bool
-	Text       diff.Text
-	Steps      []diff.Step
+	Text       plandiff.Text
+	Steps      []plandiff.Step
 }
 
 // Preview is an edit that has not been sent.
 type Preview struct {
 	Text     string
-	Steps    []diff.Step
+	Steps    []plandiff.Step
 	Warnings []planmode.Warning
 	// Problem is why the edit would be refused.
 	Problem string
@@ -74,16 +74,16 @@ func reviewStatus(review planmode.Review) Status {
 	return Status{string(review.State), Quiet}
 }
 
-func changeStatus(change diff.Change) Status {
-	return map[diff.Change]Status{
-		diff.Added: {"Added", Good}, diff.Changed: {"Changed", Attention}, diff.Removed: {"Removed", Bad}, diff.Moved: {"Moved", Quiet},
+func changeStatus(change plandiff.Change) Status {
+	return map[plandiff.Change]Status{
+		plandiff.Added: {"Added", Good}, plandiff.Changed: {"Changed", Attention}, plandiff.Removed: {"Removed", Bad}, plandiff.Moved: {"Moved", Quiet},
 	}[change]
 }
 
 // changeCounts words counts of changes, such as "1 changed, 2 added".
-func changeCounts(counts map[diff.Change]int) string {
+func changeCounts(counts map[plandiff.Change]int) string {
 	var parts []string
-	for _, change := range []diff.Change{diff.Changed, diff.Added, diff.Removed, diff.Moved} {
+	for _, change := range []plandiff.Change{plandiff.Changed, plandiff.Added, plandiff.Removed, plandiff.Moved} {
 		if counts[change] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[change], change))
 		}
@@ -94,8 +94,8 @@ func changeCounts(counts map[diff.Change]int) string {
 	return strings.Join(parts, ", ")
 }
 
-func countSteps(steps []diff.Step) map[diff.Change]int {
-	counts := map[diff.Change]int{}
+func countSteps(steps []plandiff.Step) map[plandiff.Change]int {
+	counts := map[plandiff.Change]int{}
 	for _, s := range steps {
 		counts[s.Change]++
 	}

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"planroom/internal/diff"
+	"planroom/internal/plandiff"
 	"planroom/planmode"
 	"planroom/static"
 )
@@ -958,13 +958,13 @@ func differences(v Changes) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if slices.ContainsFunc(v.Steps, func(s diff.Step) bool { return s.Change != diff.Same }) {
+		if slices.ContainsFunc(v.Steps, func(s plandiff.Step) bool { return s.Change != plandiff.Same }) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 80, "<ul id=\"step-changes\" class=\"steps\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, s := range v.Steps {
-				if s.Change != diff.Same {
+				if s.Change != plandiff.Same {
 					templ_7745c5c3_Err = stepChange(s).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -981,11 +981,11 @@ func differences(v Changes) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = approachesOnlyIn(v.From, v.To, diff.Removed).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = approachesOnlyIn(v.From, v.To, plandiff.Removed).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = approachesOnlyIn(v.To, v.From, diff.Added).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = approachesOnlyIn(v.To, v.From, plandiff.Added).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1074,7 +1074,7 @@ func differences(v Changes) templ.Component {
 	})
 }
 
-func approachesOnlyIn(fact, other planmode.Fact, change diff.Change) templ.Component {
+func approachesOnlyIn(fact, other planmode.Fact, change plandiff.Change) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1127,7 +1127,7 @@ func approachesOnlyIn(fact, other planmode.Fact, change diff.Change) templ.Compo
 	})
 }
 
-func stepChange(s diff.Step) templ.Component {
+func stepChange(s plandiff.Step) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1161,7 +1161,7 @@ func stepChange(s diff.Step) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if s.Change == diff.Removed {
+		if s.Change == plandiff.Removed {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 100, "<s>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -1239,7 +1239,7 @@ func stepChange(s diff.Step) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if s.Change != diff.Same {
+		if s.Change != plandiff.Same {
 			templ_7745c5c3_Err = badge(changeStatus(s.Change)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

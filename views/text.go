@@ -7,8 +7,8 @@ import (
 
 	"github.com/a-h/templ"
 
-	"planroom/internal/diff"
 	"planroom/internal/markdown"
+	"planroom/internal/plandiff"
 )
 
 // These are the only ways in which unescaped HTML enters a page.
@@ -20,7 +20,7 @@ func document(render func(string) string, text string) templ.Component {
 	return templ.Raw(`<div class="document">` + render(text) + `</div>`)
 }
 
-func marked(text diff.Text) templ.Component {
+func marked(text plandiff.Text) templ.Component {
 	return templ.Raw(`<div class="document">` + text.HTML + `</div>`)
 }
 

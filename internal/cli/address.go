@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-func listen(ctx context.Context, address string) (net.Listener, error) {
+func bind(ctx context.Context, address string) (net.Listener, error) {
 	l, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE):

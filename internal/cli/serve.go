@@ -15,7 +15,7 @@ import (
 	"planroom/internal/account"
 	"planroom/internal/backup"
 	"planroom/internal/metrics"
-	"planroom/internal/monitor"
+	"planroom/internal/store/monitor"
 	"planroom/planmode"
 	"planroom/server"
 )
@@ -46,7 +46,7 @@ type serverFlags struct {
 	observeFlags
 	signInFlags
 	notifyFlags
-	reach      reachFlags
+	devices    deviceFlags
 	listen     string
 	publicURL  string
 	signInLink bool
@@ -61,7 +61,7 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	f.observeFlags.register(cmd)
 	f.signInFlags.register(cmd)
 	f.notifyFlags.register(cmd)
-	f.reach.register(cmd)
+	f.devices.register(cmd)
 	cmd.Flags().StringVar(&f.listen, "listen", defaultListen, "`address` to listen on")
 	cmd.Flags().StringVar(&f.publicURL, "public-url", "", "`URL` at which people reach the server (default: that of --listen)")
 	cmd.Flags().BoolVar(&f.signInLink, "sign-in-link", false, "print a sign-in link, even if an administrator is signed in")
@@ -100,7 +100,7 @@ func (f *serverFlags) serve(cmd *cobra.Command, beside func(context.Context, sta
 		return err
 	}
 	defer f.offerBackups(ctx, db, cfg.Logger)()
-	l, public, err := f.reach.open(ctx, f.listen, cfg.PublicURL, cfg.Logger)
+	l, public, err := f.devices.open(ctx, f.listen, cfg.PublicURL, cfg.Logger)
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (f *serverFlags) serve(cmd *cobra.Command, beside func(context.Context, sta
 	cfg.PublicURL = public
 	cfg.Store = monitor.New(db, cfg.Metrics, cfg.Logger)
 	cfg.Accounts = account.New(cfg.Store)
-	s := started{log: cfg.Logger, accounts: cfg.Accounts, public: cfg.PublicURL, local: local, lanAdvice: f.reach.advice(public, local)}
+	s := started{log: cfg.Logger, accounts: cfg.Accounts, public: cfg.PublicURL, local: local, lanAdvice: f.devices.advice(public, local)}
 	secret, err := s.prepareAdmin(ctx, f.signInLink)
 	if err != nil {
 		return err

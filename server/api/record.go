@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"planroom/internal/record"
+	"planroom/internal/history"
 	"planroom/internal/session"
 	"planroom/server/reply"
 )
@@ -14,8 +14,8 @@ const (
 	mostHits  = 100
 )
 
-func (a *API) records() record.Service {
-	return record.Service{Sessions: a.Sessions, Lists: a.Inbox, People: a.Accounts}
+func (a *API) records() history.Service {
+	return history.Service{Sessions: a.Sessions, Lists: a.Inbox, People: a.Accounts}
 }
 
 func (a *API) search(r *http.Request, caller session.Caller) (any, error) {
@@ -23,7 +23,7 @@ func (a *API) search(r *http.Request, caller session.Caller) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.records().Search(r.Context(), caller, record.QueryOf(r.URL.Query(), limit))
+	return a.records().Search(r.Context(), caller, history.QueryOf(r.URL.Query(), limit))
 }
 
 func (a *API) planRecord(r *http.Request, caller session.Caller) (any, error) {

@@ -5,7 +5,7 @@ import (
 	"net/url"
 
 	"planroom/internal/account"
-	"planroom/internal/reach"
+	"planroom/internal/listen"
 	"planroom/views"
 )
 
@@ -40,7 +40,7 @@ func (a *Auth) pairing(r *http.Request) views.Pairing {
 	return views.Pairing{
 		UserName: Identity(r).User.Name,
 		Address:  a.publicURL.String(),
-		Loopback: reach.OnlyHere(a.publicURL.Hostname()),
+		Loopback: listen.OnlyHere(a.publicURL.Hostname()),
 		Insecure: a.publicURL.Scheme != "https",
 		Minutes:  int(account.PairingLife.Minutes()),
 	}

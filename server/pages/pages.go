@@ -15,7 +15,7 @@ import (
 	"planroom/internal/account"
 	"planroom/internal/bookmark"
 	"planroom/internal/inbox"
-	"planroom/internal/reach"
+	"planroom/internal/listen"
 	"planroom/internal/roster"
 	"planroom/internal/session"
 	"planroom/internal/sharing"
@@ -58,7 +58,7 @@ type Pages struct {
 func New(cfg Config) *Pages {
 	return &Pages{
 		sessions: cfg.Sessions, sharing: cfg.Sharing, inbox: cfg.Inbox, runners: cfg.Runners, server: cfg.PublicURL.String(),
-		onlyHere: reach.OnlyHere(cfg.PublicURL.Hostname()),
+		onlyHere: listen.OnlyHere(cfg.PublicURL.Hostname()),
 
 		bookmarks: cfg.Bookmarks, accounts: cfg.Accounts, signInURL: cfg.SignInURL,
 	}

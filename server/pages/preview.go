@@ -7,9 +7,9 @@ import (
 
 	"github.com/a-h/templ"
 
-	"planroom/internal/diff"
 	"planroom/internal/lint"
 	"planroom/internal/markdown"
+	"planroom/internal/plandiff"
 	"planroom/planmode"
 	"planroom/server/auth"
 	"planroom/server/reply"
@@ -37,7 +37,7 @@ func (p *Pages) preview(r *http.Request) (templ.Component, error) {
 	if steps, err := state.Plan.Preview(text, markdown.Steps); err != nil {
 		v.Problem = reply.Refusal(r, err).Message
 	} else {
-		v.Text, v.Steps = text, diff.Steps(state.Plan.Steps, steps)
+		v.Text, v.Steps = text, plandiff.Steps(state.Plan.Steps, steps)
 		v.Warnings = state.Warnings(state.Plan, text, steps, lint.Plan)
 	}
 	if outdated(state, f) {

@@ -11,15 +11,15 @@ import (
 
 	"github.com/a-h/templ"
 
-	"planroom/internal/record"
+	"planroom/internal/history"
 	"planroom/internal/wire"
 	"planroom/planmode"
 	"planroom/server/auth"
 	"planroom/views"
 )
 
-func (p *Pages) records() record.Service {
-	return record.Service{Sessions: p.sessions, Lists: p.inbox, People: p.accounts}
+func (p *Pages) records() history.Service {
+	return history.Service{Sessions: p.sessions, Lists: p.inbox, People: p.accounts}
 }
 
 func (p *Pages) readRecord(r *http.Request) (wire.Record, error) {

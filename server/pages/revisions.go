@@ -7,7 +7,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"planroom/internal/diff"
+	"planroom/internal/plandiff"
 	"planroom/planmode"
 	"planroom/server/auth"
 	"planroom/server/reply"
@@ -66,17 +66,17 @@ func (p *Pages) changesPage(r *http.Request) (templ.Component, error) {
 	if v.From, err = namedRevision(r, "from", facts, cmp.Or(lastRead, v.To.Revision-1, 1)); err != nil {
 		return nil, err
 	}
-	v.LastRead, v.Steps = v.From.Revision == lastRead, diff.Steps(v.From.Steps, v.To.Steps)
+	v.LastRead, v.Steps = v.From.Revision == lastRead, plandiff.Steps(v.From.Steps, v.To.Steps)
 
 	if !v.Source {
-		if v.Text, err = diff.Rendered(v.From.Plan, v.To.Plan); err != nil {
+		if v.Text, err = plandiff.Rendered(v.From.Plan, v.To.Plan); err != nil {
 			return nil, err
 		}
 		// Two texts that differ are never shown as the same.
 		v.ReadsAlike = !v.Text.Differs() && v.From.Plan != v.To.Plan
 	}
 	if v.Source = v.Source || v.ReadsAlike; v.Source {
-		v.Text, err = diff.Source(v.From.Plan, v.To.Plan)
+		v.Text, err = plandiff.Source(v.From.Plan, v.To.Plan)
 	}
 	p.noteRead(r, v.To.PlanNumber, v.To.Revision)
 	return views.ChangesPage(v), err

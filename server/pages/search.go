@@ -5,7 +5,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"planroom/internal/record"
+	"planroom/internal/history"
 	"planroom/planmode"
 	"planroom/server/auth"
 	"planroom/server/reply"
@@ -22,7 +22,7 @@ func (p *Pages) search(r *http.Request) (templ.Component, error) {
 	}
 	// On a page, "cursor" belongs to the list of sessions in the frame.
 	address := r.URL.Query()
-	q := record.QueryOf(address, searchLength)
+	q := history.QueryOf(address, searchLength)
 	q.Cursor = address.Get("after")
 	// Refreshing that list must not run the search again.
 	frame.Refresh = "/settings"

@@ -8,8 +8,8 @@ import (
 	"log/slog"
 	"net/http"
 
-	"planroom/internal/monitor"
 	"planroom/internal/store"
+	"planroom/internal/store/monitor"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )

@@ -11,8 +11,8 @@ import (
 
 	"planroom/internal/account"
 	"planroom/internal/metrics"
-	"planroom/internal/monitor"
 	"planroom/internal/store/bolt"
+	"planroom/internal/store/monitor"
 	"planroom/server"
 	"planroom/server/route"
 )

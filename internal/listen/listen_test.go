@@ -1,4 +1,4 @@
-package reach_test
+package listen_test
 
 import (
 	"bytes"
@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/reach"
+	"planroom/internal/listen"
 )
 
 func ok(t *testing.T, err error) {
@@ -33,10 +33,10 @@ func fresh(t *testing.T, dir string) rig.Certificate {
 func TestLANPassesOverWhatAPhoneCannotReach(t *testing.T) {
 	const up = net.FlagUp | net.FlagRunning
 	ip := netip.MustParseAddr
-	at := func(name string, flags net.Flags, address string) reach.Address {
-		return reach.Address{Interface: name, Flags: flags, IP: ip(address)}
+	at := func(name string, flags net.Flags, address string) listen.Address {
+		return listen.Address{Interface: name, Flags: flags, IP: ip(address)}
 	}
-	all := []reach.Address{
+	all := []listen.Address{
 		at("lo", up|net.FlagLoopback, "10.255.255.254"),
 		at("docker0", up, "172.17.0.1"),
 		at("utun3", up|net.FlagPointToPoint, "10.8.0.2"),
@@ -44,12 +44,12 @@ func TestLANPassesOverWhatAPhoneCannotReach(t *testing.T) {
 		at("eth1", up, "203.0.113.7"),
 		at("wlan0", up, "169.254.1.1"),
 	}
-	if got, err := reach.LAN(all); err == nil {
+	if got, err := listen.LAN(all); err == nil {
 		t.Errorf("chose %s", got)
 	}
 	for _, better := range []string{"fd00::5", "192.168.1.20"} {
 		all = append(all, at("wlan0", up, better))
-		if got, err := reach.LAN(all); got != ip(better) {
+		if got, err := listen.LAN(all); got != ip(better) {
 			t.Errorf("chose %s (%v), want %s", got, err, better)
 		}
 	}
@@ -69,7 +69,7 @@ func TestUnusableFilesAreExplained(t *testing.T) {
 		"has a passphrase":              {good.CertFile, locked},
 		"expired on 2020-01-02":         {old.CertFile, old.KeyFile},
 	} {
-		if _, err := reach.LoadCertificate(files[0], files[1], slog.Default()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := listen.LoadCertificate(files[0], files[1], slog.Default()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestFilesSavedOnWindowsAreRead(t *testing.T) {
 		utf16 = append(utf16, b, 0)
 	}
 	ok(t, os.WriteFile(c.CertFile, utf16, 0o600))
-	_, err = reach.LoadCertificate(c.CertFile, c.KeyFile, slog.Default())
+	_, err = listen.LoadCertificate(c.CertFile, c.KeyFile, slog.Default())
 	ok(t, err)
 }
 
@@ -92,7 +92,7 @@ func TestRenewalIsTakenUpOnlyOnceWhole(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		first, second := fresh(t, t.TempDir()), fresh(t, t.TempDir())
 		var log strings.Builder
-		cert, err := reach.LoadCertificate(first.CertFile, first.KeyFile, slog.New(slog.NewTextHandler(&log, nil)))
+		cert, err := listen.LoadCertificate(first.CertFile, first.KeyFile, slog.New(slog.NewTextHandler(&log, nil)))
 		ok(t, err)
 
 		ok(t, os.Rename(second.CertFile, first.CertFile))
@@ -127,14 +127,14 @@ func (foreign) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(192, 0, 
 
 func TestOnlyThisMachineMaySkipTLS(t *testing.T) {
 	c := fresh(t, t.TempDir())
-	cert, err := reach.LoadCertificate(c.CertFile, c.KeyFile, slog.Default())
+	cert, err := listen.LoadCertificate(c.CertFile, c.KeyFile, slog.Default())
 	ok(t, err)
 	for _, here := range []bool{true, false} {
 		server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "served") }))
 		if !here {
 			server.Listener = elsewhere{server.Listener}
 		}
-		server.Listener = reach.TLS(server.Listener, cert)
+		server.Listener = listen.TLS(server.Listener, cert)
 		server.Start()
 		t.Cleanup(server.Close)
 

@@ -1,6 +1,6 @@
-// Package reach lets other devices reach a server: it finds this machine's
+// Package listen lets other devices reach a server: it finds this machine's
 // address on the local network, and serves TLS from files that get renewed.
-package reach
+package listen
 
 import (
 	"errors"

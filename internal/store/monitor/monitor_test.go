@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"planroom/internal/metrics"
-	"planroom/internal/monitor"
 	"planroom/internal/store"
+	"planroom/internal/store/monitor"
 )
 
 // freezer answers nothing while it is frozen. A real store could not run on the test's clock.

@@ -13,23 +13,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"planroom/internal/reach"
+	"planroom/internal/listen"
 )
 
-// reachFlags say how other devices reach a server.
-type reachFlags struct {
+// deviceFlags say how other devices reach a server.
+type deviceFlags struct {
 	lan             bool
 	tlsCert, tlsKey string
 }
 
-func (f *reachFlags) register(cmd *cobra.Command) {
+func (f *deviceFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "listen on every interface, and put this machine's local network address in links")
 	cmd.Flags().StringVar(&f.tlsCert, "tls-cert", "", "serve https with the certificate chain in this PEM `file`")
 	cmd.Flags().StringVar(&f.tlsKey, "tls-key", "", "PEM `file` with the key of --tls-cert")
 }
 
 // open listens, and returns the public URL: the one given, or else the default.
-func (f *reachFlags) open(ctx context.Context, address string, public *url.URL, log *slog.Logger) (net.Listener, *url.URL, error) {
+func (f *deviceFlags) open(ctx context.Context, address string, public *url.URL, log *slog.Logger) (net.Listener, *url.URL, error) {
 	cert, err := f.certificate(public, log)
 	if err != nil {
 		return nil, nil, err
@@ -37,23 +37,23 @@ func (f *reachFlags) open(ctx context.Context, address string, public *url.URL, 
 	if address, err = f.bind(address); err != nil {
 		return nil, nil, err
 	}
-	l, err := listen(ctx, address)
+	l, err := bind(ctx, address)
 	if err != nil {
 		return nil, nil, err
 	}
 	if public == nil {
-		if public, err = f.defaultURL(l.Addr().String(), cert, reach.Addresses); err != nil {
+		if public, err = f.defaultURL(l.Addr().String(), cert, listen.Addresses); err != nil {
 			return nil, nil, errors.Join(err, l.Close())
 		}
 	}
 	if cert != nil {
-		l = reach.TLS(l, cert)
+		l = listen.TLS(l, cert)
 	}
 	return l, public, nil
 }
 
 // certificate returns nil if TLS was not asked for.
-func (f *reachFlags) certificate(public *url.URL, log *slog.Logger) (*reach.Certificate, error) {
+func (f *deviceFlags) certificate(public *url.URL, log *slog.Logger) (*listen.Certificate, error) {
 	switch {
 	case f.tlsCert == "" && f.tlsKey == "":
 		return nil, nil
@@ -62,7 +62,7 @@ func (f *reachFlags) certificate(public *url.URL, log *slog.Logger) (*reach.Cert
 	case public != nil && public.Scheme != "https":
 		return nil, errors.New("with --tls-cert, --public-url must begin with https://")
 	}
-	cert, err := reach.LoadCertificate(f.tlsCert, f.tlsKey, log)
+	cert, err := listen.LoadCertificate(f.tlsCert, f.tlsKey, log)
 	// Only a warning: a proxy in front may know the server by another name.
 	if err == nil && public != nil && cert.Leaf().VerifyHostname(public.Hostname()) != nil {
 		log.Warn("browsers will refuse the TLS certificate, which is not for --public-url", "names", namesIn(cert.Leaf()))
@@ -71,25 +71,25 @@ func (f *reachFlags) certificate(public *url.URL, log *slog.Logger) (*reach.Cert
 }
 
 // bind returns the address to listen on, given that of --listen.
-func (f *reachFlags) bind(address string) (string, error) {
+func (f *deviceFlags) bind(address string) (string, error) {
 	host, port, err := net.SplitHostPort(address)
 	switch {
 	case !f.lan || err != nil:
-		return address, nil // listen explains a malformed one
-	case host != "" && !reach.OnlyHere(host):
+		return address, nil // bind explains a malformed one
+	case host != "" && !listen.OnlyHere(host):
 		return "", fmt.Errorf("--lan listens on every interface, but --listen names %s; drop --lan, or use --listen :%s", host, port)
 	}
 	return ":" + port, nil
 }
 
-func (f *reachFlags) defaultURL(bound string, cert *reach.Certificate, addresses func() ([]reach.Address, error)) (*url.URL, error) {
+func (f *deviceFlags) defaultURL(bound string, cert *listen.Certificate, addresses func() ([]listen.Address, error)) (*url.URL, error) {
 	u := localURL(bound)
 	if f.lan {
 		all, err := addresses()
 		if err != nil {
 			return nil, fmt.Errorf("--lan: %w", err)
 		}
-		ip, err := reach.LAN(all)
+		ip, err := listen.LAN(all)
 		if err != nil {
 			return nil, fmt.Errorf("--lan: %w; join one, or give the address with --public-url", err)
 		}
@@ -116,7 +116,7 @@ func namesIn(leaf *x509.Certificate) string {
 }
 
 // advice is what start-up says of --lan.
-func (f *reachFlags) advice(public, local *url.URL) string {
+func (f *deviceFlags) advice(public, local *url.URL) string {
 	if !f.lan {
 		return ""
 	}

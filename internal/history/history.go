@@ -1,9 +1,9 @@
-// Package record looks back: it tells the story of one plan, and searches the
+// Package history looks back: it tells the story of one plan, and searches the
 // plans of many sessions.
 //
 // It only reads. It keeps no index, so a decision pays nothing for it, and a
 // session of any age is found. In return each request has a bound on its work.
-package record
+package history
 
 import (
 	"context"

@@ -10,28 +10,28 @@ import (
 	"time"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/reach"
+	"planroom/internal/listen"
 )
 
-func onWiFi() ([]reach.Address, error) {
-	return []reach.Address{{Interface: "wlan0", Flags: net.FlagUp | net.FlagRunning, IP: netip.MustParseAddr("192.168.1.20")}}, nil
+func onWiFi() ([]listen.Address, error) {
+	return []listen.Address{{Interface: "wlan0", Flags: net.FlagUp | net.FlagRunning, IP: netip.MustParseAddr("192.168.1.20")}}, nil
 }
 
 func TestLANKeepsThePortAndChangesTheHost(t *testing.T) {
-	f := reachFlags{lan: true}
+	f := deviceFlags{lan: true}
 	if got, err := f.bind("127.0.0.1:9000"); got != ":9000" {
 		t.Errorf("listens on %q (%v)", got, err)
 	}
 	if got, err := f.bind("10.0.0.5:9000"); err == nil {
 		t.Errorf("one interface was asked for, but it listens on %q", got)
 	}
-	if got, err := new(reachFlags).bind(defaultListen); got != defaultListen {
+	if got, err := new(deviceFlags).bind(defaultListen); got != defaultListen {
 		t.Errorf("without --lan it listens on %q (%v)", got, err)
 	}
 	if got, err := f.defaultURL("[::]:9000", nil, onWiFi); err != nil || got.String() != "http://192.168.1.20:9000" {
 		t.Errorf("links say %v (%v)", got, err)
 	}
-	_, err := f.defaultURL("[::]:9000", nil, func() ([]reach.Address, error) { return nil, nil })
+	_, err := f.defaultURL("[::]:9000", nil, func() ([]listen.Address, error) { return nil, nil })
 	if err == nil || !strings.Contains(err.Error(), "--public-url") {
 		t.Errorf("with no network: %v", err)
 	}
@@ -39,10 +39,10 @@ func TestLANKeepsThePortAndChangesTheHost(t *testing.T) {
 
 func TestTLSFlagsMustAgree(t *testing.T) {
 	files := rig.NewCertificate(t, t.TempDir(), "192.168.1.20", time.Now().Add(time.Hour))
-	if _, err := (&reachFlags{tlsKey: files.KeyFile}).certificate(nil, slog.Default()); err == nil {
+	if _, err := (&deviceFlags{tlsKey: files.KeyFile}).certificate(nil, slog.Default()); err == nil {
 		t.Error("a key alone was accepted")
 	}
-	f := reachFlags{lan: true, tlsCert: files.CertFile, tlsKey: files.KeyFile}
+	f := deviceFlags{lan: true, tlsCert: files.CertFile, tlsKey: files.KeyFile}
 	if _, err := f.certificate(&url.URL{Scheme: "http", Host: "192.168.1.20"}, slog.Default()); err == nil {
 		t.Error("an http URL was accepted")
 	}

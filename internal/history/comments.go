@@ -1,4 +1,4 @@
-package record
+package history
 
 import "planroom/planmode"
 
