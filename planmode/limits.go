@@ -18,6 +18,7 @@ const (
 	MaxAnswer      = 10_000
 	MaxComment     = 4_000
 	MaxQuote       = 2_000
+	MaxCheck       = 2_000
 )
 
 // Counts.
@@ -35,6 +36,10 @@ const (
 	// MaxComments is for one revision, and MaxReplies for one comment.
 	MaxComments = 100
 	MaxReplies  = 30
+	// MaxAttemptFiles is how many changed files one report may list, and MaxDiffFiles
+	// how many the diff of a step or a plan may come to.
+	MaxAttemptFiles = 3_000
+	MaxDiffFiles    = 10_000
 	// MaxLinkLife is 30 days, in seconds.
 	MaxLinkLife = 30 * 24 * 60 * 60
 	// MaxExpiresIn is a year, in seconds.
@@ -48,6 +53,10 @@ const (
 	// MaxStepOutput is how much output one attempt at a step may add to the
 	// log. The rest is dropped, and the last event says so.
 	MaxStepOutput = 1 << 20
+	// MaxFilePatch bounds the lines of one file's hunks in a report, and MaxDiffBytes
+	// the JSON of a stored diff's files. Past either, content is withheld for its size.
+	MaxFilePatch = 256 << 10
+	MaxDiffBytes = 4 << 20
 	// MaxCommentBytes bounds the text of a revision's comments, replies and quotes together.
 	MaxCommentBytes = 100 << 10
 )
