@@ -1,27 +1,16 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/client"
-	"planroom/internal/markdown"
-	"planroom/internal/wire"
-	"planroom/planmode"
+	"planroom/internal/agent/review"
 )
 
 // exitMorePlanning is the status of that verdict, and of no error.
 const exitMorePlanning = 1
-
-// partingTime bounds what review still tells the server on its way out.
-const partingTime = 5 * time.Second
-
-var errReviewCancelled = errors.New("the plan was cancelled")
 
 func newReviewCommand() *cobra.Command {
 	var (
@@ -47,19 +36,11 @@ Exit codes:
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r := review{stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
-			err := r.read(cmd.Context(), args[0], cmd.InOrStdin())
-			if err == nil {
-				r.client, err = link.dial(cmd.Context(), false, r.stderr)
+			err := runReview(cmd, args[0], link, run)
+			if errors.Is(err, review.ErrMorePlanning) {
+				return exitError{code: exitMorePlanning, err: err}
 			}
-			switch {
-			case err != nil:
-				return err
-			case run:
-				return r.run(cmd.Context())
-			default:
-				return r.ask(cmd.Context())
-			}
+			return err
 		},
 	}
 	link.register(cmd)
@@ -67,79 +48,22 @@ Exit codes:
 	return cmd
 }
 
-// review is one plan on its way through a review.
-type review struct {
-	client         *client.Client
-	stdout, stderr io.Writer
-	// path is empty for standard input.
-	plan, path string
-}
-
-func (r *review) title() string {
-	return fmt.Sprintf("%.*s", planmode.MaxTitle, markdown.Title(r.plan))
-}
-
-func (r *review) announce(session wire.Session) {
-	fmt.Fprintf(r.stderr, "Review it at %s\n", printable(session.URL))
-}
-
-// ask puts the plan up, and waits for a verdict.
-func (r *review) ask(ctx context.Context) error {
-	created, err := r.client.Create(ctx, wire.NewSession{Title: r.title(), PlanMode: true})
+// runReview puts the named plan up. With run, the runbook agent sees it through in the current folder.
+func runReview(cmd *cobra.Command, name string, link clientFlags, run bool) (err error) {
+	ctx := cmd.Context()
+	r := review.Review{Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
+	if err := r.Read(ctx, name, cmd.InOrStdin()); err != nil {
+		return err
+	}
+	if r.Client, err = link.dial(ctx, false, r.Stderr); err != nil {
+		return err
+	}
+	if !run {
+		return r.Ask(ctx)
+	}
+	workspace, err := resolveWorkspace(".")
 	if err != nil {
 		return err
 	}
-	session, id := r.client.Session(created.ID), client.NewID("review")
-	call, err := session.Open(ctx, planmode.CallExitPlanMode, id, planmode.ExitArguments{Plan: r.plan, Path: r.path})
-	story := narrator{out: r.stderr}
-	if err == nil {
-		// If this read fails, the warnings still come with the verdict.
-		if state, err := session.Get(ctx); err == nil && state.Plan != nil {
-			story.warn(state.Plan.Warnings)
-		}
-		r.announce(created)
-		call, err = session.Await(ctx, id)
-	}
-	if call.Result != nil {
-		story.warn(call.Result.Warnings)
-	}
-
-	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)
-	defer cancel()
-	switch {
-	case ctx.Err() != nil:
-		return withdraw(parting, session, id)
-	case err != nil:
-		return err
-	case call.Result == nil:
-		return errReviewCancelled
-	case !call.Granted():
-		_ = session.Say(parting, "The verdict went back to the terminal that asked. A revised plan will have a session of its own.")
-		return r.sendBack(call.Result.Feedback)
-	}
-	// The verdict stands whether or not the page gets this explanation.
-	_ = session.Say(parting, "The approved plan went back to the terminal that asked. Its steps are not run or tracked here.")
-	if call.Result.Feedback != "" {
-		fmt.Fprintf(r.stderr, "Approved, with a note:\n%s\n", printable(call.Result.Feedback))
-	}
-	return printResult(r.stdout, call.Result.Plan)
-}
-
-func (r *review) sendBack(feedback string) error {
-	if err := printResult(r.stdout, feedback); err != nil {
-		return err
-	}
-	return exitError{code: exitMorePlanning, err: errors.New("the reviewer wants more planning")}
-}
-
-func withdraw(ctx context.Context, session client.Session, id string) error {
-	switch call, err := session.Withdraw(ctx, id); {
-	case planmode.CodeOf(err) == planmode.CodeNoSuchCall:
-		return errors.New("stopped before the plan was put up")
-	case err != nil:
-		return errors.New("stopped, but the server could not be told; cancel the review on its page")
-	case call.State == planmode.CallResolved:
-		return errors.New("stopped just as the verdict came; it is on the review's page")
-	}
-	return errors.New("stopped; the plan is withdrawn")
+	return r.Run(ctx, hostRunbook(workspace).config(r.Client, client.NewID("review"), workspace, terminalLog(r.Stderr)))
 }

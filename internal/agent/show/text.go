@@ -1,4 +1,4 @@
-// Package show fits what an agent says and does to what a session takes.
+// Package show fits what an agent says and does to what a session or a terminal takes.
 package show
 
 import (

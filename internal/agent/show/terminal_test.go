@@ -1,4 +1,4 @@
-package cli
+package show
 
 import "testing"
 
@@ -10,8 +10,8 @@ func TestPrintable(t *testing.T) {
 		"\u009b2J\u202etxt.sh": "<U+009B>2J<U+202E>txt.sh",
 		"raw \x9b":             "raw \uFFFD",
 	} {
-		if got := printable(text); got != want {
-			t.Errorf("printable(%q) = %q, want %q", text, got, want)
+		if got := Printable(text); got != want {
+			t.Errorf("Printable(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

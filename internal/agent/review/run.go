@@ -1,4 +1,4 @@
-package cli
+package review
 
 import (
 	"context"
@@ -11,24 +11,19 @@ import (
 	"planroom/planmode"
 )
 
-// run has a runner of its own see the plan through, in the current folder.
-func (r *review) run(ctx context.Context) error {
-	workspace, err := resolveWorkspace(".")
-	if err != nil {
-		return err
-	}
-	cfg := hostRunbook(workspace).config(r.client, client.NewID("review"), workspace, terminalLog(r.stderr))
+// Run has a private runner, which cfg describes, see the plan through.
+func (r *Review) Run(ctx context.Context, cfg runner.Config) error {
 	cfg.Registration.Private = true
 	own, err := runner.Register(ctx, cfg)
 	if err != nil {
 		return err
 	}
-	created, err := r.client.Create(ctx, wire.NewSession{Title: r.title(), RunnerID: own.ID(), PlanMode: true, Text: r.plan})
+	created, err := r.Client.Create(ctx, wire.NewSession{Title: r.title(), RunnerID: own.ID(), PlanMode: true, Text: r.plan})
 	if err != nil {
 		return err
 	}
 	r.announce(created)
-	session := r.client.Session(created.ID)
+	session := r.Client.Session(created.ID)
 
 	working, stop := context.WithCancel(ctx)
 	stopped := make(chan error)
@@ -37,7 +32,7 @@ func (r *review) run(ctx context.Context) error {
 		stop()
 		stopped <- err
 	}()
-	story := narrator{out: r.stderr}
+	story := narrator{out: r.Stderr}
 	final, err := story.follow(working, session, created.Seq)
 	stop()
 	if failure := <-stopped; failure != nil {
@@ -50,13 +45,13 @@ func (r *review) run(ctx context.Context) error {
 	case story.failure != "":
 		return abandon(ctx, session, errors.New(story.failure))
 	case final.Plan == nil, final.Turn.Cancelled:
-		return errReviewCancelled
+		return errCancelled
 	case final.Plan.Status == planmode.PlanCompleted:
-		return printResult(r.stdout, final.Plan.Text)
+		return printResult(r.Stdout, final.Plan.Text)
 	case final.Plan.Status == planmode.PlanRevising:
 		return r.sendBack(story.feedback)
 	}
-	return errReviewCancelled
+	return errCancelled
 }
 
 // abandon cancels a session whose runner is gone for good.

@@ -1,4 +1,4 @@
-package cli
+package review
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/show"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -94,7 +95,7 @@ func (n *narrator) warn(warnings []planmode.Warning) {
 
 func (n *narrator) output(out planmode.StepOutput) {
 	if out.Text != "" {
-		fmt.Fprint(n.out, printable(out.Text))
+		fmt.Fprint(n.out, show.Printable(out.Text))
 		n.midLine = !strings.HasSuffix(out.Text, "\n")
 	}
 	if out.Truncated {
@@ -119,5 +120,5 @@ func (n *narrator) say(format string, args ...any) {
 		fmt.Fprintln(n.out)
 	}
 	n.midLine = false
-	fmt.Fprintln(n.out, printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(n.out, show.Printable(fmt.Sprintf(format, args...)))
 }

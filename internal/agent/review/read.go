@@ -1,4 +1,4 @@
-package cli
+package review
 
 import (
 	"context"
@@ -10,18 +10,20 @@ import (
 	"regexp"
 	"strings"
 
+	"planroom/internal/agent/show"
 	"planroom/internal/markdown"
 	"planroom/internal/textfile"
 	"planroom/planmode"
 )
 
-// read loads the plan, and checks it before there is a session to leave empty.
-func (r *review) read(ctx context.Context, name string, stdin io.Reader) error {
+// Read loads the plan from the named file, or from stdin if that is "-". It
+// checks the plan before there is a session to leave empty.
+func (r *Review) Read(ctx context.Context, name string, stdin io.Reader) error {
 	source := func() (string, error) { return textfile.Read(stdin, planmode.MaxPlan) }
 	if name == "-" {
 		name = "standard input"
 	} else {
-		r.path = filepath.ToSlash(printable(name))
+		r.path = filepath.ToSlash(show.Printable(name))
 		source = func() (string, error) { return readPlanFile(name) }
 	}
 	plan, err := interruptible(ctx, source)
@@ -32,8 +34,8 @@ func (r *review) read(ctx context.Context, name string, stdin io.Reader) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if line := disguisedMarker(plan); line > 0 {
-		fmt.Fprintf(r.stderr, "Warning: line %d of %s has a no-break space or a colour code at its heading or list marker, "+
-			"so it is not read as one, and may be missing from the steps. Retype the marker.\n", line, printable(name))
+		fmt.Fprintf(r.Stderr, "Warning: line %d of %s has a no-break space or a colour code at its heading or list marker, "+
+			"so it is not read as one, and may be missing from the steps. Retype the marker.\n", line, show.Printable(name))
 	}
 	r.plan = plan
 	return nil
