@@ -85,6 +85,12 @@ func (f *fold) apply() error {
 		return with(f, f.progressed)
 	case EventCallClosed, EventCallResolved:
 		return with(f, f.closed)
+	case EventSetupDeclared:
+		return with(f, f.setupDeclared)
+	case EventEvidenceReported:
+		return with(f, f.evidenceReported)
+	case EventOutsideChanged:
+		return with(f, f.outsideChanged)
 	case EventCommentAdded:
 		return with(f, f.commentAdded)
 	case EventCommentReplied, EventCommentResolved, EventCommentReopened:
@@ -179,8 +185,9 @@ func (f *fold) asked(p Prompt) error {
 		return nil
 	}
 	plan := &Plan{Number: p.PlanNumber, Revision: p.Revision, Status: PlanInReview, Steps: p.Steps, Text: p.Plan, Warnings: p.Warnings}
+	plan.RequiredCheck = p.Check
 	if f.Plan != nil && f.Plan.Number == plan.Number {
-		plan.Comments, plan.Commented = f.Plan.Comments, f.Plan.Commented
+		plan.Comments, plan.Commented, plan.Evidence = f.Plan.Comments, f.Plan.Commented, f.Plan.Evidence
 	} else {
 		f.Skipped = nil
 	}
@@ -191,7 +198,10 @@ func (f *fold) asked(p Prompt) error {
 }
 
 func (f *fold) reviewed(r Response) error {
-	review := reviewOf(r, f.event.Actor, f.event.At)
+	if f.Plan == nil {
+		return fmt.Errorf("event %d: no plan is in review", f.Seq)
+	}
+	review := f.Plan.reviewOf(r, f.event.Actor, f.event.At)
 	if r.Plan != nil {
 		review.State = ReviewSuperseded
 	}
@@ -200,6 +210,7 @@ func (f *fold) reviewed(r Response) error {
 	}
 	f.Plan = f.Plan.clone()
 	f.Plan.SelectedOption = r.SelectedOption
+	f.guarded(r)
 	return f.fedBack(r)
 }
 

@@ -53,6 +53,8 @@ type Result struct {
 	Attempt        int       `json:"attempt,omitempty"`
 	Feedback       string    `json:"feedback,omitempty"`
 	Answers        []string  `json:"answers,omitempty"`
+	// Failure is the summary of the attempt before this one, if that failed.
+	Failure string `json:"failure,omitempty"`
 	// Warnings are those of the revision that was decided.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Comments were open at the decision. Feedback has them too, in words.
@@ -74,13 +76,14 @@ func isTrue(b *bool) bool { return b != nil && *b }
 type Action string
 
 // The actions. Only a person says ActionExecuteAuto, and only the server says
-// ActionDone.
+// ActionDone. ActionAccept comes of [Accept], and means what ActionSkip does to an agent: ask again.
 const (
 	ActionExecute     Action = "execute"
 	ActionExecuteAuto Action = "execute_auto"
 	ActionSkip        Action = "skip"
 	ActionRevise      Action = "revise"
 	ActionCancel      Action = "cancel"
+	ActionAccept      Action = "accept"
 	ActionDone        Action = "done"
 )
 

@@ -39,6 +39,8 @@ type Anchor struct {
 	StepID string `json:"step_id,omitempty"`
 	// Source is zero for a comment on a whole step, and for an outdated one.
 	Source Range `json:"source,omitzero"`
+	// Diff is set for a comment on a line of a diff, which no revision moves.
+	Diff DiffLine `json:"diff,omitzero"`
 	// Outdated means that the text is gone. Its step may still be there.
 	Outdated bool `json:"outdated,omitempty"`
 }

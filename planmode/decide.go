@@ -11,7 +11,7 @@ import (
 // [Interrupt], [Claim], [Expire], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
-// [ReplyToComment], [ResolveComment] or [Expect].
+// [ReplyToComment], [ResolveComment], [Declare], [ReportEvidence], [Accept] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
 	Needs() Needs
@@ -28,6 +28,8 @@ type Input struct {
 	Now        time.Time
 	Parse      Parser
 	Inspect    Inspector
+	Combine    Combiner
+	Name       Namer
 	Past       History
 	// RunnerWithdrawn means that the session is on a runner that is no longer shared with it.
 	RunnerWithdrawn bool

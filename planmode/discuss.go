@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// AddComment begins a thread on a step, on a range of the text, or on a quote
-// within a range.
+// AddComment begins a thread on a step, on a range of the text, on a quote
+// within a range, or on a line of a diff.
 type AddComment struct {
 	// ID, if given, makes a retry harmless.
 	ID string `json:"id,omitempty"`
@@ -18,22 +18,35 @@ type AddComment struct {
 	// Running says that the sender knows the plan to be approved already.
 	Running bool `json:"running,omitempty"`
 	// Step is a step's number. It goes without Source and Quote.
-	Step   int   `json:"step,omitempty"`
-	Source Range `json:"source,omitzero"`
-	// Quote is text that was selected within Source, as rendered or as Markdown.
+	Step   int      `json:"step,omitempty"`
+	Source Range    `json:"source,omitzero"`
+	Diff   DiffLine `json:"diff,omitzero"`
+	// Quote is text that was selected within Source, as rendered or as Markdown, or else the whole line at Diff.
 	Quote string `json:"quote,omitempty"`
 	Text  string `json:"text"`
 }
 
 // Needs implements [Command].
-func (c AddComment) Needs() Needs { return Needs{Keys: []string{commentKey(c.ID)}} }
+func (c AddComment) Needs() Needs {
+	needs := Needs{Keys: []string{commentKey(c.ID)}}
+	if c.onLine() {
+		needs.Diffs = []string{DiffKey(c.PlanNumber, c.Diff.StepID, 0)}
+	}
+	return needs
+}
+
+func (c AddComment) onLine() bool { return c.Diff != DiffLine{} }
 
 func (c AddComment) decide(d *decision) error {
 	if err := cmp.Or(d.asCommenter(), required("text", c.Text, MaxComment), optional("quote", c.Quote, MaxQuote)); err != nil {
 		return err
 	}
 	c.Text, c.Quote = strings.TrimSpace(c.Text), strings.TrimSpace(c.Quote)
-	retry, repeated, err := d.retryOf(c.ID, c.PlanNumber, c.Revision, c.Step, c.Source, c.Quote, c.Text)
+	content := []any{c.PlanNumber, c.Revision, c.Step, c.Source, c.Quote, c.Text}
+	if c.onLine() { // otherwise the digest stays the one that stores hold
+		content = append(content, c.Diff)
+	}
+	retry, repeated, err := d.retryOf(c.ID, content...)
 	if err != nil || repeated {
 		return err
 	}
@@ -51,10 +64,10 @@ func (c AddComment) decide(d *decision) error {
 		return Refuse(CodeTooMany, "This revision has %d comments. Reply to one, or resolve some: the next revision leaves those behind.", MaxComments)
 	}
 	comment := Comment{
-		ID: fmt.Sprintf("c%d", d.State.Seq+1), Revision: plan.Revision, Selection: c.Quote != "",
+		ID: fmt.Sprintf("c%d", d.State.Seq+1), Revision: plan.Revision, Selection: c.Quote != "" && !c.onLine(),
 		Remark: Remark{Text: c.Text, By: d.in.Actor, At: d.now()},
 	}
-	if comment.Anchor, comment.About, err = c.place(plan); err != nil {
+	if comment.Anchor, comment.About, err = c.place(d); err != nil {
 		return err
 	}
 	if err := plan.hasRoomFor(comment.Text + comment.About); err != nil {
@@ -66,7 +79,11 @@ func (c AddComment) decide(d *decision) error {
 }
 
 // place checks what the comment is on, and returns its anchor and that text.
-func (c AddComment) place(p *Plan) (Anchor, string, error) {
+func (c AddComment) place(d *decision) (Anchor, string, error) {
+	if c.onLine() {
+		return c.placeOnLine(d)
+	}
+	p := d.State.Plan
 	if (c.Step == 0) == (c.Source == Range{}) || c.Step != 0 && c.Quote != "" {
 		return Anchor{}, "", invalid("Say what the comment is on: give either step, or source and perhaps a quote from it.")
 	}

@@ -102,6 +102,14 @@ const (
 	EventRunnerWithdrawn   = "runner_withdrawn"    // empty
 )
 
+// What an agent has done to its workspace, and what a person made of it. These are activity.
+const (
+	EventSetupDeclared    = "setup_declared"    // Setup
+	EventEvidenceReported = "evidence_reported" // EvidenceReported
+	EventOutsideChanged   = "outside_changed"   // OutsideChanged
+	EventStepAccepted     = "step_accepted"     // StepAccepted
+)
+
 // Comments. These are activity.
 const (
 	EventCommentAdded    = "comment_added"    // CommentAdded

@@ -1,6 +1,7 @@
 package planmode
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"time"
@@ -49,8 +50,10 @@ type Review struct {
 	SelectedOption string      `json:"selected_option,omitempty"`
 	Feedback       string      `json:"feedback,omitempty"`
 	Execution      Execution   `json:"execution,omitempty"`
-	By             Actor       `json:"by,omitzero"`
-	At             time.Time   `json:"at,omitzero"`
+	// Guards are those of an approval.
+	Guards
+	By Actor     `json:"by,omitzero"`
+	At time.Time `json:"at,omitzero"`
 	// External is the agent's account of the verdict, in that state. By is then the agent.
 	External *Verdict `json:"external,omitempty"`
 	// Comments are those on the revision, open or resolved, when its review ended.
@@ -78,7 +81,7 @@ func factOf(w Waiting, review Review) (Fact, error) {
 }
 
 // reviewOf returns the verdict that a response to exit_plan_mode gives.
-func reviewOf(r Response, by Actor, at time.Time) Review {
+func (p *Plan) reviewOf(r Response, by Actor, at time.Time) Review {
 	review := Review{
 		State:          ReviewRejected,
 		SelectedOption: r.SelectedOption,
@@ -88,7 +91,8 @@ func reviewOf(r Response, by Actor, at time.Time) Review {
 		At:             at,
 	}
 	if isTrue(r.Approved) {
-		review.State = ReviewApproved
+		review.State, review.PauseOnDrift = ReviewApproved, r.PauseOnDrift
+		review.RequiredCheck = *cmp.Or(r.Check, &p.RequiredCheck)
 	}
 	return review
 }

@@ -8,19 +8,25 @@ import (
 // withComments adds the open comments to the result of a decision. They are in
 // its feedback too, so that an agent which knows nothing of comments has them.
 func (d *decision) withComments(result Result) Result {
-	plan := d.State.Plan
-	if result.Comments = plan.OpenComments(); result.Comments == nil {
+	heading := "Open comments on the plan, each under the text that it is about:"
+	if isTrue(result.Exited) {
+		heading = "The plan was approved with these comments open. They are notes to bear in mind, and add no steps:"
+	}
+	result.Comments = d.State.Plan.OpenComments()
+	return d.State.Plan.wordComments(result, heading)
+}
+
+// wordComments adds a result's comments to its feedback, under a heading.
+func (p *Plan) wordComments(result Result, heading string) Result {
+	if result.Comments == nil {
 		return result
 	}
-	parts := []string{"Open comments on the plan, each under the text that it is about:"}
-	if isTrue(result.Exited) {
-		parts[0] = "The plan was approved with these comments open. They are notes to bear in mind, and add no steps:"
-	}
+	parts := []string{heading}
 	if result.Feedback != "" {
-		parts = append([]string{result.Feedback}, parts...)
+		parts = []string{result.Feedback, heading}
 	}
 	for i, c := range result.Comments {
-		parts = append(parts, plan.tell(i+1, c))
+		parts = append(parts, p.tell(i+1, c))
 	}
 	result.Feedback = strings.Join(parts, "\n\n")
 	return result
@@ -32,6 +38,9 @@ func (p *Plan) tell(number int, c Comment) string {
 	head := fmt.Sprintf("Comment %d", number)
 	if step, ok := p.find(func(s Step) bool { return s.ID == c.Anchor.StepID }); ok {
 		head += fmt.Sprintf(", on step %d", step.Number)
+	}
+	if c.OnLine() {
+		head += ", at " + c.Anchor.Diff.String()
 	}
 	if c.Anchor.Outdated {
 		head += fmt.Sprintf(" (outdated: this text of revision %d has since changed)", c.Revision)

@@ -12,6 +12,8 @@ type History struct {
 	Keys map[string]string
 	// Facts are by their place in the session, from 1.
 	Facts map[int]Fact
+	// Diffs are by [DiffKey]. Unlike the rest they cannot be rebuilt from the log, which has only their counts.
+	Diffs map[string]Diff
 }
 
 // CallRecord is a call, with what it takes to answer a retry or a latecomer.
@@ -27,11 +29,12 @@ type CallRecord struct {
 type Needs struct {
 	Calls []string
 	Keys  []string
+	Diffs []string
 }
 
 // NewHistory returns an empty History, ready to be added to.
 func NewHistory() History {
-	return History{Calls: map[string]CallRecord{}, Keys: map[string]string{}, Facts: map[int]Fact{}}
+	return History{Calls: map[string]CallRecord{}, Keys: map[string]string{}, Facts: map[int]Fact{}, Diffs: map[string]Diff{}}
 }
 
 // Merge adds newer entries to h.
@@ -39,6 +42,7 @@ func (h History) Merge(newer History) {
 	maps.Copy(h.Calls, newer.Calls)
 	maps.Copy(h.Keys, newer.Keys)
 	maps.Copy(h.Facts, newer.Facts)
+	maps.Copy(h.Diffs, newer.Diffs)
 }
 
 // Messages, comments and activity have a key space each.

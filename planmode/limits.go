@@ -27,6 +27,7 @@ const (
 	MaxChoices       = 20
 	MaxPlanOptions   = 3
 	MaxActivityItems = 100
+	MaxAbilities     = 32
 	// MaxWaitingCalls keeps a session's snapshot bounded.
 	MaxWaitingCalls = 32
 	// So do these. MaxLinks counts the links that are live.

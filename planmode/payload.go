@@ -33,6 +33,8 @@ type Prompt struct {
 	Steps       []Step       `json:"steps,omitempty"`
 	PlanOptions []PlanOption `json:"plan_options,omitempty"`
 	Warnings    []Warning    `json:"warnings,omitempty"`
+	// Check is the one that an approval requires, unless it names another.
+	Check string `json:"check,omitempty"`
 
 	// confirm_step
 	Step *Step `json:"step,omitempty"`
@@ -56,6 +58,9 @@ type Response struct {
 	SelectedOption string    `json:"selected_option,omitempty"`
 	Action         Action    `json:"action,omitempty"`
 	Answers        []string  `json:"answers,omitempty"`
+	// PauseOnDrift and Check set the [Guards]. An empty Check removes the revision's.
+	PauseOnDrift bool    `json:"pause_on_drift,omitempty"`
+	Check        *string `json:"check,omitempty"`
 	// Revision is the one that was read. Approving a person's edit needs it.
 	Revision int `json:"revision,omitempty"`
 	// CommentsSeen is [Plan.Commented] as it was read. An approval is refused if that has moved on.
@@ -89,6 +94,8 @@ type Progress struct {
 	Step      *Step      `json:"step,omitempty"`
 	// Paused says that the event's actor has turned Auto into Manual.
 	Paused bool `json:"paused,omitempty"`
+	// DriftedStep is the step that made the server do so.
+	DriftedStep int `json:"drifted_step,omitempty"`
 }
 
 // PlanEdited is the revision that a person makes by approving with edits.

@@ -34,6 +34,9 @@ type Plan struct {
 	SelectedOption string    `json:"selected_option,omitempty"`
 	Steps          []Step    `json:"steps"`
 	Text           string    `json:"text"`
+	Guards
+	// Evidence is that of every attempt so far, in all revisions. See [Plan.Whole].
+	Evidence
 	// Warnings are those of the revision, as they were when it was made.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// External marks a cancelled plan that the agent says was approved, or left behind, in its terminal.

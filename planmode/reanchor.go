@@ -51,6 +51,9 @@ type move struct {
 }
 
 func (m move) follow(c Comment) Anchor {
+	if c.OnLine() {
+		return c.Anchor
+	}
 	step, kept := m.steps[c.Anchor.StepID]
 	if c.Anchor.Source == (Range{}) {
 		return Anchor{StepID: step.ID, Outdated: c.Anchor.Outdated || !kept}

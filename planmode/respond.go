@@ -35,7 +35,7 @@ func ruleFor(name string) (responseRule, bool) {
 	case ResponseName(EventEnterPlanMode):
 		return responseRule{CallEnterPlanMode, []string{"approved"}, checkApproved, acceptEnter}, true
 	case ResponseName(EventExitPlanMode):
-		fields := []string{"approved", "feedback", "execution", "plan", "selected_option", "revision", "comments_seen"}
+		fields := []string{"approved", "feedback", "execution", "plan", "selected_option", "revision", "comments_seen", "pause_on_drift", "check"}
 		return responseRule{CallExitPlanMode, fields, checkReview, acceptReview}, true
 	case ResponseName(EventConfirmStep):
 		return responseRule{CallNextStep, []string{"action", "feedback"}, checkAction, acceptAction}, true

@@ -56,6 +56,7 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 		Options:  []string{"Approve and Exit", "Keep Planning"},
 		Plan:     a.Plan, Path: a.Path, PlanOptions: a.Options,
 		PlanNumber: previous.Number, Revision: previous.Revision + 1, Steps: steps, Warnings: warnings,
+		Check: previous.RequiredCheck,
 	})
 	if err != nil {
 		return err
@@ -73,6 +74,9 @@ func checkReview(r *Response) error {
 		if r.Execution != "" || r.Plan != nil || r.SelectedOption != "" {
 			return invalid("execution, plan and selected_option go only with approved: true. Remove them.")
 		}
+		if r.PauseOnDrift || r.Check != nil {
+			return invalid("pause_on_drift and check go only with approved: true. Remove them.")
+		}
 		return nil
 	}
 	r.Execution, r.SelectedOption = cmp.Or(r.Execution, Manual), strings.TrimSpace(r.SelectedOption)
@@ -80,9 +84,9 @@ func checkReview(r *Response) error {
 		return invalid(`execution must be "manual" or "auto".`)
 	}
 	if r.Plan != nil {
-		return required("plan", *r.Plan, MaxPlan)
+		return cmp.Or(required("plan", *r.Plan, MaxPlan), checkGuards(r))
 	}
-	return nil
+	return checkGuards(r)
 }
 
 func acceptReview(d *decision, r checkedResponse) error {
@@ -100,7 +104,7 @@ func acceptReview(d *decision, r checkedResponse) error {
 		d.progress(PlanRevising, nil)
 		return nil
 	}
-	if err := checkSelection(r.SelectedOption, r.prompt.PlanOptions); err != nil {
+	if err := cmp.Or(checkSelection(r.SelectedOption, r.prompt.PlanOptions), d.admitGuards(r)); err != nil {
 		return err
 	}
 	if r.Plan != nil && sameText(*r.Plan, r.prompt.Plan) {
@@ -110,9 +114,9 @@ func acceptReview(d *decision, r checkedResponse) error {
 		if err := d.asPerson(Editor, "edit a plan"); err != nil {
 			return err
 		}
-		if d.State.SecondApprover {
-			return d.resubmit(r)
-		}
+	}
+	if d.State.SecondApprover && (r.Plan != nil || r.changesCheck()) {
+		return d.resubmit(r)
 	}
 	if err := cmp.Or(d.asSecondApprover(r.waiting), d.checkCommentsSeen(r.Response)); err != nil {
 		return err
@@ -141,7 +145,7 @@ func (d *decision) edit(r checkedResponse) error {
 	before := d.State.Plan
 	d.notice(EventPlanEdited, PlanEdited{
 		Ref: r.Ref, Revision: d.State.Plan.Revision + 1, Plan: *r.Plan, Steps: steps, Warnings: warnings,
-		Review: reviewOf(r.Response, d.in.Actor, d.now()),
+		Review: before.reviewOf(r.Response, d.in.Actor, d.now()),
 	})
 	d.moveComments(before)
 	return nil

@@ -74,7 +74,8 @@ func acceptAction(d *decision, r checkedResponse) error {
 		return err
 	}
 	d.accept(r)
-	step, execution := *r.prompt.Step, d.State.Plan.Execution
+	// The step's evidence may have come after the question did.
+	step, execution := d.State.Plan.Steps[r.prompt.Step.Number-1], d.State.Plan.Execution
 	switch r.Action {
 	case ActionExecute:
 		d.resolve(r, d.start(step, execution))
@@ -83,6 +84,9 @@ func acceptAction(d *decision, r checkedResponse) error {
 	case ActionSkip:
 		step.Status = StepSkipped
 		d.advance(execution, &step)
+		if step.Started.Seq != 0 {
+			d.pauseOnDrift(step)
+		}
 		d.resolve(r, Result{Action: ActionSkip, Step: &step})
 	case ActionRevise:
 		d.resolve(r, d.withComments(Result{Action: ActionRevise, Feedback: r.Feedback}))
@@ -98,11 +102,15 @@ func acceptAction(d *decision, r checkedResponse) error {
 
 // start begins an attempt at a step, and returns the order to run it.
 func (d *decision) start(step Step, execution Execution) Result {
-	step.Status, step.Attempt = StepRunning, step.Attempt+1
-	step.Summary, step.Interrupted = "", false
+	order := Result{Action: ActionExecute, Step: &step, Attempt: step.Attempt + 1}
+	if !step.Interrupted {
+		order.Failure = step.Summary
+	}
+	step.Status, step.Attempt = StepRunning, order.Attempt
+	step.Summary, step.Interrupted, step.Evidence = "", false, Evidence{}
 	step.Started, step.Ended = d.moment(), Moment{}
 	d.advance(execution, &step)
-	return Result{Action: ActionExecute, Step: &step, Attempt: step.Attempt}
+	return d.withLineComments(order)
 }
 
 func (a *FinishArguments) check() error {
@@ -121,7 +129,9 @@ func (a *FinishArguments) open(d *decision, c opening) error {
 		return err
 	}
 	step.Status, step.Summary, step.Ended = a.Status, a.Summary, d.moment()
+	d.State.Plan.holdToCheck(&step)
 	d.advance(d.State.Plan.Execution, &step)
+	d.pauseOnDrift(step)
 	d.resolveAtOnce(c, Result{})
 	return nil
 }

@@ -1,6 +1,9 @@
 package planmode
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // SecondApproverSet turns on or off the rule that nobody approves their own plan.
 type SecondApproverSet struct {
@@ -69,18 +72,19 @@ func (r checkedResponse) checkRevision() error {
 // repeatsEdit reports whether r is a retry of the edit that is in review.
 func (r checkedResponse) repeatsEdit(by Actor) bool {
 	return r.waiting.Edited() && r.waiting.Event.Actor.ID == by.ID && r.Revision != r.prompt.Revision &&
-		r.Plan != nil && sameText(*r.Plan, r.prompt.Plan)
+		(r.Plan != nil || r.Check != nil) && !r.changesCheck() && sameText(*cmp.Or(r.Plan, &r.prompt.Plan), r.prompt.Plan)
 }
 
-// resubmit puts an edit up for review in place of the revision that it changes.
+// resubmit puts an edit, of the text or of the check, up for review in place of the revision that it changes.
 // The agent's call goes on waiting, and is asked again.
 func (d *decision) resubmit(r checkedResponse) error {
-	steps, warnings, err := d.read(d.State.Plan, *r.Plan)
+	prompt := r.prompt
+	prompt.Plan, prompt.Check = *cmp.Or(r.Plan, &prompt.Plan), *cmp.Or(r.Check, &prompt.Check)
+	steps, warnings, err := d.read(d.State.Plan, prompt.Plan)
 	if err != nil {
 		return err
 	}
-	prompt := r.prompt
-	prompt.Plan, prompt.Revision, prompt.Steps, prompt.Warnings = *r.Plan, prompt.Revision+1, steps, warnings
+	prompt.Revision, prompt.Steps, prompt.Warnings = prompt.Revision+1, steps, warnings
 	before := d.State.Plan
 	d.notice(EventExitPlanMode, prompt)
 	d.moveComments(before)

@@ -19,6 +19,8 @@ type State struct {
 	// hears of decisions, and of no message.
 	Terminal string `json:"terminal,omitempty"`
 
+	Setup Setup `json:"setup,omitzero"`
+
 	// Members leaves out the person who started the session.
 	Members  []Member `json:"members,omitempty"`
 	TeamRole Role     `json:"team_role,omitempty"`
@@ -47,6 +49,8 @@ type State struct {
 	// Skipped has the titles of the steps that were skipped in that plan and have
 	// not run since, which a revision forgets.
 	Skipped []Step `json:"skipped,omitempty"`
+	// Outside is the last count of changes outside any step, which may be for a plan that is still being written.
+	Outside OutsideChanged `json:"outside,omitzero"`
 	// Revisions counts the revisions of all plans, and so the facts.
 	Revisions int `json:"revisions,omitempty"`
 	// OutputBytes is how much of MaxStepOutput is spent.

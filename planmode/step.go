@@ -50,6 +50,10 @@ type Step struct {
 	Summary string `json:"summary,omitempty"`
 	// Interrupted marks a failed attempt whose outcome nobody knows.
 	Interrupted bool `json:"interrupted,omitempty"`
+	// Evidence is that of the step's attempts together. It is zero until the last one has been reported.
+	Evidence
+	// AcceptedBy completed the step on their own word, after it had failed.
+	AcceptedBy Actor `json:"accepted_by,omitzero"`
 	// Started and Ended bound the last attempt, and so its output in the log.
 	Started Moment `json:"started,omitzero"`
 	Ended   Moment `json:"ended,omitzero"`

@@ -1,5 +1,10 @@
 package planmode
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Workspace is where a session's agent works.
 type Workspace struct {
 	Folder string `json:"folder"`
@@ -7,4 +12,70 @@ type Workspace struct {
 	Repository string `json:"repository,omitempty"`
 	Branch     string `json:"branch,omitempty"`
 	Commit     string `json:"commit,omitempty"`
+}
+
+// Ability is something that an agent has declared it can do. People are offered
+// nothing else, since a released agent halts on an action that it does not know.
+type Ability string
+
+// The abilities.
+const (
+	// CanDiff means that it reports what each attempt changed.
+	CanDiff Ability = "diff"
+	// CanCheck means that it runs the check of an approval.
+	CanCheck Ability = "check"
+	// CanAccept means that it understands [ActionAccept].
+	CanAccept Ability = "accept"
+)
+
+// Setup is what an agent has said of where and how it works.
+type Setup struct {
+	Workspace Workspace `json:"workspace"`
+	// Can may hold abilities that only a later release knows.
+	Can []Ability `json:"can,omitempty"`
+	// Check is the command that it runs after each step of its own accord.
+	Check string `json:"check,omitempty"`
+	// Untracked says why no step will have a diff, if that is known already.
+	Untracked string `json:"untracked,omitempty"`
+}
+
+// Can reports whether the session's agent has declared an ability.
+func (s State) Can(a Ability) bool { return slices.Contains(s.Setup.Can, a) }
+
+// Declare replaces the session's [Setup]. It does nothing if that is unchanged.
+type Declare Setup
+
+// Needs implements [Command].
+func (Declare) Needs() Needs { return Needs{} }
+
+func (c Declare) decide(d *decision) error {
+	if err := cmp.Or(d.asAgent("describe its workspace"), c.check()); err != nil {
+		return err
+	}
+	if d.digest(Setup(c)) != d.digest(d.State.Setup) {
+		d.activity(EventSetupDeclared, "", Setup(c))
+	}
+	return nil
+}
+
+func (c Declare) check() error {
+	if len(c.Can) > MaxAbilities {
+		return invalid("can has %d entries. Give at most %d.", len(c.Can), MaxAbilities)
+	}
+	for _, ability := range c.Can {
+		if err := required("each of can", string(ability), MaxLabel); err != nil {
+			return err
+		}
+	}
+	w := c.Workspace
+	return cmp.Or(
+		required("workspace.folder", w.Folder, MaxPath), optional("workspace.repository", w.Repository, MaxPath),
+		optional("workspace.branch", w.Branch, MaxPath), optional("workspace.commit", w.Commit, MaxID),
+		optional("check", c.Check, MaxCheck), optional("untracked", c.Untracked, MaxReason),
+	)
+}
+
+func (f *fold) setupDeclared(s Setup) error {
+	f.Setup = s
+	return nil
 }

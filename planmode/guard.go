@@ -1,0 +1,76 @@
+package planmode
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Guards are what an approval asks of every step of its revision.
+type Guards struct {
+	// PauseOnDrift turns Auto into Manual after a step that has [Evidence.Drifted].
+	PauseOnDrift bool `json:"pause_on_drift,omitempty"`
+	// RequiredCheck is a command that must pass after each step. The next revision
+	// is put up with it, so that revising a plan does not drop its check unnoticed.
+	RequiredCheck string `json:"required_check,omitempty"`
+}
+
+// checkGuards tidies the guards that a response asks for.
+func checkGuards(r *Response) error {
+	if r.Check == nil {
+		return nil
+	}
+	r.Check = new(strings.TrimSpace(strings.ReplaceAll(*r.Check, "\r\n", "\n")))
+	if strings.Contains(*r.Check, "\x00") {
+		return invalid("check holds a NUL character, which no shell can run. Remove it.")
+	}
+	return optional("check", *r.Check, MaxCheck)
+}
+
+// changesCheck reports whether the response asks for another check than its revision was put up with.
+func (r checkedResponse) changesCheck() bool { return r.Check != nil && *r.Check != r.prompt.Check }
+
+// admitGuards refuses a guard that the agent would not keep, and a command from someone who may not run code.
+func (d *decision) admitGuards(r checkedResponse) error {
+	if r.changesCheck() {
+		if err := d.asPerson(Editor, "choose a check"); err != nil {
+			return err
+		}
+	}
+	switch {
+	case r.PauseOnDrift && !d.State.Can(CanDiff):
+		return wrongState("This session's agent sends no diffs, so Auto cannot pause on them. Approve without pause_on_drift.")
+	case r.changesCheck() && *r.Check != "" && !d.State.Can(CanCheck):
+		return wrongState("This session's agent takes no check from an approval. Approve without one, and give --check where the agent is started.")
+	}
+	return nil
+}
+
+// holdToCheck fails a step that is said to be completed, unless its checks have passed.
+func (p *Plan) holdToCheck(step *Step) {
+	var why string
+	switch {
+	case step.Status != StepCompleted:
+		return
+	case step.Check.Failed():
+		why = "The check failed: " + step.Check.Command
+	case step.Check == nil && p.RequiredCheck != "":
+		why = "The check was not run: " + p.RequiredCheck
+	default:
+		return
+	}
+	step.Status, step.Summary = StepFailed, strings.TrimSpace(why+"\n\n"+step.Summary)
+}
+
+// pauseOnDrift follows the end of a step.
+func (d *decision) pauseOnDrift(ended Step) {
+	if plan := d.State.Plan; plan.PauseOnDrift && plan.is(PlanRunning) && plan.Execution == Auto && ended.Drifted() {
+		d.emit(Event{Type: TypeCustom, Name: EventPlanProgress, Actor: Server()}, Progress{
+			SessionID: d.State.ID, Status: PlanRunning, Execution: Manual, Paused: true, DriftedStep: ended.Number,
+		})
+	}
+}
+
+// guarded applies the guards of an approval.
+func (f *fold) guarded(r Response) {
+	f.Plan.Guards = Guards{PauseOnDrift: r.PauseOnDrift, RequiredCheck: *cmp.Or(r.Check, &f.Plan.RequiredCheck)}
+}
