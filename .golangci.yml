@@ -67,13 +67,15 @@ linters:
           list-mode: lax
           allow:
             - planroom/planmode
+            - planroom/internal/drift
+            - planroom/internal/filediff
             - planroom/internal/lint
             - planroom/internal/markdown
             - planroom/internal/store$
             - planroom/internal/textfile
             - planroom/internal/wire
           deny:
-            - {pkg: planroom/, desc: "session uses planmode, lint, markdown and the store's interfaces"}
+            - {pkg: planroom/, desc: "session uses planmode, what its rules are handed, and the store's interfaces"}
         services:
           files:
             - ${base-path}/internal/account/**
@@ -127,6 +129,7 @@ linters:
             - planroom/planmode
             - planroom/static
             - planroom/views
+            - planroom/internal/drift
             - planroom/internal/plandiff
             - planroom/internal/markdown
             - planroom/internal/textfile

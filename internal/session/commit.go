@@ -26,6 +26,7 @@ func (s *Service) commit(ctx context.Context, id string, batch []*request) error
 		for _, command := range r.commands {
 			n := command.Needs()
 			needs.Calls, needs.Keys = append(needs.Calls, n.Calls...), append(needs.Keys, n.Keys...)
+			needs.Diffs = append(needs.Diffs, n.Diffs...)
 		}
 	}
 	for {

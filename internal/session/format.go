@@ -13,11 +13,12 @@ import (
 const (
 	callPrefix = "call/"
 	keyPrefix  = "key/"
+	diffPrefix = "diff/"
 )
 
 // snapshotVersion must rise whenever [planmode.State] changes its shape or
 // meaning. Snapshots of any other version are ignored, and the log is replayed.
-const snapshotVersion = 7
+const snapshotVersion = 8
 
 type snapshot struct {
 	Version int            `json:"version"`
@@ -55,6 +56,9 @@ func encode(change planmode.Outcome) (a store.Append, err error) {
 	for key, digest := range change.Added.Keys {
 		a.Entries[keyPrefix+key] = marshal(digest)
 	}
+	for key, diff := range change.Added.Diffs {
+		a.Entries[diffPrefix+key] = marshal(diff)
+	}
 	for number, fact := range change.Added.Facts {
 		a.Facts[number] = marshal(fact)
 	}
@@ -63,7 +67,7 @@ func encode(change planmode.Outcome) (a store.Append, err error) {
 
 // entryKeys leaves out ids too long for the rules to have accepted.
 func entryKeys(needs planmode.Needs) (keys []string) {
-	for prefix, ids := range map[string][]string{callPrefix: needs.Calls, keyPrefix: needs.Keys} {
+	for prefix, ids := range map[string][]string{callPrefix: needs.Calls, keyPrefix: needs.Keys, diffPrefix: needs.Diffs} {
 		for _, id := range ids {
 			if len(id) <= 2*planmode.MaxID {
 				keys = append(keys, prefix+id)
@@ -79,6 +83,8 @@ func decodeEntries(entries map[string][]byte) (planmode.History, error) {
 		var err error
 		if id, ok := strings.CutPrefix(key, callPrefix); ok {
 			past.Calls[id], err = decode[planmode.CallRecord](data)
+		} else if key, ok := strings.CutPrefix(key, diffPrefix); ok {
+			past.Diffs[key], err = decode[planmode.Diff](data)
 		} else {
 			past.Keys[strings.TrimPrefix(key, keyPrefix)], err = decode[string](data)
 		}

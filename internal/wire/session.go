@@ -53,14 +53,17 @@ type Session struct {
 	Seq      uint64 `json:"seq"`
 	PlanMode bool   `json:"plan_mode"`
 	// Pending holds the event of each waiting call, oldest first.
-	Pending   []planmode.Event `json:"pending"`
-	Plan      *planmode.Plan   `json:"plan"`
-	Turn      planmode.Turn    `json:"turn"`
-	RunnerID  string           `json:"runner_id,omitempty"`
-	Terminal  string           `json:"terminal,omitempty"`
-	Archived  bool             `json:"archived,omitempty"`
-	CreatedAt time.Time        `json:"created_at"`
-	UpdatedAt time.Time        `json:"updated_at"`
+	Pending  []planmode.Event `json:"pending"`
+	Plan     *planmode.Plan   `json:"plan"`
+	Turn     planmode.Turn    `json:"turn"`
+	RunnerID string           `json:"runner_id,omitempty"`
+	Terminal string           `json:"terminal,omitempty"`
+	// Workspace and Can are as the agent declared them.
+	Workspace planmode.Workspace `json:"workspace,omitzero"`
+	Can       []planmode.Ability `json:"can,omitempty"`
+	Archived  bool               `json:"archived,omitempty"`
+	CreatedAt time.Time          `json:"created_at"`
+	UpdatedAt time.Time          `json:"updated_at"`
 	// Tokens is the sum of the session's token_usage events.
 	Tokens planmode.TokenUsage `json:"tokens,omitzero"`
 }

@@ -1,0 +1,81 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"planroom/planmode"
+)
+
+// DiffQuery picks a diff. Its zero value picks that of the whole latest plan.
+type DiffQuery struct {
+	Plan int
+	// Step is a number in the plan's last revision. StepID also reaches a step that a revision dropped.
+	Step   int
+	StepID string
+	// Attempt picks one of the step's attempts, in place of all of them together.
+	Attempt int
+}
+
+// Diff returns a diff, and the query with its plan and step filled in. Untracked
+// is set whenever an attempt has ended of which the diff has no account.
+// Unplanned files come first.
+func (s *Service) Diff(ctx context.Context, caller Caller, id string, q DiffQuery) (planmode.Diff, DiffQuery, error) {
+	plan, err := s.planOf(ctx, caller, id, q.Plan)
+	if err != nil {
+		return planmode.Diff{}, q, err
+	}
+	q.Plan = plan.Number
+	var step planmode.Step
+	if i := slices.IndexFunc(plan.Steps, func(s planmode.Step) bool { return s.ID == q.StepID || q.StepID == "" && s.Number == q.Step }); i >= 0 {
+		step = plan.Steps[i]
+		q.Step, q.StepID = step.Number, step.ID
+	} else if q.StepID == "" && (q.Step != 0 || q.Attempt != 0) {
+		return planmode.Diff{}, q, planmode.Refuse(planmode.CodeNotFound, "Plan %d has no such step. Its steps are numbered from 1 to %d.", q.Plan, len(plan.Steps))
+	}
+
+	key := planmode.DiffKey(q.Plan, q.StepID, q.Attempt)
+	_, past, err := s.read(ctx, caller, id, planmode.Needs{Diffs: []string{key}})
+	if err != nil {
+		return planmode.Diff{}, q, err
+	}
+	diff, stored := past.Diffs[key]
+	switch {
+	case !stored && q.StepID != "" && step.ID == "":
+		return diff, q, planmode.Refuse(planmode.CodeNotFound, "Plan %d has no such step.", q.Plan)
+	case diff.Attempts == 0:
+		diff.Untracked = "no diff has been reported"
+	case q.StepID == "":
+		diff.Untracked = cmp.Or(diff.Untracked, plan.Whole().Untracked)
+	case q.Attempt == 0 && step.Ended.Seq != 0 && step.Attempt > diff.Attempts:
+		diff.Untracked = cmp.Or(diff.Untracked, "its agent has sent no diff for the last attempt")
+	}
+	slices.SortStableFunc(diff.Files, func(a, b planmode.FileChange) int { return prominence(b) - prominence(a) })
+	return diff, q, nil
+}
+
+func prominence(f planmode.FileChange) int {
+	if f.Named == planmode.NotNamed {
+		return 1
+	}
+	return 0
+}
+
+// planOf returns the latest plan for zero. Of an earlier plan it gives only the number and the last steps.
+func (s *Service) planOf(ctx context.Context, caller Caller, id string, number int) (*planmode.Plan, error) {
+	state, err := s.Get(ctx, caller, id)
+	if err != nil || state.Plan != nil && (number == 0 || number == state.Plan.Number) {
+		return state.Plan, err
+	}
+	facts, err := s.Facts(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	for _, fact := range slices.Backward(facts) {
+		if fact.PlanNumber == number {
+			return &planmode.Plan{Number: number, Steps: fact.Steps}, nil
+		}
+	}
+	return nil, planmode.Refuse(planmode.CodeNotFound, "This session has no such plan, and so no diff.")
+}

@@ -1,0 +1,74 @@
+package api
+
+import (
+	"io"
+	"net/http"
+	"strconv"
+
+	"planroom/internal/filediff"
+	"planroom/internal/session"
+	"planroom/internal/wire"
+	"planroom/planmode"
+	"planroom/server/auth"
+	"planroom/server/reply"
+	"planroom/server/route"
+)
+
+// evidenceRoutes take in what an agent did to its workspace, and give it back to reviewers.
+func (a *API) evidenceRoutes() []route.Route {
+	const one = wire.Prefix + "/sessions/{id}"
+	return []route.Route{
+		{Pattern: "POST " + one + "/setup", Handler: ok(command[planmode.Declare](a, theHead))},
+		{Pattern: "POST " + one + "/evidence", Handler: ok(command[planmode.ReportEvidence](a, theHead))},
+		{Pattern: "GET " + one + "/diff", Guests: true, Handler: ok(a.listChanges)},
+		{Pattern: "GET " + one + "/diff.patch", Guests: true, Handler: a.downloadPatch},
+		{Pattern: "POST " + one + "/steps/{number}/accept", Guests: true, Urgent: true, Handler: ok(a.acceptStep)},
+	}
+}
+
+func (a *API) diff(r *http.Request, caller session.Caller) (planmode.Diff, error) {
+	query, err := reply.DiffQuery(r)
+	if err != nil {
+		return planmode.Diff{}, err
+	}
+	diff, _, err := a.Sessions.Diff(r.Context(), caller, r.PathValue("id"), query)
+	return diff, err
+}
+
+func (a *API) listChanges(r *http.Request, caller session.Caller) (any, error) {
+	diff, err := a.diff(r, caller)
+	return wire.Diff{Files: listed(diff.Files), Outside: listed(diff.Outside), Doubts: diff.Doubts}, err
+}
+
+func listed(changes []planmode.FileChange) []planmode.ChangedFile {
+	files := make([]planmode.ChangedFile, len(changes))
+	for i, change := range changes {
+		files[i] = change.ChangedFile
+	}
+	return files
+}
+
+// downloadPatch refuses where nothing was tracked, since an empty patch would say that nothing changed.
+func (a *API) downloadPatch(w http.ResponseWriter, r *http.Request) {
+	diff, err := a.diff(r, auth.Caller(r))
+	if err == nil && diff.Tracked == 0 {
+		err = planmode.Refuse(planmode.CodeWrongState, "There is no patch. Not tracked: %s.", diff.Untracked)
+	}
+	if err != nil {
+		reply.Error(w, r, err)
+		return
+	}
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Disposition", `attachment; filename="changes.patch"`)
+	_, _ = io.WriteString(w, filediff.Patch(diff.Files)) // a reader who has gone cannot be told
+}
+
+func (a *API) acceptStep(r *http.Request, caller session.Caller) (any, error) {
+	var accept planmode.Accept
+	if err := reply.Decode(r, &accept); err != nil {
+		return nil, err
+	}
+	accept.Step, _ = strconv.Atoi(r.PathValue("number")) // what is not a number names no step
+	outcome, err := a.Sessions.Do(r.Context(), caller, r.PathValue("id"), accept)
+	return a.sessionOf(outcome.State), err
+}
