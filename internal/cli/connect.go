@@ -15,6 +15,7 @@ import (
 
 	"planroom/internal/agent/claude/settings"
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/credentials"
 )
 
 // connection is what `connect claude` was asked for.
@@ -112,7 +113,7 @@ func (c connection) settleServer(cmd *cobra.Command) (server, warning string, er
 		if err != nil {
 			return "", "", err
 		}
-		return api.Server(), "", credential{Server: api.Server(), Token: c.token}.save()
+		return api.Server(), "", credentials.Credential{Server: api.Server(), Token: c.token}.Save()
 	}
 	if c.server != "" {
 		if server, err = client.ServerURL(c.server); err != nil {

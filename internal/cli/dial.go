@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/credentials"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -56,45 +55,9 @@ func (f *clientFlags) dial(ctx context.Context, patient bool, stderr io.Writer) 
 	return c, nil
 }
 
-// choose completes the flags from what is saved. A saved token is only ever
-// paired with the server that it was saved for.
-func (f *clientFlags) choose(ctx context.Context) (credential, error) {
-	var server string
-	if f.server != "" {
-		var err error
-		if server, err = client.ServerURL(f.server); err != nil {
-			return credential{}, fmt.Errorf("--server: %w", err)
-		}
-		if f.token != "" {
-			return credential{Server: server, Token: f.token}, nil
-		}
-	}
-	saved, err := savedCredentials(server)
-	if err != nil {
-		return credential{}, err
-	}
-	if len(saved) > 1 && saved[0].Local && !answers(ctx, saved[0].Server) {
-		saved = saved[1:]
-	}
-	switch {
-	case len(saved) > 0:
-		return credential{Server: saved[0].Server, Token: cmp.Or(f.token, saved[0].Token)}, nil
-	case f.token != "":
-		return credential{Server: defaultServer, Token: f.token}, nil
-	case server != "":
-		return credential{}, fmt.Errorf("no token is saved for %s; run `planroom login --server %[1]s`, or pass --token", server)
-	}
-	return credential{}, errors.New("no server is known; start one with `planroom up`, or run `planroom login --server URL`")
-}
-
-// answers reports whether a server is running, without showing it a token.
-func answers(ctx context.Context, server string) bool {
-	c, err := client.New(server, "")
-	if err != nil {
-		return false
-	}
-	_, err = c.Me(ctx)
-	return planmode.CodeOf(err) == wire.CodeUnauthorized
+// choose completes the flags from what is saved.
+func (f *clientFlags) choose(ctx context.Context) (credentials.Credential, error) {
+	return credentials.Choose(ctx, f.server, f.token, defaultServer)
 }
 
 // newClient returns a client that tells the terminal of outages.

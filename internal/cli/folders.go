@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"planroom/internal/agent/credentials"
 	"planroom/internal/agent/sandbox"
 )
 
@@ -47,7 +49,7 @@ func fromHome(path string) string {
 // Planroom may be using them.
 func secretFolders(given ...string) []string {
 	data, _ := new(storeFlags).folder() // with no home there is none
-	tokens, _ := credentialsDir()       // likewise
+	tokens, _ := credentials.Dir()      // likewise
 	var dirs []string
 	for _, dir := range append(given, os.Getenv("PLANROOM_DATA"), data, tokens) {
 		if dir != "" {
@@ -56,4 +58,10 @@ func secretFolders(given ...string) []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
+}
+
+// fingerprint shortens text to something fit for a file's name or a key.
+func fingerprint(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", sum[:8])
 }

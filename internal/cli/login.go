@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"planroom/internal/agent/credentials"
 	"planroom/planmode"
 )
 
@@ -29,7 +30,7 @@ func newLoginCommand() *cobra.Command {
 
 func login(ctx context.Context, server string, stdout, stderr io.Writer) error {
 	// Better known now than after a person has confirmed.
-	if _, err := credentialsDir(); err != nil {
+	if _, err := credentials.Dir(); err != nil {
 		return err
 	}
 	c, err := newClient(server, "", stderr)
@@ -51,7 +52,7 @@ func login(ctx context.Context, server string, stdout, stderr io.Writer) error {
 	case err != nil:
 		return err
 	}
-	if err := (credential{Server: c.Server(), Token: token.Token}).save(); err != nil {
+	if err := (credentials.Credential{Server: c.Server(), Token: token.Token}).Save(); err != nil {
 		return err
 	}
 	fmt.Fprintf(stdout, "Logged in to %s. `planroom agent` and `planroom review` now use it.\n", c.Server())

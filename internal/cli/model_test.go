@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"planroom/internal/agent/credentials"
 	"planroom/internal/agent/sandbox"
 )
 
@@ -89,7 +90,7 @@ func TestTheDefaultDataFolderIsSecretBesideTheGivenOne(t *testing.T) {
 	home := cleanHome(t)
 	t.Chdir(home)
 	data, _ := new(storeFlags).folder()
-	tokens, _ := credentialsDir()
+	tokens, _ := credentials.Dir()
 	got := secretFolders("given")
 	for _, want := range []string{filepath.Join(home, "given"), data, tokens} {
 		if !slices.Contains(got, want) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/credentials"
 	"planroom/internal/agent/runner"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -39,7 +40,7 @@ func newUpCommand() *cobra.Command {
 				if err != nil {
 					return fmt.Errorf("the runner's token: %w", err)
 				}
-				if err := saveLocal(s.local.String(), token); err != nil {
+				if err := credentials.SaveLocal(s.local.String(), token); err != nil {
 					s.log.Warn("`planroom review` will need --server and --token", "error", err)
 				}
 				at.secrets = secretFolders(dir)

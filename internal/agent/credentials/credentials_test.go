@@ -1,4 +1,4 @@
-package cli
+package credentials
 
 import (
 	"fmt"
@@ -15,25 +15,25 @@ func emptyHome(t *testing.T) string {
 	t.Helper()
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
-	dir, err := credentialsDir()
+	dir, err := Dir()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return dir
 }
 
-func mustSave(t *testing.T, c credential) {
+func mustSave(t *testing.T, c Credential) {
 	t.Helper()
-	if err := c.save(); err != nil {
+	if err := c.Save(); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func TestSavedTokenIsPairedWithItsServer(t *testing.T) {
 	emptyHome(t)
-	mustSave(t, credential{Server: "https://one.example", Token: "one"})
-	mustSave(t, credential{Server: "https://two.example", Token: "two"})
-	for flags, want := range map[clientFlags]string{
+	mustSave(t, Credential{Server: "https://one.example", Token: "one"})
+	mustSave(t, Credential{Server: "https://two.example", Token: "two"})
+	for flags, want := range map[struct{ server, token string }]string{
 		{}:                                   "https://two.example two",
 		{server: "https://ONE.example:443/"}: "https://one.example one",
 		{server: "https://three.example", token: "mine"}: "https://three.example mine",
@@ -42,7 +42,7 @@ func TestSavedTokenIsPairedWithItsServer(t *testing.T) {
 		{server: "http://one.example"}:       "",
 		{server: "https://one.example:8443"}: "",
 	} {
-		got, err := flags.choose(t.Context())
+		got, err := Choose(t.Context(), flags.server, flags.token, "")
 		if strings.TrimSpace(got.Server+" "+got.Token) != want || (err == nil) != (want != "") {
 			t.Errorf("%+v: chose %+v, %v; want %q", flags, got, err, want)
 		}
@@ -58,10 +58,10 @@ func TestLocalServerIsChosenOnlyWhileItRuns(t *testing.T) {
 		w.WriteHeader(http.StatusUnauthorized)
 		fmt.Fprint(w, `{"error":{"code":"unauthorized"}}`)
 	}))
-	mustSave(t, credential{Server: "https://team.example", Token: "team"})
-	mustSave(t, credential{Server: local.URL, Token: "local", Local: true})
+	mustSave(t, Credential{Server: "https://team.example", Token: "team"})
+	mustSave(t, Credential{Server: local.URL, Token: "local", Local: true})
 	for _, want := range []string{"local", "team"} {
-		if got, err := new(clientFlags).choose(t.Context()); err != nil || got.Token != want {
+		if got, err := Choose(t.Context(), "", "", ""); err != nil || got.Token != want {
 			t.Errorf("chose %+v, %v; want the %s token", got, err, want)
 		}
 		local.Close()
@@ -71,7 +71,7 @@ func TestLocalServerIsChosenOnlyWhileItRuns(t *testing.T) {
 func TestSavedTokenIsPrivate(t *testing.T) {
 	path := filepath.Join(emptyHome(t), "local.json")
 	for range 2 {
-		if err := saveLocal("http://127.0.0.1:1", "secret"); err != nil {
+		if err := SaveLocal("http://127.0.0.1:1", "secret"); err != nil {
 			t.Fatal(err)
 		}
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
@@ -85,11 +85,11 @@ func TestSavedTokenIsPrivate(t *testing.T) {
 
 func TestDamagedTokenFileIsNamed(t *testing.T) {
 	path := filepath.Join(emptyHome(t), "local.json")
-	mustSave(t, credential{Server: "http://127.0.0.1:1", Token: "secret", Local: true})
+	mustSave(t, Credential{Server: "http://127.0.0.1:1", Token: "secret", Local: true})
 	if err := os.WriteFile(path, []byte(`{"server":`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := new(clientFlags).choose(t.Context()); err == nil || !strings.Contains(err.Error(), path) {
+	if _, err := Choose(t.Context(), "", "", ""); err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,6 @@
-package cli
+// Package credentials keeps this user's agent tokens, each with its server,
+// and chooses the one that a command uses.
+package credentials
 
 import (
 	"bytes"
@@ -17,9 +19,9 @@ import (
 	"planroom/internal/agent/client"
 )
 
-// credential is an agent token, and the one server that it may be sent to.
+// Credential is an agent token, and the one server that it may be sent to.
 // Each has a file of its own, so that two commands never rewrite the same one.
-type credential struct {
+type Credential struct {
 	Server  string    `json:"server"`
 	Token   string    `json:"token"`
 	SavedAt time.Time `json:"saved_at"`
@@ -27,12 +29,13 @@ type credential struct {
 	Local bool `json:"local,omitempty"`
 }
 
-// saveLocal leaves the agent token of `up` for `review`, in place of an earlier one.
-func saveLocal(server, token string) error {
-	return credential{Server: server, Token: token, Local: true}.save()
+// SaveLocal leaves the agent token of `up` for `review`, in place of an earlier one.
+func SaveLocal(server, token string) error {
+	return Credential{Server: server, Token: token, Local: true}.Save()
 }
 
-func credentialsDir() (string, error) {
+// Dir returns the folder that tokens are saved in, which may not exist yet.
+func Dir() (string, error) {
 	config, err := os.UserConfigDir()
 	if err != nil {
 		return "", fmt.Errorf("there is nowhere to keep a token: %w", err)
@@ -40,8 +43,9 @@ func credentialsDir() (string, error) {
 	return filepath.Join(config, "planroom", "credentials"), nil
 }
 
-func (c credential) save() error {
-	dir, err := credentialsDir()
+// Save stores c where only this user can read it, in place of an earlier one for its server.
+func (c Credential) Save() error {
+	dir, err := Dir()
 	if err != nil {
 		return err
 	}
@@ -55,7 +59,7 @@ func (c credential) save() error {
 	}
 	name := "local"
 	if !c.Local {
-		name = fingerprint(c.Server)
+		name = fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.Server)))
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return fmt.Errorf("save the token: %w", err)
@@ -71,9 +75,9 @@ func (c credential) save() error {
 	return nil
 }
 
-// savedCredentials returns those for a server, or all if it is empty, the latest first.
-func savedCredentials(server string) ([]credential, error) {
-	dir, err := credentialsDir()
+// list returns the saved credentials for a server, or all if it is empty, the latest first.
+func list(server string) ([]Credential, error) {
+	dir, err := Dir()
 	if err != nil {
 		return nil, nil // nothing can have been saved
 	}
@@ -81,7 +85,7 @@ func savedCredentials(server string) ([]credential, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the saved tokens: %w", err)
 	}
-	var saved []credential
+	var saved []Credential
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".json" {
 			continue
@@ -91,7 +95,7 @@ func savedCredentials(server string) ([]credential, error) {
 		if err != nil {
 			return nil, fmt.Errorf("read a saved token: %w", err)
 		}
-		var c credential
+		var c Credential
 		if json.Unmarshal(data, &c) != nil || c.Server == "" || c.Token == "" {
 			return nil, fmt.Errorf("%s is damaged; delete it, and run `planroom login` or `planroom up` again", path)
 		}
@@ -99,12 +103,6 @@ func savedCredentials(server string) ([]credential, error) {
 			saved = append(saved, c)
 		}
 	}
-	slices.SortFunc(saved, func(a, b credential) int { return b.SavedAt.Compare(a.SavedAt) })
+	slices.SortFunc(saved, func(a, b Credential) int { return b.SavedAt.Compare(a.SavedAt) })
 	return saved, nil
-}
-
-// fingerprint shortens text to something fit for a file's name or a key.
-func fingerprint(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%x", sum[:8])
 }
