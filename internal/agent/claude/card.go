@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/terminal"
 	"planroom/planmode"
 )
 
@@ -40,20 +41,20 @@ func (c *conversation) ask(ctx context.Context, name planmode.CallName, argument
 	if c.in.Event == eventPermission {
 		mine.Use = c.in.use()
 	}
-	alive := flock.New(c.folder.path(mine.ID))
+	alive := flock.New(c.folder.Path(mine.ID))
 	if err := alive.Lock(); err != nil {
 		return call, fmt.Errorf("mark the wait: %w", err)
 	}
 	defer func() { _, _ = alive.Close(), os.Remove(alive.Path()) }() // a missing file reads as a dead hook
 	c.Cards = append(c.Cards, mine)
-	if err := c.folder.save(c.state); err != nil {
+	if err := c.folder.Save(&c.state); err != nil {
 		return call, err
 	}
 	// The watcher starts first, so that there is no moment at which a kill would leave the card up.
 	if err := c.hook.Detach(alive.Path()); err != nil {
 		fmt.Fprintf(c.hook.Progress, "If this hook is killed, its question stays up until the next one runs: %v\n", err)
 	}
-	err = c.insist(ctx, func(ctx context.Context) (err error) {
+	err = c.retryUntilDeadline(ctx, func(ctx context.Context) (err error) {
 		call, err = c.session().Open(ctx, name, mine.ID, arguments)
 		return err
 	})
@@ -68,7 +69,7 @@ func (c *conversation) ask(ctx context.Context, name planmode.CallName, argument
 
 func (c *conversation) await(ctx context.Context, mine card) (planmode.Call, error) {
 	session := c.session()
-	c.client.OnLink = nil
+	c.link.Client.OnLink = nil
 	waiting, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	if id, transcript, offset := c.toolUseID(mine.Use), c.in.Transcript, c.Read; id != "" {
@@ -85,7 +86,7 @@ func (c *conversation) await(ctx context.Context, mine card) (planmode.Call, err
 	call, err := session.Await(waiting, mine.ID)
 
 	ctx = context.WithoutCancel(ctx) // Esc is a reason to tidy up, not to skip it
-	if !c.folder.hasState() {
+	if !c.folder.HasState() {
 		return call, errOvertaken
 	}
 	if err := c.acquire(ctx); err != nil {
@@ -96,7 +97,7 @@ func (c *conversation) await(ctx context.Context, mine card) (planmode.Call, err
 		return call, errOvertaken
 	case err != nil:
 		// If this fails too, the card stays on the list for the watcher.
-		_ = c.try(ctx, func(ctx context.Context) error { return c.closeCard(ctx, mine, nil) })
+		_ = c.tryOnce(ctx, func(ctx context.Context) error { return c.closeCard(ctx, mine, nil) })
 	}
 	return call, err
 }
@@ -124,7 +125,7 @@ func (c *conversation) outdated(k card) bool {
 			return true
 		}
 	}
-	probe := probeOf(c.folder.path(k.ID))
+	probe := probeOf(c.folder.Path(k.ID))
 	defer func() { _ = probe.Close() }()
 	dead, err := probe.TryRLock()
 	return dead || err != nil
@@ -160,7 +161,7 @@ func (c *conversation) closeCard(ctx context.Context, k card, approved *bool) (e
 		c.note("A reviewer wrote:\n" + call.Result.Feedback)
 	}
 	c.drop(k.ID)
-	_ = os.Remove(c.folder.path(k.ID)) // its hook may have done so
+	_ = os.Remove(c.folder.Path(k.ID)) // its hook may have done so
 	return nil
 }
 
@@ -174,12 +175,12 @@ func (h *Hook) Watch(ctx context.Context, path string) error {
 	ctx, stop := context.WithTimeout(ctx, watchFor)
 	defer stop()
 	for tick := time.Tick(watchRetry); ; {
-		c := &conversation{hook: h, folder: folder(filepath.Dir(path))}
-		if s, err := c.folder.load(); err != nil || !slices.ContainsFunc(s.Cards, mine) {
+		c := h.conversation(terminal.Folder(filepath.Dir(path)))
+		if s, err := loadState(c.folder); err != nil || !slices.ContainsFunc(s.Cards, mine) {
 			return err
 		}
 		err := c.locked(ctx, func() error {
-			return c.try(ctx, func(ctx context.Context) error { return c.closeCards(ctx, mine) })
+			return c.tryOnce(ctx, func(ctx context.Context) error { return c.closeCards(ctx, mine) })
 		})
 		if err == nil {
 			return nil

@@ -3,30 +3,30 @@ package claude
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/terminal"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
-
-// quietFor is how long nothing is relayed to a server that took requests and never answered.
-const quietFor = 30 * time.Second
 
 // conversation is one of Claude Code's sessions, during one event.
 type conversation struct {
 	state
 	hook   *Hook
 	in     input
-	folder folder
+	folder terminal.Folder
 	// lock is nil while the state is not this process's to change.
-	lock   *flock.Flock
-	client *client.Client
+	lock *flock.Flock
+	link terminal.Link
 	// notice is for the person at the terminal, whatever the reply.
 	notice string
+}
+
+func (h *Hook) conversation(folder terminal.Folder) *conversation {
+	return &conversation{hook: h, folder: folder, link: terminal.Link{Dial: h.Dial, Patience: h.Patience}}
 }
 
 // locked runs work on the stored state, and saves that even if work fails.
@@ -39,11 +39,11 @@ func (c *conversation) locked(ctx context.Context, work func() error) error {
 }
 
 func (c *conversation) acquire(ctx context.Context) error {
-	lock, err := c.folder.lock(ctx)
+	lock, err := c.folder.Lock(ctx)
 	if err != nil {
 		return err
 	}
-	if c.state, err = c.folder.load(); err != nil {
+	if c.state, err = loadState(c.folder); err != nil {
 		return errors.Join(err, lock.Close())
 	}
 	c.lock = lock
@@ -56,61 +56,26 @@ func (c *conversation) release() error {
 		return nil
 	}
 	c.lock = nil
-	return errors.Join(c.folder.save(c.state), lock.Close())
+	return errors.Join(c.folder.Save(&c.state), lock.Close())
 }
 
-func (c *conversation) session() client.Session { return c.client.Session(c.Session) }
+func (c *conversation) session() client.Session { return c.link.Client.Session(c.Session) }
 
-// insist runs requests on which the reply depends, and gives a restart time to finish.
-func (c *conversation) insist(ctx context.Context, requests func(context.Context) error) error {
-	return c.reach(ctx, false, requests)
+// retryUntilDeadline and tryOnce are those of [terminal.Link], for the conversation's session.
+func (c *conversation) retryUntilDeadline(ctx context.Context, requests func(context.Context) error) error {
+	return c.forgetIfGone(c.link.RetryUntilDeadline(ctx, &c.Contact, requests))
 }
 
-// try runs requests that the reply can do without, and gives up at the first outage.
-func (c *conversation) try(ctx context.Context, requests func(context.Context) error) error {
-	if time.Now().Before(c.QuietUntil) {
-		return fmt.Errorf("%s does not answer", c.Server)
-	}
-	return c.reach(ctx, true, requests)
+func (c *conversation) tryOnce(ctx context.Context, requests func(context.Context) error) error {
+	return c.forgetIfGone(c.link.TryOnce(ctx, &c.Contact, requests))
 }
 
-func (c *conversation) reach(ctx context.Context, hasty bool, requests func(context.Context) error) error {
-	if c.client == nil {
-		dialled, err := c.hook.Dial(ctx, c.Server)
-		if err != nil {
-			return err
-		}
-		c.client = dialled
+func (c *conversation) forgetIfGone(err error) error {
+	if planmode.CodeOf(err) != planmode.CodeNotFound || c.Session == "" {
+		return err
 	}
-	silent := fmt.Errorf("%s does not answer", c.client.Server())
-	ctx, stop := context.WithTimeoutCause(ctx, c.hook.Patience, silent)
-	defer stop()
-	ctx, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	var outage error
-	c.client.OnLink = func(err error) {
-		if outage = err; err != nil && hasty {
-			giveUp(err)
-		}
-	}
-	err := requests(ctx)
-	if ctx.Err() != nil {
-		c.client = nil // it would not report the next outage, being still in this one
-	}
-	switch {
-	case err == nil:
-		c.QuietUntil = time.Time{}
-	case errors.Is(err, silent) && outage != nil:
-		return outage
-	case errors.Is(err, silent):
-		c.QuietUntil = time.Now().Add(quietFor)
-	case planmode.CodeOf(err) == wire.CodeUnauthorized:
-		return errors.New("the server does not know this token; get a new one with `planroom login`")
-	case planmode.CodeOf(err) == planmode.CodeNotFound && c.Session != "":
-		c.forget()
-		return errGone
-	}
-	return err
+	c.forget()
+	return errGone
 }
 
 var errGone = errors.New("the session was deleted, or belongs to an earlier login; the next plan starts a new one")
@@ -132,13 +97,13 @@ func (c *conversation) inspect(ctx context.Context) (wire.Session, error) {
 	}
 	s, err := c.session().Get(ctx)
 	if err == nil {
-		c.heed(s)
+		c.followPage(s)
 	}
 	return s, err
 }
 
-// heed follows what people have decided on the page.
-func (c *conversation) heed(s wire.Session) {
+// followPage takes in what people have decided on the page.
+func (c *conversation) followPage(s wire.Session) {
 	switch {
 	case c.Phase == planning && !s.PlanMode && s.Turn.Cancelled:
 		c.enter(halted)
@@ -175,7 +140,7 @@ func (c *conversation) beginPlanning() {
 	if c.Phase == halted {
 		c.note(sayCancelled)
 	}
-	if prompt := c.folder.takePrompt(); c.Session == "" && c.in.Event != eventPrompt {
+	if prompt := c.folder.TakePrompt(); c.Session == "" && c.in.Event != eventPrompt {
 		c.queuePrompt(prompt)
 	}
 	if c.Session == "" {

@@ -1,9 +1,8 @@
 // Package claude answers Claude Code's hooks, so that its plans wait for a
 // team's review and are carried out one step at a time.
 //
-// Claude Code starts a process for each event, several at once. What they must
-// know of each other is in a folder for the conversation, under a lock. That
-// folder only says where to ask: the server says whether a tool may run.
+// The state that its hooks keep in a [terminal.Folder] only says where to ask:
+// the server says whether a tool may run.
 package claude
 
 import (
@@ -13,7 +12,7 @@ import (
 	"io"
 	"time"
 
-	"planroom/internal/agent/client"
+	"planroom/internal/agent/terminal"
 )
 
 // DefaultBlockCap is how many times in a row Claude Code lets a Stop hook send
@@ -24,9 +23,8 @@ const DefaultBlockCap = 8
 type Hook struct {
 	// Dir holds a folder for each conversation.
 	Dir string
-	// Dial returns a client, of the given server if there is a choice. It is
-	// not called for a conversation that has never planned.
-	Dial func(ctx context.Context, server string) (*client.Client, error)
+	// Dial is not called for a conversation that has never planned.
+	Dial terminal.Dialer
 	// Patience is how long the server may be away when an answer depends on it.
 	// A call that is already waiting outlasts any outage.
 	Patience time.Duration
@@ -62,18 +60,19 @@ func (h *Hook) Answer(ctx context.Context, stdin io.Reader, stdout io.Writer) (e
 }
 
 func (h *Hook) answer(ctx context.Context, in input) (output, error) {
-	c := &conversation{hook: h, in: in, folder: folderOf(h.Dir, in.SessionID)}
+	c := h.conversation(terminal.FolderOf(h.Dir, in.SessionID))
+	c.in = in
 	handle := c.handler()
 	if handle == nil {
 		return output{}, nil
 	}
-	if !in.plans() && !c.folder.hasState() {
+	if !in.plans() && !c.folder.HasState() {
 		// The prompt is kept in case the model starts to plan. Failing that, it is only a title that is lost.
 		switch {
 		case in.byPerson():
-			_ = c.folder.keepPrompt(in.Prompt)
+			_ = c.folder.KeepPrompt(in.Prompt)
 		case in.Event == eventSessionEnd:
-			c.folder.discard()
+			c.folder.Discard()
 		}
 		return output{}, nil
 	}
@@ -84,7 +83,7 @@ func (h *Hook) answer(ctx context.Context, in input) (output, error) {
 		return err
 	})
 	if err == nil && in.Event == eventSessionEnd && c.finished() {
-		c.folder.discard()
+		c.folder.Discard()
 	}
 	out.SystemMessage = paragraphs(c.notice, out.SystemMessage)
 	return out, err

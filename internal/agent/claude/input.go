@@ -1,13 +1,14 @@
 package claude
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"planroom/internal/agent/terminal"
 )
 
 // Claude Code's names for the tools and the mode that matter here.
@@ -104,10 +105,5 @@ func (in input) use() string {
 		_ = json.Unmarshal(in.ToolInput, &value) // it is JSON, or absent
 	}
 	sorted, _ := json.Marshal([]any{in.AgentID, in.Tool, value})
-	return digest(sorted)
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return fmt.Sprintf("%x", sum[:16])
+	return terminal.Digest(sorted)
 }

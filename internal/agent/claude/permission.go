@@ -114,6 +114,6 @@ func (c *conversation) refuseUnlessOpen(ctx context.Context, from attempt) (*out
 
 // denyRequest refuses a permission request, and shows its tool as failed.
 func (c *conversation) denyRequest(ctx context.Context, reason string) output {
-	_ = c.tell(ctx, c.toolEnded(c.toolUseID(c.in.use()), reason, true)...)
+	_ = c.relayOnce(ctx, c.toolEnded(c.toolUseID(c.in.use()), reason, true)...)
 	return c.in.deny(reason)
 }

@@ -22,12 +22,12 @@ const (
 	maxTools = 64
 )
 
-// tell relays activity if the server is there, and returns why not otherwise.
-func (c *conversation) tell(ctx context.Context, items ...client.Item) error {
+// relayOnce posts activity if the server is there, and returns why not otherwise.
+func (c *conversation) relayOnce(ctx context.Context, items ...client.Item) error {
 	if c.Session == "" && !c.Unsent.Planning && c.Unsent.Verdict == nil {
 		return nil
 	}
-	return c.try(ctx, func(ctx context.Context) error {
+	return c.tryOnce(ctx, func(ctx context.Context) error {
 		if err := c.catchUp(ctx); err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func (c *conversation) tell(ctx context.Context, items ...client.Item) error {
 }
 
 func (c *conversation) post(ctx context.Context, items ...client.Item) error {
-	// So few fit in one request at their largest.
+	// An item can be a message of planmode.MaxMessage characters, and wire.MaxBody has room for two such.
 	for batch := range slices.Chunk(items, 2) {
 		if err := c.session().PostAll(ctx, batch...); err != nil {
 			return err
@@ -82,7 +82,7 @@ func (c *conversation) catchUp(ctx context.Context) error {
 }
 
 func (c *conversation) create(ctx context.Context) error {
-	me, err := c.client.AwaitMe(ctx)
+	me, err := c.link.Client.AwaitMe(ctx)
 	if err != nil {
 		return err
 	}
@@ -91,11 +91,11 @@ func (c *conversation) create(ctx context.Context) error {
 			"get an agent token with `planroom login`")
 	}
 	c.Key = cmp.Or(c.Key, client.NewID("claude"))
-	s, err := c.client.Create(ctx, wire.NewSession{ID: c.Key, Terminal: "Claude Code", PlanMode: true, Title: c.title()})
+	s, err := c.link.Client.Create(ctx, wire.NewSession{ID: c.Key, Terminal: "Claude Code", PlanMode: true, Title: c.title()})
 	if err != nil {
 		return err
 	}
-	c.Server, c.Session, c.URL = c.client.Server(), s.ID, s.URL
+	c.Server, c.Session, c.URL = c.link.Client.Server(), s.ID, s.URL
 	return nil
 }
 

@@ -64,11 +64,11 @@ func (c *conversation) review(ctx context.Context) (output, error) {
 // submit puts the draft in review, in place of any that is there. After Cancel
 // it returns a call that is not resolved.
 func (c *conversation) submit(ctx context.Context) (planmode.Call, error) {
-	err := c.insist(ctx, func(ctx context.Context) error {
+	err := c.retryUntilDeadline(ctx, func(ctx context.Context) error {
 		if _, err := c.inspect(ctx); err != nil {
 			return err
 		}
-		// What that found may need saying too.
+		// inspect may have found Plan Mode off, and the server must hear that it is on again.
 		if err := c.catchUp(ctx); err != nil {
 			return err
 		}
@@ -106,7 +106,7 @@ func (c *conversation) leftPlanMode(ctx context.Context) output {
 		return c.in.inform(c.withNotes(sayAwaitStep))
 	}
 	c.decidedInTerminal(draft{Plan: left.Plan, Path: left.FilePath}, new(true))
-	_ = c.tell(ctx) // the verdict is kept until the server is back
+	_ = c.relayOnce(ctx) // the verdict is kept until the server is back
 	return output{}
 }
 

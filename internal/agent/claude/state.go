@@ -1,8 +1,7 @@
 package claude
 
 import (
-	"time"
-
+	"planroom/internal/agent/terminal"
 	"planroom/planmode"
 )
 
@@ -33,16 +32,14 @@ func (p phase) reviewed() bool { return p == approved || p == running || p == re
 type state struct {
 	Phase phase `json:"phase"`
 	// Key makes it harmless to create the session twice.
-	Key     string `json:"key,omitempty"`
-	Server  string `json:"server,omitempty"`
+	Key string `json:"key,omitempty"`
+	terminal.Contact
 	Session string `json:"session,omitempty"`
 	URL     string `json:"url,omitempty"`
 
 	// Unsent is what the server has yet to hear.
 	Unsent unsent `json:"unsent,omitzero"`
-	// QuietUntil spares each tool the wait for a server that does not answer.
-	QuietUntil time.Time `json:"quiet_until,omitzero"`
-	Cards      []card    `json:"cards,omitempty"`
+	Cards  []card `json:"cards,omitempty"`
 	// Tools have started and not ended.
 	Tools []toolUse `json:"tools,omitempty"`
 	// Read is how much of Claude Code's transcript has been relayed, in bytes.
@@ -57,6 +54,17 @@ type state struct {
 	Blocks int `json:"blocks,omitempty"`
 	// Notes go to the model with the next thing that it is told.
 	Notes string `json:"notes,omitempty"`
+}
+
+// Sound implements [terminal.State].
+func (s *state) Sound() bool { return s.Phase.known() && (!s.Phase.reviewed() || s.Session != "") }
+
+func loadState(folder terminal.Folder) (s state, err error) {
+	found, err := folder.Load(&s)
+	if !found {
+		s = state{Phase: free}
+	}
+	return s, err
 }
 
 type unsent struct {

@@ -14,7 +14,7 @@ import (
 // returns the model's next instruction, or none if the turn is to end.
 func (c *conversation) advance(ctx context.Context, activity []client.Item) (string, error) {
 	var s wire.Session
-	err := c.insist(ctx, func(ctx context.Context) (err error) {
+	err := c.retryUntilDeadline(ctx, func(ctx context.Context) (err error) {
 		if s, err = c.inspect(ctx); err != nil {
 			return err
 		}
@@ -44,7 +44,7 @@ func (c *conversation) advance(ctx context.Context, activity []client.Item) (str
 	case s.Plan.Unfinished() && c.Blocks >= c.hook.BlockCap:
 		// Claude Code would ignore another block, and leave a step open that the model never saw.
 		c.show(showCapped)
-		return "", c.tell(ctx, turnEnded(showCapped))
+		return "", c.relayOnce(ctx, turnEnded(showCapped))
 	case c.Phase == revising:
 		return sayEnterPlanMode, nil
 	}
@@ -101,7 +101,7 @@ func (c *conversation) next(ctx context.Context) (string, error) {
 			c.enter(free)
 			c.note(sayCompleted)
 			c.show("the plan is complete.")
-			return "", c.tell(ctx, turnEnded(""))
+			return "", c.relayOnce(ctx, turnEnded(""))
 		default:
 			c.enter(halted)
 			return "", nil

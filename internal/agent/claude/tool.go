@@ -22,7 +22,7 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 		}
 	case c.Phase == planning:
 		// Only Cancel would change the answer, and planning goes on while the server is away.
-		_ = c.try(ctx, func(ctx context.Context) error {
+		_ = c.tryOnce(ctx, func(ctx context.Context) error {
 			_, err := c.inspect(ctx)
 			return err
 		})
@@ -32,17 +32,17 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 	}
 	items := c.toolStarted()
 	if reason == "" {
-		_ = c.tell(ctx, items...)
+		_ = c.relayOnce(ctx, items...)
 		return output{}, nil
 	}
-	_ = c.tell(ctx, append(items, c.toolEnded(c.in.ToolUseID, reason, true)...)...)
+	_ = c.relayOnce(ctx, append(items, c.toolEnded(c.in.ToolUseID, reason, true)...)...)
 	return c.in.deny(reason), nil
 }
 
 // askObjection is objection for the session as it stands now. A session that is
 // gone for good halts the conversation.
 func (c *conversation) askObjection(ctx context.Context, from attempt) (reason string, err error) {
-	err = c.insist(ctx, func(ctx context.Context) error {
+	err = c.retryUntilDeadline(ctx, func(ctx context.Context) error {
 		s, err := c.inspect(ctx)
 		reason = c.objection(s.Plan, from)
 		return err
@@ -79,13 +79,13 @@ func (c *conversation) afterTool(ctx context.Context) (output, error) {
 	// It ran, so if its card is still up, the yes came from the terminal.
 	use := c.in.use()
 	if i := slices.IndexFunc(c.Cards, func(k card) bool { return k.Use == use }); i >= 0 {
-		_ = c.try(ctx, func(ctx context.Context) error { return c.closeCard(ctx, c.Cards[i], new(true)) })
+		_ = c.tryOnce(ctx, func(ctx context.Context) error { return c.closeCard(ctx, c.Cards[i], new(true)) })
 	}
 	result := c.in.ToolResponse
 	if failed {
 		result = c.in.Error
 	}
-	err := c.tell(ctx, c.toolEnded(c.in.ToolUseID, readable(result), failed)...)
+	err := c.relayOnce(ctx, c.toolEnded(c.in.ToolUseID, readable(result), failed)...)
 	if err != nil && c.in.Tool == toolEnterPlan {
 		c.notice = warning(err)
 	}

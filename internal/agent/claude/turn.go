@@ -17,7 +17,7 @@ func (c *conversation) prompted(ctx context.Context) (output, error) {
 	}
 	if c.Phase.reviewed() {
 		// A Cancel that came before this prompt must not halt the turn that it begins.
-		_ = c.try(ctx, func(ctx context.Context) error {
+		_ = c.tryOnce(ctx, func(ctx context.Context) error {
 			_, err := c.inspect(ctx)
 			return err
 		})
@@ -36,7 +36,7 @@ func (c *conversation) prompted(ctx context.Context) (output, error) {
 		guidance = sayAwaitStep
 	}
 	c.queuePrompt(c.in.Prompt)
-	if err := c.tell(ctx, c.looseEnds()...); err != nil && c.Phase != free {
+	if err := c.relayOnce(ctx, c.looseEnds()...); err != nil && c.Phase != free {
 		c.notice = warning(err)
 	}
 	return c.in.inform(c.withNotes(guidance)), nil
@@ -46,7 +46,7 @@ func (c *conversation) prompted(ctx context.Context) (output, error) {
 func (c *conversation) stopped(ctx context.Context) (output, error) {
 	items := slices.Concat(c.remarks(), c.looseEnds(), said(c.in.Reply))
 	if !c.Phase.reviewed() {
-		_ = c.tell(ctx, append(items, turnEnded(""))...)
+		_ = c.relayOnce(ctx, append(items, turnEnded(""))...)
 		return output{}, nil
 	}
 	if !c.in.Continued {
@@ -77,7 +77,7 @@ func (c *conversation) brokenOff(ctx context.Context) (output, error) {
 		why = show.Abridge(paragraphs("Claude Code stopped with an error.", readable(c.in.Error)), planmode.MaxReason)
 	}
 	c.Step = attempt{}
-	return output{}, c.try(ctx, func(ctx context.Context) error {
+	return output{}, c.tryOnce(ctx, func(ctx context.Context) error {
 		s, err := c.inspect(ctx)
 		if err != nil {
 			return err
