@@ -42,12 +42,8 @@ func origin(f planmode.FileChange) string {
 // renamed over. The two share a path, and so an entry, whose first edits delete
 // the one that was replaced.
 func splitReplaced(f planmode.FileChange) (replaced, own []planmode.Edit) {
-	if f.Status == planmode.FileRenamed {
-		for i := 1; i < len(f.Edits); i++ {
-			if !exists(f.Edits[i-1].To) && exists(f.Edits[i].From) {
-				return f.Edits[:i], f.Edits[i:]
-			}
-		}
+	if ended, rest := splitAtDeletion(f.Edits); len(ended) > 0 && exists(rest[0].From) {
+		return ended, rest
 	}
 	return nil, f.Edits
 }
