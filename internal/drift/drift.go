@@ -1,0 +1,67 @@
+// Package drift says which changed files a plan names.
+//
+// A plan is free text, so two questions are asked of each word, with different
+// caution. Any word may name a changed file by matching its path, since a wrong
+// guess matches nothing. But only a word that is clearly a file's or a folder's
+// name shows that the plan names files at all, since from then on every other
+// file is flagged.
+package drift
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"planroom/planmode"
+)
+
+// NamesFiles reports whether a plan names any file or folder.
+func NamesFiles(plan string) bool {
+	for m := range mentions(plan) {
+		if m.clear {
+			return true
+		}
+	}
+	return false
+}
+
+// Name is a [planmode.Namer]. A renamed file gets the weaker of what its two paths get.
+func Name(plan, step string, files []planmode.FileChange) []planmode.Naming {
+	if !NamesFiles(plan) {
+		return nil
+	}
+	byStep, byPlan := newIndex(step), newIndex(plan)
+	naming := func(name string, namesake bool) planmode.Naming {
+		switch name = plainPath(name); {
+		case byStep.names(name, namesake):
+			return planmode.NamedByStep
+		case byPlan.names(name, namesake):
+			return planmode.NamedByPlan
+		}
+		return planmode.NotNamed
+	}
+	namings := make([]planmode.Naming, len(files))
+	for i, f := range files {
+		namings[i] = naming(f.Path, f.Namesake)
+		if f.OldPath == "" || namings[i] == planmode.NotNamed {
+			continue
+		}
+		// Namesake is about the new base name, and so about the old one only if that is the same.
+		if old := naming(f.OldPath, f.Namesake && path.Base(f.OldPath) == path.Base(f.Path)); old != planmode.NamedByStep {
+			namings[i] = old
+		}
+	}
+	return namings
+}
+
+// plainPath spells a changed file's path as a plan would: unquoted, and with its accents composed.
+func plainPath(name string) string {
+	if strings.HasPrefix(name, `"`) {
+		if raw, err := strconv.Unquote(name); err == nil {
+			name = raw
+		}
+	}
+	return norm.NFC.String(name)
+}
