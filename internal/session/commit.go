@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"planroom/internal/drift"
+	"planroom/internal/filediff"
 	"planroom/internal/lint"
 	"planroom/internal/markdown"
 	"planroom/internal/store"
@@ -95,6 +97,7 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
 	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
+	in.Combine, in.Name = filediff.Combine, drift.Name
 	return state.Decide(in, r.commands...)
 }
 
