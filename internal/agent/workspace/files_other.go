@@ -1,0 +1,19 @@
+//go:build !unix
+
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+)
+
+const readWithoutWaiting = os.O_RDONLY
+
+// Without a ctime, an edit could pass unseen.
+var errNoChangeTime = errors.New("snapshots need Linux or macOS")
+
+func list(string) ([]item, error)   { return nil, errNoChangeTime }
+func statOf(*os.File) (stat, error) { return stat{}, errNoChangeTime }
+func isMine(fs.FileInfo) bool       { return true }
+func inodeOf(fs.FileInfo) uint64    { return 0 }
