@@ -15,6 +15,7 @@ import (
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/runbook"
 	"planroom/internal/agent/runner"
+	"planroom/internal/agent/step"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -46,8 +47,9 @@ func newAgentCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			describeTracking(at.out, at.tracker())
 			// One token may be on several machines, each with the same folder.
-			cfg := agent.config(c, "agent-"+fingerprint(hostname()), at.workspace, terminalLog(cmd.ErrOrStderr()))
+			cfg := agent.config(c, "agent-"+fingerprint(hostname()), at, terminalLog(cmd.ErrOrStderr()))
 			return runAll(ctx, []runner.Config{cfg}, func() {
 				fmt.Fprintf(at.out, "%s is ready for sessions at %s\n", agent.name, c.Server())
 			})
@@ -62,12 +64,14 @@ func newAgentCommand() *cobra.Command {
 type agentFlags struct {
 	modelFlags
 	acp       acpFlags
+	tracking  trackingFlags
 	workspace string
 }
 
 func (f *agentFlags) register(cmd *cobra.Command) {
 	f.modelFlags.register(cmd)
 	f.acp.register(cmd)
+	f.tracking.register(cmd)
 	cmd.Flags().StringVar(&f.workspace, "workspace", "", "the `DIR` in which the agent works (default: the current folder)")
 }
 
@@ -75,9 +79,12 @@ func (f *agentFlags) register(cmd *cobra.Command) {
 type site struct {
 	workspace string
 	// secrets are the folders that the agent's tools must not read.
-	secrets []string
-	out     io.Writer
+	secrets  []string
+	tracking trackingFlags
+	out      io.Writer
 }
+
+func (s site) tracker() step.Tracker { return s.tracking.tracker(s.workspace, s.secrets) }
 
 // A starter makes one kind of agent ready for work.
 type starter func(context.Context, site) (hosted, error)
@@ -86,6 +93,8 @@ type starter func(context.Context, site) (hosted, error)
 type hosted struct {
 	kind, name, notice string
 	agent              runner.Agent
+	// confine, if set, runs checks in the agent's sandbox.
+	confine step.Confiner
 }
 
 // choose checks the flags, and picks the kind of agent. It changes nothing.
@@ -94,6 +103,10 @@ func (f *agentFlags) choose(cmd *cobra.Command) (at site, start starter, err err
 	if at.workspace, err = resolveWorkspace(f.workspace); err != nil {
 		return at, nil, err
 	}
+	if err := f.tracking.validate(cmd); err != nil {
+		return at, nil, err
+	}
+	at.tracking = f.tracking
 	given := cmd.Flags().Changed
 	switch {
 	case given("plan-prompt") && f.planPrompt == "":
@@ -127,8 +140,10 @@ func hostRunbook(workspace string) hosted {
 // config describes the agent's runner. Its key is the same whenever the same
 // kind starts with the same prefix in the same folder, so it finds its own
 // sessions again, and never those of another kind.
-func (h hosted) config(c *client.Client, keyPrefix, workspace string, log *slog.Logger) runner.Config {
-	key := keyPrefix + "-" + fingerprint(workspace)
+func (h hosted) config(c *client.Client, keyPrefix string, at site, log *slog.Logger) runner.Config {
+	steps := at.tracker()
+	steps.Confine = h.confine
+	key := keyPrefix + "-" + fingerprint(at.workspace)
 	if h.kind != planmode.KindRunbook { // whose stored keys name no kind
 		key += "-" + h.kind
 	}
@@ -139,10 +154,11 @@ func (h hosted) config(c *client.Client, keyPrefix, workspace string, log *slog.
 		Client: c,
 		Registration: wire.Registration{
 			Key:  key,
-			Name: fmt.Sprintf("%.*s", planmode.MaxTitle, hostname()+": "+fromHome(workspace)),
+			Name: fmt.Sprintf("%.*s", planmode.MaxTitle, hostname()+": "+fromHome(at.workspace)),
 			Kind: h.kind, Agent: h.name, Notice: h.notice,
 		},
 		Agent:  h.agent,
+		Steps:  steps,
 		Logger: log,
 	}
 }

@@ -21,6 +21,7 @@ import (
 // connection is what `connect claude` was asked for.
 type connection struct {
 	clientFlags
+	tracking     trackingFlags
 	user, remove bool
 }
 
@@ -35,6 +36,7 @@ func newConnectCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
 	}
 	c.register(claude)
+	c.tracking.register(claude)
 	claude.Flags().BoolVar(&c.user, "user", false, "use your own settings, which hold in every project")
 	claude.Flags().BoolVar(&c.remove, "remove", false, "take the hooks out again")
 
@@ -69,6 +71,10 @@ func (c connection) run(cmd *cobra.Command) error {
 	if builtByGoRun.MatchString(filepath.ToSlash(command.Program)) {
 		return errors.New("this planroom is a temporary build of `go run`, which the hooks would lose; install it, and connect again")
 	}
+	if err := c.tracking.validate(cmd); err != nil {
+		return err
+	}
+	command.Tracking = c.tracking.arguments()
 	var warning string
 	if command.Server, warning, err = c.settleServer(cmd); err != nil {
 		return err
@@ -136,15 +142,22 @@ func (c connection) explain(w io.Writer, path, server string, changed bool) {
 	if !c.user {
 		fmt.Fprintln(w, "That file is yours alone: keep it out of version control. It holds no token.")
 	}
+	diffs := "\n  - a diff of the files that each step changes, unless you connect with --no-diff"
+	if c.tracking.noDiff {
+		diffs = ""
+	}
+	if c.tracking.check != "" {
+		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", printable(c.tracking.check))
+	}
 	fmt.Fprintf(w, `
 Once a conversation starts planning, this is sent to %s, and shown to
 everyone who may see the session:
   - your prompts, and Claude's replies and plans
-  - each tool call with its input and output, which can hold file contents and secrets
+  - each tool call with its input and output, which can hold file contents and secrets%s
 A conversation that never plans sends nothing.
 
 To undo this: %s
-`, printable(cmp.Or(server, "the server that you log in to")), removal(c.user))
+`, printable(cmp.Or(server, "the server that you log in to")), diffs, removal(c.user))
 }
 
 // conflicts tells of settings that would keep the hooks from working.
@@ -156,7 +169,7 @@ func (c connection) conflicts(command settings.Command) (warnings []string) {
 	}
 	if otherPath, other := c.otherScope(); other != nil {
 		if _, differs := other.Has(command); differs {
-			warnings = append(warnings, fmt.Sprintf("%s has hooks for another planroom or server, and both sets would run; remove those with `%s`",
+			warnings = append(warnings, fmt.Sprintf("%s has hooks for another planroom, server or check, and both sets would run; remove those with `%s`",
 				otherPath, removal(!c.user)))
 		}
 	}

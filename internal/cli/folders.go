@@ -44,14 +44,14 @@ func fromHome(path string) string {
 	return path
 }
 
-// secretFolders returns where this user's Planroom keeps data and tokens, and
-// the given folders. The default ones count even when unused, since another
+// secretFolders returns where this user's Planroom keeps data, tokens and
+// snapshots, and the given folders. The default ones count even when unused, since another
 // Planroom may be using them.
 func secretFolders(given ...string) []string {
 	data, _ := new(storeFlags).folder() // with no home there is none
 	tokens, _ := credentials.Dir()      // likewise
 	var dirs []string
-	for _, dir := range append(given, os.Getenv("PLANROOM_DATA"), data, tokens) {
+	for _, dir := range append(given, os.Getenv("PLANROOM_DATA"), data, tokens, snapshotDir()) {
 		if dir != "" {
 			dirs = append(dirs, sandbox.Resolve(dir))
 		}

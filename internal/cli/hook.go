@@ -28,9 +28,10 @@ func newHookCommand() *cobra.Command {
 
 func newClaudeHookCommand() *cobra.Command {
 	var (
-		flags clientFlags
-		hook  claude.Hook
-		watch string
+		flags    clientFlags
+		tracking trackingFlags
+		hook     claude.Hook
+		watch    string
 	)
 	cmd := &cobra.Command{
 		Use:   "claude",
@@ -40,8 +41,12 @@ event on standard input, and writes the reply on standard output. Exit status 2
 blocks the plan or the tool, and standard error says why.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := tracking.validate(cmd); err != nil {
+				return err
+			}
 			hook.Dir, hook.BlockCap, hook.Progress = claudeStateDir(), stopBlockCap(), cmd.ErrOrStderr()
 			hook.Dial, hook.Detach = flags.resume, flags.detachWatcher
+			hook.Steps = tracking.tracker(os.Getenv("CLAUDE_PROJECT_DIR"), secretFolders())
 			if watch != "" {
 				return hook.Watch(cmd.Context(), watch)
 			}
@@ -49,6 +54,7 @@ blocks the plan or the tool, and standard error says why.`,
 		},
 	}
 	flags.register(cmd)
+	tracking.register(cmd)
 	cmd.Flags().DurationVar(&hook.Patience, "patience", 10*time.Second, "how long the server may be away before a plan or a tool is blocked")
 	cmd.Flags().StringVar(&watch, "watch-card", "", "take down the `CARD` of a hook, if that is killed")
 	cmd.Flags().Lookup("watch-card").Hidden = true

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +24,14 @@ func newImportCommand() *cobra.Command {
 		Short: "Fill an empty store from a backup",
 		Long: `Import reads what export wrote from FILE, or with - from standard input.
 It checks the whole file before it writes anything. If it is interrupted, run it again.`,
-		Args:              oneFile("input"),
-		PersistentPreRunE: flags.readForTransfer,
+		Args: oneFile("input"),
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			// Other commands take a shell command from PLANROOM_CHECK, which here is no flag's value.
+			if _, err := strconv.ParseBool(os.Getenv("PLANROOM_CHECK")); err != nil {
+				cmd.Flags().Lookup("check").Changed = true
+			}
+			return flags.readForTransfer(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file := os.Stdin
 			if args[0] != "-" {

@@ -92,7 +92,11 @@ func startModel(ctx context.Context, at site, name string, agent model.Agent) (_
 		notice, report = "No sandbox: "+cause+". "+effect, "Sandbox: none ("+cause+").\n"+effect
 	}
 	_, _ = fmt.Fprintf(at.out, "Model: %s, working in %s\n%s\n", name, printable(at.workspace), printable(report)) // it runs, heard or not
-	return hosted{kind: planmode.KindModel, name: name, notice: notice, agent: agent}, nil
+	h := hosted{kind: planmode.KindModel, name: name, notice: notice, agent: agent}
+	if agent.Sandbox != nil {
+		h.confine = agent.Confine
+	}
+	return h, nil
 }
 
 // connectModel returns the provider of a model that is named as in --model.

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +16,9 @@ const exitMorePlanning = 1
 
 func newReviewCommand() *cobra.Command {
 	var (
-		link clientFlags
-		run  bool
+		link     clientFlags
+		tracking trackingFlags
+		run      bool
 	)
 	cmd := &cobra.Command{
 		Use:   "review FILE",
@@ -36,7 +39,7 @@ Exit codes:
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			err := runReview(cmd, args[0], link, run)
+			err := runReview(cmd, args[0], link, tracking, run)
 			if errors.Is(err, review.ErrMorePlanning) {
 				return exitError{code: exitMorePlanning, err: err}
 			}
@@ -44,12 +47,20 @@ Exit codes:
 		},
 	}
 	link.register(cmd)
+	tracking.register(cmd)
 	cmd.Flags().BoolVar(&run, "run", false, "have the runbook agent run the approved steps in the current folder")
 	return cmd
 }
 
 // runReview puts the named plan up. With run, the runbook agent sees it through in the current folder.
-func runReview(cmd *cobra.Command, name string, link clientFlags, run bool) (err error) {
+func runReview(cmd *cobra.Command, name string, link clientFlags, tracking trackingFlags, run bool) (err error) {
+	if err := tracking.validate(cmd); err != nil {
+		return err
+	}
+	// The variable may be set for other commands, and is then no mistake.
+	if !run && tracking.check != strings.TrimSpace(os.Getenv("PLANROOM_CHECK")) {
+		return errors.New("--check follows steps, and a plain review runs none; add --run")
+	}
 	ctx := cmd.Context()
 	r := review.Review{Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
 	if err := r.Read(ctx, name, cmd.InOrStdin()); err != nil {
@@ -65,5 +76,7 @@ func runReview(cmd *cobra.Command, name string, link clientFlags, run bool) (err
 	if err != nil {
 		return err
 	}
-	return r.Run(ctx, hostRunbook(workspace).config(r.Client, client.NewID("review"), workspace, terminalLog(r.Stderr)))
+	at := site{workspace: workspace, secrets: secretFolders(), tracking: tracking}
+	describeTracking(r.Stderr, at.tracker())
+	return r.Run(ctx, hostRunbook(workspace).config(r.Client, client.NewID("review"), at, terminalLog(r.Stderr)))
 }

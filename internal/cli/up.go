@@ -69,9 +69,10 @@ func (s *started) host(ctx context.Context, token string, at site, start starter
 	if err != nil {
 		return err
 	}
-	configs := []runner.Config{agent.config(c, "up", at.workspace, s.log)}
+	describeTracking(at.out, at.tracker())
+	configs := []runner.Config{agent.config(c, "up", at, s.log)}
 	if agent.kind != planmode.KindRunbook {
-		configs = append(configs, hostRunbook(at.workspace).config(c, "up", at.workspace, s.log))
+		configs = append(configs, hostRunbook(at.workspace).config(c, "up", at, s.log))
 	}
 	// Announcing waits for the runners, so that the example works at once.
 	err = runAll(ctx, configs, func() { s.announce(at.out) })

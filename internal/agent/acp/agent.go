@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"planroom/internal/agent/runner"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -47,6 +48,8 @@ type session struct {
 	turn *runner.Turn
 	// heard is how far into the log the program has been told the news.
 	heard uint64
+	// denial spans the prompts of the step that is being carried out.
+	denial step.Denial
 }
 
 // Turn lets the program answer what people wrote, and sees an approved plan to its end.

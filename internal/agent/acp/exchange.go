@@ -29,8 +29,6 @@ type reply struct {
 	denied string
 	// corrected says that a denial came with feedback, which it has yet to hear.
 	corrected bool
-	// stumbled says that its last tool call failed.
-	stumbled bool
 }
 
 // cutShort explains a reply that ended early, unless that was Planroom's doing.
@@ -52,9 +50,9 @@ type exchange struct {
 	reply
 	child *child
 	inbox *inbox
-	// planning and step are what the prompt was for. With neither, it is a plain chat.
+	// planning and order are what the prompt was for. With neither, it is a plain chat.
 	planning bool
-	step     *planmode.Step
+	order    *planmode.Result
 
 	// said is the text since the last tool call, which live is showing.
 	said  strings.Builder
@@ -104,7 +102,7 @@ func (s *session) converse(ctx context.Context, c *child, f facts) (reply, error
 	}
 	c.told = true
 
-	x := &exchange{session: s, child: c, planning: f.Planning, step: f.Step, tools: map[sdk.ToolCallId]*tool{}}
+	x := &exchange{session: s, child: c, planning: f.Planning, order: f.Order, tools: map[sdk.ToolCallId]*tool{}}
 	x.live = show.NewDeltas(func(delta planmode.TextDelta) error { return s.turn.Post(ctx, planmode.EventTextDelta, delta) })
 	err = x.run(ctx, text)
 	if err != nil && ctx.Err() != nil {

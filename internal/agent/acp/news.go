@@ -148,7 +148,7 @@ func verdictKind(call planmode.Call) string {
 		return noteDeclined
 	case call.Result.Action == planmode.ActionRevise:
 		return noteRevise
-	case call.Result.Feedback == "":
+	case call.Result.Feedback == "", call.Name == planmode.CallNextStep: // whose comments come with the step
 		return ""
 	case call.Name == planmode.CallApproveTool && !granted:
 		return noteDenied

@@ -48,6 +48,7 @@ func (x *exchange) refuse(p *permission, what string) {
 		x.refusal = what
 	} else {
 		x.denied = what
+		x.denial.Add(what, false)
 	}
 	x.answer(p, false)
 }
@@ -105,6 +106,7 @@ func (x *exchange) obey(ctx context.Context, p *permission, verdict planmode.Cal
 	case verdict.Result != nil && verdict.Result.Feedback != "":
 		// An answer has no room for feedback, so that takes another prompt.
 		x.corrected = true
+		x.denial.Add(t.gist(), true)
 		x.cancel()
 	default:
 		x.refuse(p, t.gist())
@@ -120,7 +122,7 @@ func (x *exchange) stillOpen(ctx context.Context) error {
 		return err
 	}
 	step, _ := state.Plan.Running()
-	if state.PlanMode || state.Turn.Cancelled || x.step != nil && step.Started.Seq != x.step.Started.Seq {
+	if state.PlanMode || state.Turn.Cancelled || x.order != nil && step.Started.Seq != x.order.Step.Started.Seq {
 		return planmode.Refuse(planmode.CodeWrongState, "The session moved on before the agent could be answered.")
 	}
 	return nil

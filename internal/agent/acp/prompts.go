@@ -4,10 +4,10 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"slices"
 	"strings"
 	"text/template"
 
+	"planroom/internal/agent/prompt"
 	"planroom/planmode"
 )
 
@@ -18,7 +18,7 @@ var promptFiles embed.FS
 type prompts struct{ *template.Template }
 
 func newPrompts() (prompts, error) {
-	templates, err := template.ParseFS(promptFiles, "prompts/*.md")
+	templates, err := template.New("").Funcs(prompt.Funcs()).ParseFS(promptFiles, "prompts/*.md")
 	return prompts{templates}, err
 }
 
@@ -26,13 +26,11 @@ func newPrompts() (prompts, error) {
 type facts struct {
 	News     []note
 	Planning bool
-	// Step is the one to carry out.
-	Step *planmode.Step
+	// Order is that of the step to carry out.
+	Order *planmode.Result
 
 	// The rest is filled in by compose.
 	Plan *planmode.Plan
-	// Begun says that some step of an unfinished Plan has been started or skipped.
-	Begun bool
 	// Recap is the conversation so far, for a new process.
 	Recap []string
 	// Replies says that the program hands in a plan as a plain reply.
@@ -44,7 +42,6 @@ func (s *session) compose(ctx context.Context, c *child, f facts) (_ string, err
 	f.Replies = c.dialect.replies
 	if plan := s.turn.State.Plan; plan.Unfinished() {
 		f.Plan = plan
-		f.Begun = slices.ContainsFunc(plan.Steps, func(step planmode.Step) bool { return step.Status != planmode.StepPending })
 	}
 	if !c.told {
 		if f.Recap, err = s.recap(ctx, f.News); err != nil {
@@ -55,10 +52,10 @@ func (s *session) compose(ctx context.Context, c *child, f facts) (_ string, err
 	if err := s.prompts.ExecuteTemplate(&text, "prompt.md", f); err != nil {
 		return "", fmt.Errorf("write the prompt: %w", err)
 	}
-	prompt := strings.TrimSpace(text.String())
-	if strings.HasPrefix(prompt, "/") {
+	composed := strings.TrimSpace(text.String())
+	if strings.HasPrefix(composed, "/") {
 		// The program would take it as a command of its own, and some of those grant permissions.
-		prompt = "The user wrote:\n" + prompt
+		composed = "The user wrote:\n" + composed
 	}
-	return prompt, nil
+	return composed, nil
 }

@@ -70,9 +70,12 @@ func (x *exchange) progress(ctx context.Context, t *tool) error {
 	if !t.finished() {
 		return nil
 	}
-	t.completed, x.stumbled = true, t.status == sdk.ToolCallStatusFailed
-	err := x.turn.Post(ctx, planmode.EventToolCompleted, planmode.ToolUse{ID: t.id, Tool: t.shown, Output: t.result(), Failed: x.stumbled})
-	if err != nil || !x.planning || x.stumbled || !t.changesFiles() {
+	failed := t.status == sdk.ToolCallStatusFailed
+	if t.completed = true; !failed && !x.cancelled {
+		x.denial.ToolSucceeded()
+	}
+	err := x.turn.Post(ctx, planmode.EventToolCompleted, planmode.ToolUse{ID: t.id, Tool: t.shown, Output: t.result(), Failed: failed})
+	if err != nil || !x.planning || failed || !t.changesFiles() {
 		return err
 	}
 	for _, path := range t.paths(x.cfg.Workspace) {

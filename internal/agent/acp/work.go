@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/runner"
-	"planroom/internal/agent/show"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -45,6 +44,9 @@ func (s *session) draft(ctx context.Context, news []note) error {
 	problem := r.cutShort()
 	switch {
 	case r.plan != nil:
+		if err := s.turn.Observe(ctx); err != nil {
+			return err
+		}
 		_, err := s.turn.Open(ctx, planmode.CallExitPlanMode, client.NewID("plan"), r.plan)
 		if planmode.CodeOf(err) == planmode.CodeInvalid {
 			problem = fmt.Errorf("the agent's plan cannot be put up for review: %w", err)
@@ -59,48 +61,40 @@ func (s *session) draft(ctx context.Context, news []note) error {
 
 // execute has the program carry out one step. It is prompted again only to hear
 // why a person denied it something.
-func (s *session) execute(ctx context.Context, t *runner.Turn, step planmode.Step) (runner.Outcome, error) {
+func (s *session) execute(ctx context.Context, t *runner.Turn, order planmode.Result) (step.Outcome, error) {
+	s.denial = step.Denial{}
 	for {
 		if err := t.Refresh(ctx); err != nil {
-			return runner.Outcome{}, err
+			return step.Outcome{}, err
 		}
 		news, err := s.news(ctx)
 		if err != nil {
-			return runner.Outcome{}, err
+			return step.Outcome{}, err
 		}
-		r, err := s.prompt(ctx, facts{News: news, Step: &step})
+		r, err := s.prompt(ctx, facts{News: news, Order: &order})
 		_, stuck := errors.AsType[trouble](err)
 		switch {
 		case ctx.Err() != nil:
-			return runner.Outcome{}, context.Cause(ctx)
+			return step.Outcome{}, context.Cause(ctx)
 		case stuck, errors.Is(err, runner.ErrPlanMode):
 			// As a failed step it can be retried, which the end of the turn would not offer.
-			return runner.Outcome{Failed: true, Summary: err.Error()}, nil
+			return step.Outcome{Trouble: err.Error()}, nil
 		case err != nil:
-			return runner.Outcome{}, err
+			return step.Outcome{}, err
 		}
 		if err := s.markHeard(ctx); err != nil || !r.corrected {
-			return r.outcome(), err
+			return step.Outcome{Trouble: r.trouble(), Denial: s.denial, Reply: r.text}, err
 		}
 	}
 }
 
-// outcome judges a step by the reply to its prompt. The protocol has no word for success.
-func (r reply) outcome() runner.Outcome {
-	var why string
-	switch reason, failed := show.StepFailed(r.text); {
-	case r.plan != nil:
-		why = "The agent proposed another plan instead of doing the step. To let it, choose Revise remaining plan."
-	case r.denied != "":
-		why = "The agent was not allowed to do this: " + r.denied
-	case r.cutShort() != nil:
-		why = r.cutShort().Error()
-	case failed:
-		why = "The agent reported a failure. " + reason
-	case r.text == "" && r.stumbled:
-		why = "The agent's last tool call failed, and it said nothing more."
-	default:
-		return runner.Outcome{Summary: r.text}
+// trouble says why a step's prompt ended as it should not have, if it did.
+func (r reply) trouble() string {
+	if r.plan != nil {
+		return "The agent proposed another plan instead of doing the step. To let it, choose Revise remaining plan."
 	}
-	return runner.Outcome{Failed: true, Summary: strings.TrimSpace(why)}
+	if err := r.cutShort(); err != nil {
+		return err.Error()
+	}
+	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/terminal"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -82,7 +83,8 @@ var errGone = errors.New("the session was deleted, or belongs to an earlier logi
 
 // forget lets go of a session that is out of reach for good. Its approval goes with it.
 func (c *conversation) forget() {
-	next := state{Phase: c.Phase, Draft: c.Draft, Read: c.Read}
+	c.hook.Steps.Forget(c.Session)
+	next := state{Phase: c.Phase, Workspace: c.Workspace, Draft: c.Draft, Read: c.Read}
 	if c.Phase.reviewed() {
 		next.Phase = halted
 	}
@@ -138,10 +140,10 @@ func (c *conversation) observe() {
 
 func (c *conversation) beginPlanning() {
 	if c.Phase == halted {
-		c.note(sayCancelled)
+		c.note(prompt.Cancelled)
 	}
-	if prompt := c.folder.TakePrompt(); c.Session == "" && c.in.Event != eventPrompt {
-		c.queuePrompt(prompt)
+	if kept := c.folder.TakePrompt(); c.Session == "" && c.in.Event != eventPrompt {
+		c.queuePrompt(kept)
 	}
 	if c.Session == "" {
 		c.Read = sizeOf(c.in.Transcript) // what was said before planning stays here

@@ -12,6 +12,8 @@ import (
 	"io"
 	"time"
 
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/step"
 	"planroom/internal/agent/terminal"
 )
 
@@ -32,6 +34,8 @@ type Hook struct {
 	BlockCap int
 	// Detach runs [Hook.Watch] in a process that outlives this one.
 	Detach func(card string) error
+	// Steps tracks each attempt. Without a Folder, that is where Claude Code says it works.
+	Steps step.Tracker
 	// Progress is told where a call waits.
 	Progress io.Writer
 }
@@ -80,12 +84,13 @@ func (h *Hook) answer(ctx context.Context, in input) (output, error) {
 	err := c.locked(ctx, func() (err error) {
 		c.observe()
 		out, err = handle(ctx)
+		c.keepTrack(ctx)
 		return err
 	})
 	if err == nil && in.Event == eventSessionEnd && c.finished() {
 		c.folder.Discard()
 	}
-	out.SystemMessage = paragraphs(c.notice, out.SystemMessage)
+	out.SystemMessage = prompt.Paragraphs(c.notice, out.SystemMessage)
 	return out, err
 }
 

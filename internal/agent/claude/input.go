@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"planroom/internal/agent/show"
 	"planroom/internal/agent/terminal"
 )
 
@@ -25,6 +27,7 @@ type input struct {
 	Event      string `json:"hook_event_name"`
 	SessionID  string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
 	Mode       string `json:"permission_mode"`
 	// AgentID is set in a subagent.
 	AgentID string `json:"agent_id"`
@@ -96,6 +99,16 @@ func (in input) byPerson() bool {
 // count, since it may be a server that never ends.
 func (in input) delegating() bool {
 	return slices.Contains(in.Background, task{Type: "subagent"})
+}
+
+// gist names the event's tool call in a few words.
+func (in input) gist() string {
+	var fields struct {
+		Command  string
+		FilePath string `json:"file_path"`
+	}
+	_ = json.Unmarshal(in.ToolInput, &fields) // without either, the tool's name will do
+	return show.Abridge(cmp.Or(fields.Command, strings.TrimSpace(in.Tool+" "+fields.FilePath)), 300)
 }
 
 // use identifies a use of a tool across events, since a permission request has no tool_use_id.

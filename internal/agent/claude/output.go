@@ -1,5 +1,7 @@
 package claude
 
+import "planroom/internal/agent/prompt"
+
 // output is a reply to an event. The zero value has no objection, and leaves
 // Claude Code's own permission rules to apply.
 type output struct {
@@ -54,7 +56,7 @@ func (in input) deny(reason string) output {
 
 // halt refuses the event's tool, and ends the turn.
 func (in input) halt() output {
-	out := in.deny(sayCancelled)
+	out := in.deny(prompt.Cancelled)
 	if out.Specific.Decision != nil {
 		out.Specific.Decision.Interrupt = true
 	}

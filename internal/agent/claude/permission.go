@@ -7,6 +7,8 @@ import (
 	"errors"
 	"strings"
 
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -41,10 +43,11 @@ func (c *conversation) askTool(ctx context.Context) (output, error) {
 	case refused != nil:
 		return *refused, nil
 	case call.Granted():
-		c.note(labelled("The reviewer who allowed "+c.in.Tool+" wrote:", call.Result.Feedback))
+		c.note(prompt.Labelled("The reviewer who allowed "+c.in.Tool+" wrote:", call.Result.Feedback))
 		return allow(c.in.ToolInput), nil
 	}
-	return c.denyRequest(ctx, paragraphs("A reviewer denied this use of "+c.in.Tool+".", call.Result.Feedback)), nil
+	c.Step.Denial.Add(c.in.gist(), call.Result.Feedback != "")
+	return c.denyRequest(ctx, prompt.Paragraphs("A reviewer denied this use of "+c.in.Tool+".", call.Result.Feedback)), nil
 }
 
 // askQuestions relays AskUserQuestion, to which a bare yes would be no answer.
@@ -83,7 +86,7 @@ func (c *conversation) askQuestions(ctx context.Context) (output, error) {
 // the reply that refuses the request. The attempt may end at any time after its
 // tool passed the gate, so the session is read before asking and after a yes.
 func (c *conversation) askInStep(ctx context.Context, name planmode.CallName, arguments any) (call planmode.Call, refused *output, err error) {
-	from := c.Step
+	from := c.Step.Attempt
 	if refused, err = c.refuseUnlessOpen(ctx, from); refused != nil || err != nil {
 		return call, refused, err
 	}
@@ -100,7 +103,7 @@ func (c *conversation) askInStep(ctx context.Context, name planmode.CallName, ar
 }
 
 // refuseUnlessOpen returns nil if the gate would still let the attempt use the event's tool.
-func (c *conversation) refuseUnlessOpen(ctx context.Context, from attempt) (*output, error) {
+func (c *conversation) refuseUnlessOpen(ctx context.Context, from step.Attempt) (*output, error) {
 	switch reason, err := c.askObjection(ctx, from); {
 	case err != nil:
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -112,11 +113,11 @@ func (c *conversation) queuePrompt(text string) {
 }
 
 // show adds a line for the person at the terminal.
-func (c *conversation) show(text string) { c.notice = paragraphs(c.notice, "Planroom: "+text) }
+func (c *conversation) show(text string) { c.notice = prompt.Paragraphs(c.notice, "Planroom: "+text) }
 
 // toolStarted is the event's tool, after whatever the model said on the way to it.
 func (c *conversation) toolStarted() []client.Item {
-	c.Tools = append(c.Tools, toolUse{ID: c.in.ToolUseID, Tool: c.in.Tool, Use: c.in.use(), Agent: c.in.AgentID})
+	c.Tools = append(c.Tools, toolUse{ID: c.in.ToolUseID, Tool: c.in.Tool, Use: c.in.use(), Gist: c.in.gist(), Agent: c.in.AgentID})
 	c.Tools = c.Tools[max(0, len(c.Tools)-maxTools):]
 	use := planmode.ToolUse{ID: c.in.ToolUseID, Tool: c.in.Tool, Input: shorten(c.in.ToolInput)}
 	return append(c.remarks(), client.Item{Name: planmode.EventToolStarted, Payload: use})
@@ -137,6 +138,7 @@ func (c *conversation) toolEnded(id, result string, failed bool) []client.Item {
 func (c *conversation) looseEnds() (items []client.Item) {
 	for _, t := range slices.Clone(c.Tools) {
 		if t.Agent == "" {
+			c.Step.Denial.Add(cmp.Or(t.Gist, t.Tool), false)
 			items = append(items, c.toolEnded(t.ID, "Denied or interrupted.", true)...)
 		}
 	}
@@ -175,7 +177,7 @@ func readable(response json.RawMessage) string {
 	}
 	var command struct{ Stdout, Stderr *string }
 	if json.Unmarshal(response, &command) == nil && command.Stdout != nil && command.Stderr != nil {
-		return paragraphs(*command.Stdout, *command.Stderr)
+		return prompt.Paragraphs(*command.Stdout, *command.Stderr)
 	}
 	return string(response)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/step"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -54,7 +56,7 @@ func (c *conversation) review(ctx context.Context) (output, error) {
 	}
 	c.enter(approved)
 	c.Approved = call.Result.Plan
-	c.note(sayApproved(*call.Result))
+	c.note(prompt.Approved(*call.Result))
 	if c.in.Event == eventPermission {
 		return c.leavePlanMode(), nil
 	}
@@ -64,8 +66,9 @@ func (c *conversation) review(ctx context.Context) (output, error) {
 // submit puts the draft in review, in place of any that is there. After Cancel
 // it returns a call that is not resolved.
 func (c *conversation) submit(ctx context.Context) (planmode.Call, error) {
-	err := c.retryUntilDeadline(ctx, func(ctx context.Context) error {
-		if _, err := c.inspect(ctx); err != nil {
+	var state wire.Session
+	err := c.retryUntilDeadline(ctx, func(ctx context.Context) (err error) {
+		if state, err = c.inspect(ctx); err != nil {
 			return err
 		}
 		// inspect may have found Plan Mode off, and the server must hear that it is on again.
@@ -78,6 +81,10 @@ func (c *conversation) submit(ctx context.Context) (planmode.Call, error) {
 		return c.post(ctx, c.remarks()...)
 	})
 	if err != nil || c.Phase == halted {
+		return planmode.Call{}, err
+	}
+	c.reportEnded(ctx)
+	if err := c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Observe(ctx, s, state) }); err != nil {
 		return planmode.Call{}, err
 	}
 	return c.ask(ctx, planmode.CallExitPlanMode, planmode.ExitArguments{Plan: c.Draft.Plan, Path: c.Draft.Path})

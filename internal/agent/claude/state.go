@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/step"
 	"planroom/internal/agent/terminal"
 	"planroom/planmode"
 )
@@ -36,6 +38,11 @@ type state struct {
 	terminal.Contact
 	Session string `json:"session,omitempty"`
 	URL     string `json:"url,omitempty"`
+	// Workspace is the project's folder, as it was when planning first began.
+	Workspace string `json:"workspace,omitempty"`
+	// Followed is the phase that the tracker was last told of, and Unreported says that it has an attempt open.
+	Followed   phase `json:"followed,omitempty"`
+	Unreported bool  `json:"unreported,omitempty"`
 
 	// Unsent is what the server has yet to hear.
 	Unsent unsent `json:"unsent,omitzero"`
@@ -76,36 +83,33 @@ type unsent struct {
 }
 
 type attempt struct {
-	Number  int `json:"number"`
-	Attempt int `json:"attempt"`
-	// Steered says that a person wrote during the step, so that the end of a
-	// turn no longer means the end of the step.
-	Steered bool `json:"steered,omitempty"`
-}
-
-func (a attempt) is(step planmode.Step) bool {
-	return a.Number == step.Number && a.Attempt == step.Attempt
+	step.Attempt
+	// Steered and Denial are those of its [step.Outcome].
+	Steered bool        `json:"steered,omitempty"`
+	Denial  step.Denial `json:"denial,omitzero"`
 }
 
 type toolUse struct {
-	ID    string `json:"id"`
-	Tool  string `json:"tool"`
-	Use   string `json:"use"`
+	ID   string `json:"id"`
+	Tool string `json:"tool"`
+	Use  string `json:"use"`
+	// Gist names it in a few words.
+	Gist  string `json:"gist,omitempty"`
 	Agent string `json:"agent,omitempty"`
 }
 
 // enter moves to a phase, in which no earlier step is open.
 func (s *state) enter(p phase) { s.Phase, s.Step = p, attempt{} }
 
-func (s *state) note(text string) { s.Notes = paragraphs(s.Notes, text) }
+func (s *state) note(text string) { s.Notes = prompt.Paragraphs(s.Notes, text) }
 
 // withNotes hands the notes over, ahead of text.
 func (s *state) withNotes(text string) string {
-	text, s.Notes = paragraphs(s.Notes, text), ""
+	text, s.Notes = prompt.Paragraphs(s.Notes, text), ""
 	return text
 }
 
 // finished reports whether a resumed conversation could do without the state.
 func (s *state) finished() bool {
-	return (s.Phase == free || s.Phase == halted) && len(s.Cards) == 0 && s.Unsent.Verdict == nil
+	return (s.Phase == free || s.Phase == halted) && len(s.Cards) == 0 && !s.Unreported && s.Unsent.Verdict == nil
 }

@@ -2,43 +2,37 @@ package claude
 
 import (
 	"context"
-	"strings"
+	"errors"
 
 	"planroom/internal/agent/client"
-	"planroom/internal/agent/show"
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/step"
+	"planroom/internal/agent/terminal"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
-// advance reports the step that a turn has ended, and waits for the next. It
+// advance ends the step that a turn has ended, and waits for the next. It
 // returns the model's next instruction, or none if the turn is to end.
 func (c *conversation) advance(ctx context.Context, activity []client.Item) (string, error) {
-	var s wire.Session
-	err := c.retryUntilDeadline(ctx, func(ctx context.Context) (err error) {
-		if s, err = c.inspect(ctx); err != nil {
-			return err
+	s, err := c.inspectAndPost(ctx, activity...)
+	if err != nil {
+		return "", err
+	}
+	running, open := s.Plan.Running()
+	switch {
+	case open && c.Step.Is(running) && c.in.delegating():
+		return "", nil // the subagents' end will wake the model, still in this step
+	case open:
+		if err := c.finish(ctx, s.Plan, running); err != nil {
+			return "", err
 		}
-		if err := c.post(ctx, activity...); err != nil {
-			return err
-		}
-		step, open := s.Plan.Running()
-		if open && c.Step.is(step) && c.in.delegating() {
-			return nil
-		}
-		if open {
-			if err := c.finish(ctx, step); err != nil {
-				return err
-			}
-			s, err = c.inspect(ctx)
-		}
-		c.Step = attempt{}
-		return err
-	})
+		s, err = c.inspectAndPost(ctx)
+	}
+	c.Step = attempt{}
 	switch {
 	case err != nil, c.Phase == halted:
 		return "", err
-	case c.Step.Number > 0:
-		return "", nil // the subagents' end will wake the model, still in this step
 	case c.Phase == approved:
 		return "", nil // Claude Code never left Plan Mode
 	case s.Plan.Unfinished() && c.Blocks >= c.hook.BlockCap:
@@ -51,35 +45,49 @@ func (c *conversation) advance(ctx context.Context, activity []client.Item) (str
 	return c.next(ctx)
 }
 
-// finish reports the running step. Unless the model has accounted for it, nobody knows how far it got.
-func (c *conversation) finish(ctx context.Context, step planmode.Step) error {
-	status := outcome(c.in.Reply, c.Step.Steered)
-	if !c.Step.is(step) || status == "" {
-		return c.session().Interrupt(ctx, step)
-	}
-	_, err := c.session().Open(ctx, planmode.CallFinishStep, client.NewID("claude"), planmode.FinishArguments{
-		Step: step.Number, Attempt: &step.Attempt, Status: status,
-		Summary: show.Abridge(strings.TrimSpace(c.in.Reply), planmode.MaxSummary),
+func (c *conversation) inspectAndPost(ctx context.Context, activity ...client.Item) (s wire.Session, err error) {
+	err = c.retryUntilDeadline(ctx, func(ctx context.Context) (err error) {
+		if s, err = c.inspect(ctx); err != nil {
+			return err
+		}
+		return c.post(ctx, activity...)
 	})
-	if planmode.CodeOf(err) == planmode.CodeWrongState {
-		return nil // a person ended it first
+	return s, err
+}
+
+// finish ends the running step. If the model was never handed it, nobody knows how far it got.
+func (c *conversation) finish(ctx context.Context, plan *planmode.Plan, running planmode.Step) error {
+	own := c.Step
+	// The diff is taken once, so whatever follows, no further tool may run in this attempt.
+	c.Step = attempt{}
+	if !own.Is(running) {
+		return c.retryUntilDeadline(ctx, func(ctx context.Context) error { return c.session().Interrupt(ctx, running) })
+	}
+	own.Plan, own.StepID = plan.Number, running.ID // which the state of an earlier release lacks
+	err := c.track(ctx, func(t *step.Tracker, s step.Session) error {
+		return t.End(ctx, s, own.Attempt, step.Outcome{Reply: c.in.Reply, Steered: own.Steered, Denial: own.Denial})
+	})
+	if errors.Is(err, terminal.ErrStepEnded) {
+		return nil
 	}
 	return err
 }
 
-// outcome reads how a step went from the reply that ended it. It is empty if nobody can tell.
-func outcome(reply string, steered bool) planmode.StepStatus {
-	if _, failed := show.StepFailed(reply); failed {
-		return planmode.StepFailed
-	}
-	if steered && !show.StepDone(reply) {
-		return ""
-	}
-	return planmode.StepCompleted
+// begin opens the attempt that an order starts.
+func (c *conversation) begin(ctx context.Context, order planmode.Result) error {
+	c.Unreported = true
+	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
+		begun, err := t.Begin(ctx, s, *order.Step)
+		if err == nil {
+			c.Step = attempt{Attempt: begun}
+		}
+		return err
+	})
 }
 
 func (c *conversation) next(ctx context.Context) (string, error) {
 	for {
+		c.reportEnded(ctx)
 		call, err := c.ask(ctx, planmode.CallNextStep, struct{}{})
 		if err != nil {
 			return "", err
@@ -90,13 +98,16 @@ func (c *conversation) next(ctx context.Context) (string, error) {
 		}
 		switch result := call.Result; result.Action {
 		case planmode.ActionSkip:
-			c.note(saySkipped(*result.Step))
+			c.note(prompt.Skipped(*result.Step))
+		case planmode.ActionAccept:
+			c.note(prompt.Accepted(*result.Step))
 		case planmode.ActionExecute:
-			c.Step = attempt{Number: result.Step.Number, Attempt: result.Attempt}
-			return sayStep(*result.Step, c.Blocks+1 >= c.hook.BlockCap), nil
+			if err := c.begin(ctx, *result); !errors.Is(err, terminal.ErrStepEnded) {
+				return sayStep(*result, c.Blocks+1 >= c.hook.BlockCap), err
+			}
 		case planmode.ActionRevise:
 			c.enter(revising)
-			return paragraphs(labelled("A reviewer wants the rest of the plan revised:", result.Feedback), sayEnterPlanMode), nil
+			return prompt.Paragraphs(prompt.Revise(result.Feedback), sayEnterPlanMode), nil
 		case planmode.ActionDone:
 			c.enter(free)
 			c.note(sayCompleted)

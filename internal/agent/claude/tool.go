@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -17,7 +18,7 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 	switch {
 	case c.Phase.reviewed():
 		var err error
-		if reason, err = c.askObjection(ctx, c.Step); err != nil {
+		if reason, err = c.askObjection(ctx, c.Step.Attempt); err != nil {
 			return output{}, err
 		}
 	case c.Phase == planning:
@@ -41,7 +42,7 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 
 // askObjection is objection for the session as it stands now. A session that is
 // gone for good halts the conversation.
-func (c *conversation) askObjection(ctx context.Context, from attempt) (reason string, err error) {
+func (c *conversation) askObjection(ctx context.Context, from step.Attempt) (reason string, err error) {
 	err = c.retryUntilDeadline(ctx, func(ctx context.Context) error {
 		s, err := c.inspect(ctx)
 		reason = c.objection(s.Plan, from)
@@ -54,7 +55,7 @@ func (c *conversation) askObjection(ctx context.Context, from attempt) (reason s
 }
 
 // objection says why the event's tool may not run for an attempt in a reviewed plan, if it may not.
-func (c *conversation) objection(plan *planmode.Plan, from attempt) string {
+func (c *conversation) objection(plan *planmode.Plan, from step.Attempt) string {
 	if c.Phase == revising {
 		// Claude Code may load EnterPlanMode only on request.
 		if c.in.Tool == toolEnterPlan || c.in.Tool == toolSearch {
@@ -62,7 +63,7 @@ func (c *conversation) objection(plan *planmode.Plan, from attempt) string {
 		}
 		return sayEnterPlanMode
 	}
-	if step, open := plan.Running(); open && from.is(step) {
+	if running, open := plan.Running(); open && from.Is(running) {
 		return ""
 	}
 	return sayNoStep
@@ -84,6 +85,8 @@ func (c *conversation) afterTool(ctx context.Context) (output, error) {
 	result := c.in.ToolResponse
 	if failed {
 		result = c.in.Error
+	} else {
+		c.Step.Denial.ToolSucceeded()
 	}
 	err := c.relayOnce(ctx, c.toolEnded(c.in.ToolUseID, readable(result), failed)...)
 	if err != nil && c.in.Tool == toolEnterPlan {

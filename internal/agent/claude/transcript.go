@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/prompt"
 )
 
 // Claude Code's transcript is the only record of two things for which it has no
@@ -76,7 +77,7 @@ func (c *conversation) remarks() (items []client.Item) {
 			switch {
 			case l.Type != "assistant" || l.Sidechain:
 			case block.Type == "text":
-				text = paragraphs(text, block.Text)
+				text = prompt.Paragraphs(text, block.Text)
 			case block.Type == "tool_use":
 				items, text = append(items, said(text)...), ""
 			}

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -26,7 +28,7 @@ func (c *conversation) prompted(ctx context.Context) (output, error) {
 	switch {
 	case c.Phase == halted:
 		c.enter(free)
-		guidance = sayCancelled
+		guidance = prompt.Cancelled
 	case c.Phase == revising:
 		guidance = sayEnterPlanMode
 	case c.Step.Number > 0:
@@ -36,7 +38,9 @@ func (c *conversation) prompted(ctx context.Context) (output, error) {
 		guidance = sayAwaitStep
 	}
 	c.queuePrompt(c.in.Prompt)
-	if err := c.relayOnce(ctx, c.looseEnds()...); err != nil && c.Phase != free {
+	interrupted := c.looseEnds()
+	c.Step.Denial = step.Denial{} // the person has given the model another way
+	if err := c.relayOnce(ctx, interrupted...); err != nil && c.Phase != free {
 		c.notice = warning(err)
 	}
 	return c.in.inform(c.withNotes(guidance)), nil
@@ -74,7 +78,7 @@ func (c *conversation) brokenOff(ctx context.Context) (output, error) {
 	}
 	why := "Claude Code was closed."
 	if c.in.Event == eventStopFailure {
-		why = show.Abridge(paragraphs("Claude Code stopped with an error.", readable(c.in.Error)), planmode.MaxReason)
+		why = show.Abridge(prompt.Paragraphs("Claude Code stopped with an error.", readable(c.in.Error)), planmode.MaxReason)
 	}
 	c.Step = attempt{}
 	return output{}, c.tryOnce(ctx, func(ctx context.Context) error {
@@ -82,8 +86,8 @@ func (c *conversation) brokenOff(ctx context.Context) (output, error) {
 		if err != nil {
 			return err
 		}
-		if step, open := s.Plan.Running(); open {
-			if err := c.session().Interrupt(ctx, step); err != nil {
+		if running, open := s.Plan.Running(); open {
+			if err := c.session().Interrupt(ctx, running); err != nil {
 				return err
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"strings"
 	"sync/atomic"
+	"time"
 	"unicode"
 )
 
@@ -22,6 +23,8 @@ type Client struct {
 	// OnLink, if set before the first request, is told why when the server stops
 	// answering, and is given nil when it answers again.
 	OnLink func(error)
+	// Patience, if set before the first request, is how long each is repeated.
+	Patience time.Duration
 
 	server string
 	token  string

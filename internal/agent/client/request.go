@@ -37,7 +37,7 @@ type request struct {
 // fetch repeats r until the server answers, and decodes the reply.
 func fetch[T any](ctx context.Context, c *Client, r request) (T, error) {
 	var reply T
-	err := c.persist(ctx, func() error { return c.try(ctx, r, &reply) })
+	err := c.persist(ctx, func(ctx context.Context) error { return c.try(ctx, r, &reply) })
 	return reply, err
 }
 

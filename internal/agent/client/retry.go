@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -44,10 +45,15 @@ func passing(method string, status int) bool {
 }
 
 // persist repeats attempt for as long as it ends in an [Outage].
-func (c *Client) persist(ctx context.Context, attempt func() error) error {
+func (c *Client) persist(ctx context.Context, attempt func(context.Context) error) error {
+	if c.Patience > 0 {
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeoutCause(ctx, c.Patience, fmt.Errorf("%s does not answer", c.server))
+		defer stop()
+	}
 	pauses := newPauses()
 	for {
-		err := attempt()
+		err := attempt(ctx)
 		outage, down := errors.AsType[*Outage](err)
 		if !down {
 			c.link(nil)

@@ -29,6 +29,9 @@ func (c *Client) Create(ctx context.Context, s wire.NewSession) (wire.Session, e
 // Session returns a handle that holds no claim. A runner gets its own from [Client.Claim].
 func (c *Client) Session(id string) Session { return Session{client: c, id: id} }
 
+// ID returns the session's id.
+func (s Session) ID() string { return s.id }
+
 // Get returns the session as it stands.
 func (s Session) Get(ctx context.Context) (wire.Session, error) {
 	return fetch[wire.Session](ctx, s.client, s.read("", nil))
@@ -78,7 +81,7 @@ func (s Session) post(ctx context.Context, seen planmode.Moment, items []Item) e
 		activity.Items = append(activity.Items, planmode.ActivityItem{Name: item.Name, Payload: encoded})
 	}
 	post := s.write(http.MethodPost, "/activity", activity)
-	return s.client.persist(ctx, func() error {
+	return s.client.persist(ctx, func(ctx context.Context) error {
 		if seen.Seq > 0 {
 			var page wire.Transcript
 			if err := s.client.try(ctx, s.before(seen.Seq+1, 1), &page); err != nil {
@@ -95,6 +98,18 @@ func (s Session) post(ctx context.Context, seen planmode.Moment, items []Item) e
 // Say posts a message from the agent, in Markdown.
 func (s Session) Say(ctx context.Context, text string) error {
 	return s.Post(ctx, planmode.EventAssistantMessage, planmode.Text{Text: text})
+}
+
+// Declare says where the agent works, and what it can do.
+func (s Session) Declare(ctx context.Context, setup planmode.Declare) error {
+	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/setup", setup))
+	return err
+}
+
+// Report sends evidence of an attempt, or of changes outside any step.
+func (s Session) Report(ctx context.Context, report planmode.ReportEvidence) error {
+	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/evidence", report))
+	return err
 }
 
 // Relay logs a message that a person typed in the agent's own terminal.

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/runner"
 	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/tools"
@@ -30,7 +30,7 @@ func (s *session) act(ctx context.Context, u use) (outcome, error) {
 	s.markUsed()
 	env := s.environment(m)
 	if m == stepping && tool.Effect == tools.Runs {
-		live := s.turn.StepOutput(ctx, s.attempt.step)
+		live := s.turn.StepOutput(ctx, *s.attempt.order.Step)
 		defer func() { _ = live.Close() }() // a batch that fails is no loss, since the result follows
 		env.Output = live
 	}
@@ -61,7 +61,7 @@ func (s *session) act(ctx context.Context, u use) (outcome, error) {
 func (s *session) environment(m mode) tools.Env {
 	env := tools.Env{
 		Workspace: s.agent.Workspace, Hidden: s.agent.Hidden, Sandbox: s.agent.Sandbox, Policy: sandbox.Planning,
-		PlanFile: string(s.planFile()), Scratch: filepath.Join(s.folder(), "scratch"),
+		PlanFile: string(s.planFile()), Scratch: s.agent.scratch(s.turn.State.ID),
 	}
 	if m == normal || m == stepping {
 		env.Policy = sandbox.Working
@@ -149,7 +149,7 @@ func (s *session) approve(ctx context.Context, u use, action tools.Action, reaso
 	}
 	text := "The user denied this call, so it was not run. Do not try to get the same effect another way."
 	if call.Result.Feedback != "" {
-		text = paragraphs(text, "Their feedback:\n"+call.Result.Feedback)
+		text = prompt.Paragraphs(text, "Their feedback:\n"+call.Result.Feedback)
 	}
 	return outcome{text: text, failed: true, last: true}, nil
 }

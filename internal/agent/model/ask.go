@@ -7,6 +7,7 @@ import (
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/llm"
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
@@ -43,7 +44,7 @@ func (s *session) ask(ctx context.Context) error {
 	message, notice := reply.Message, reply.Stop.Notice()
 	if notice != "" {
 		// The arguments of a call may be incomplete, and look whole.
-		message = llm.Message{Text: paragraphs(reply.Text, "["+notice+" No tool was run.]")}
+		message = llm.Message{Text: prompt.Paragraphs(reply.Text, "["+notice+" No tool was run.]")}
 	}
 	message.Role = llm.Assistant
 	err = s.keep(ctx, record{Reply: &message, ID: client.NewID("reply"), Asked: s.turn.State.Seq}, shown...)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"planroom/internal/agent/llm"
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
 )
 
@@ -34,7 +35,7 @@ func (s *session) compact(ctx context.Context) error {
 		return err
 	}
 	if len(recent) == 1 && recent[0].Role == llm.User {
-		text, recent = paragraphs(text, recent[0].Text), nil
+		text, recent = prompt.Paragraphs(text, recent[0].Text), nil
 	}
 	fresh := append([]llm.Message{{Role: llm.User, Text: text}}, recent...)
 	return s.keep(ctx, record{Fresh: fresh, Heard: s.conversation.heard},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"planroom/internal/agent/llm"
+	"planroom/internal/agent/prompt"
 )
 
 // record is one change to the conversation. Its JSON is stored.
@@ -55,7 +56,7 @@ func (c *conversation) apply(r record) {
 	}
 	if r.Text != "" {
 		m := c.userMessage()
-		m.Text = paragraphs(m.Text, r.Text)
+		m.Text = prompt.Paragraphs(m.Text, r.Text)
 	}
 }
 

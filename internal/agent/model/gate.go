@@ -28,7 +28,7 @@ func modeOf(state wire.Session, own *attempt) mode {
 		return halted
 	case state.PlanMode:
 		return planning
-	case own != nil && own.outcome == nil && stepRuns && step.Started.Seq == own.step.Started.Seq:
+	case own != nil && own.outcome == nil && stepRuns && step.Started.Seq == own.order.Step.Started.Seq:
 		return stepping
 	case own != nil || running(state.Plan):
 		return halted

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"planroom/internal/agent/runner"
+	"planroom/internal/agent/step"
 	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/tools"
 	"planroom/internal/wire"
@@ -13,14 +13,14 @@ import (
 
 func TestTheModeComesFromTheSession(t *testing.T) {
 	open := planmode.Turn{Message: 2}
-	step := func(status planmode.StepStatus, started uint64) planmode.Step {
+	stepAt := func(status planmode.StepStatus, started uint64) planmode.Step {
 		return planmode.Step{Number: 1, Status: status, Started: planmode.Moment{Seq: started}}
 	}
 	with := func(status planmode.PlanStatus, s planmode.Step) wire.Session {
 		return wire.Session{Turn: open, Plan: &planmode.Plan{Status: status, Steps: []planmode.Step{s}}}
 	}
-	mine := step(planmode.StepRunning, 9)
-	own := &attempt{step: mine}
+	mine := stepAt(planmode.StepRunning, 9)
+	own := &attempt{order: planmode.Result{Step: &mine}}
 	for name, c := range map[string]struct {
 		state wire.Session
 		own   *attempt
@@ -31,12 +31,12 @@ func TestTheModeComesFromTheSession(t *testing.T) {
 		"Plan Mode mid-step": {wire.Session{Turn: open, PlanMode: true}, own, planning},
 		"cancelled":          {wire.Session{Turn: planmode.Turn{Message: 2, Handled: 2, Cancelled: true}}, nil, halted},
 		"own step":           {with(planmode.PlanRunning, mine), own, stepping},
-		"reported step":      {with(planmode.PlanRunning, mine), &attempt{step: mine, outcome: &runner.Outcome{}}, halted},
-		"another attempt":    {with(planmode.PlanRunning, step(planmode.StepRunning, 12)), own, halted},
+		"reported step":      {with(planmode.PlanRunning, mine), &attempt{order: planmode.Result{Step: &mine}, outcome: &step.Outcome{}}, halted},
+		"another attempt":    {with(planmode.PlanRunning, stepAt(planmode.StepRunning, 12)), own, halted},
 		"an earlier turn's":  {with(planmode.PlanRunning, mine), nil, halted},
-		"between steps":      {with(planmode.PlanRunning, step(planmode.StepPending, 0)), nil, halted},
-		"cancelled step":     {with(planmode.PlanCancelled, step(planmode.StepCancelled, 9)), own, halted},
-		"after the plan":     {with(planmode.PlanCompleted, step(planmode.StepCompleted, 9)), nil, normal},
+		"between steps":      {with(planmode.PlanRunning, stepAt(planmode.StepPending, 0)), nil, halted},
+		"cancelled step":     {with(planmode.PlanCancelled, stepAt(planmode.StepCancelled, 9)), own, halted},
+		"after the plan":     {with(planmode.PlanCompleted, stepAt(planmode.StepCompleted, 9)), nil, normal},
 	} {
 		if got := modeOf(c.state, c.own); got != c.want {
 			t.Errorf("%s: the mode is %d, want %d", name, got, c.want)

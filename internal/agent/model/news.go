@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 
+	"planroom/internal/agent/prompt"
 	"planroom/planmode"
 )
 
@@ -87,7 +88,7 @@ func (s *session) hear(ctx context.Context) error {
 				return err
 			}
 		}
-		text = paragraphs(text, said)
+		text = prompt.Paragraphs(text, said)
 	}
 	if text == "" {
 		return nil

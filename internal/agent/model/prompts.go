@@ -4,11 +4,11 @@ import (
 	"embed"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 	"text/template"
 
 	"planroom/internal/agent/llm"
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/tools"
 	"planroom/planmode"
 )
@@ -25,10 +25,8 @@ type facts struct {
 	Planning, Sandboxed                        bool
 
 	Plan *planmode.Plan
-	// Begun says that some step of Plan has been started or skipped.
-	Begun bool
-	// Step is the one being carried out.
-	Step *planmode.Step
+	// Order is that of the step which is being carried out.
+	Order *planmode.Result
 
 	// These are set only for the prompts that report them.
 	Feedback, Summary string
@@ -36,7 +34,7 @@ type facts struct {
 }
 
 func newPrompts() (prompts, error) {
-	templates, err := template.ParseFS(promptFiles, "prompts/*.md")
+	templates, err := template.New("").Funcs(prompt.Funcs()).ParseFS(promptFiles, "prompts/*.md")
 	return prompts{templates}, err
 }
 
@@ -54,11 +52,8 @@ func (s *session) facts() facts {
 		PlanPrompt: s.agent.PlanPrompt, Planning: s.turn.State.PlanMode, Sandboxed: s.agent.Sandbox != nil,
 		Plan: s.turn.State.Plan,
 	}
-	if f.Plan != nil {
-		f.Begun = slices.ContainsFunc(f.Plan.Steps, func(step planmode.Step) bool { return step.Status != planmode.StepPending })
-	}
 	if s.attempt != nil {
-		f.Step = &s.attempt.step
+		f.Order = &s.attempt.order
 	}
 	return f
 }

@@ -18,6 +18,7 @@ func TestPromptsCarryTheirFacts(t *testing.T) {
 		{Number: 1, Title: "One", Status: planmode.StepCompleted, Summary: "added a.go"},
 		{Number: 2, Title: "Two", Body: "Run the tests", Status: planmode.StepFailed, Summary: "3 tests fail", Attempt: 2},
 	}}
+	order := &planmode.Result{Step: &plan.Steps[1], Failure: "no disk", Feedback: "Mind a.go:3"}
 	const progress = "1. [completed] One\n   Result: added a.go\n2. [failed] Two\n   Result: 3 tests fail"
 	for _, c := range []struct {
 		name  string
@@ -29,12 +30,12 @@ func TestPromptsCarryTheirFacts(t *testing.T) {
 		{"system", facts{Planning: true, PlanFile: "/p.md"}, []string{"Investigate first", "/p.md", "no sandbox"}, "enter_plan_mode"},
 		{"system", facts{Planning: true, PlanPrompt: "{{Mine}}", Guide: "Use tabs"}, []string{"{{Mine}}", "Use tabs"}, "Investigate first"},
 		{"system", facts{PlanPrompt: "Mine"}, []string{"coding agent"}, "Mine"},
-		{"step", facts{Plan: plan, Step: &plan.Steps[1]}, []string{progress, "step 2", "Run the tests", "attempt 2"}, "approach"},
+		{"step", facts{Plan: plan, Order: order}, []string{progress, "step 2", "Run the tests", "attempt 2", "no disk", "Mind a.go:3"}, "approach"},
 		{"revise", facts{Plan: plan, Feedback: "Mock it"}, []string{progress, "Mock it"}, "finish_step"},
-		{"rejected", facts{Plan: plan, Begun: true, Feedback: "Mock it"}, []string{progress, "Mock it"}, "Keep Planning"},
-		{"rejected", facts{Plan: plan}, []string{"Do not resubmit"}, "approved"},
+		{"rejected", facts{Plan: plan, Result: &planmode.Result{Feedback: "Mock it"}}, []string{progress, "Mock it"}, "Keep Planning"},
+		{"rejected", facts{Plan: plan, Result: &planmode.Result{}}, []string{"Do not resubmit"}, "approved"},
 		{"approved", facts{Result: &planmode.Result{Plan: plan.Text, SelectedOption: "Fast"}}, []string{plan.Text, "Fast"}, "comment"},
-		{"summarised", facts{Summary: "So far", Plan: plan, Step: &plan.Steps[1]}, []string{"So far", plan.Text, progress, "step 2"}, "sent back"},
+		{"summarised", facts{Summary: "So far", Plan: plan, Order: order}, []string{"So far", plan.Text, progress, "step 2"}, "sent back"},
 		{"summarised", facts{Summary: "So far"}, []string{"So far"}, "word for word"},
 	} {
 		text, err := p.render(c.name, c.facts)

@@ -21,6 +21,11 @@ func (s *session) question(ctx context.Context, u use) (outcome, error) {
 	if err != nil {
 		return failure(err.Error()), nil
 	}
+	if u.Name == string(planmode.CallExitPlanMode) {
+		if err := s.turn.Observe(ctx); err != nil {
+			return outcome{}, err
+		}
+	}
 	call, err := s.turn.Call(ctx, planmode.CallName(u.Name), u.id, arguments)
 	if planmode.CodeOf(err) == planmode.CodeInvalid {
 		return failure(err.Error()), nil
@@ -108,7 +113,7 @@ func (s *session) verdict(ctx context.Context, call planmode.Call) (outcome, err
 		return outcome{}, err
 	}
 	facts := s.facts()
-	facts.Feedback, facts.Result = call.Result.Feedback, call.Result
+	facts.Result = call.Result
 	var prompt string
 	switch entering := call.Name == planmode.CallEnterPlanMode; {
 	case entering && call.Granted():

@@ -6,14 +6,15 @@ import (
 	"fmt"
 
 	"planroom/internal/agent/runner"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
 // attempt is the step that the model is carrying out.
 type attempt struct {
-	step planmode.Step
+	order planmode.Result
 	// outcome is set once the model has reported.
-	outcome *runner.Outcome
+	outcome *step.Outcome
 }
 
 // nextStep carries out the next step of an approved plan, if people let it.
@@ -21,17 +22,17 @@ func (s *session) nextStep(ctx context.Context, plan *planmode.Plan) error {
 	if err := s.planFile().write(plan.Text); err != nil {
 		return err
 	}
-	return s.turn.Step(ctx, func(ctx context.Context, _ *runner.Turn, step planmode.Step) (runner.Outcome, error) {
-		s.attempt, s.replies = &attempt{step: step}, 0
+	return s.turn.Step(ctx, func(ctx context.Context, _ *runner.Turn, order planmode.Result) (step.Outcome, error) {
+		s.attempt, s.replies = &attempt{order: order}, 0
 		defer func() { s.attempt, s.replies = nil, 0 }()
 
 		outcome, err := s.execute(ctx)
 		if ctx.Err() != nil {
-			return runner.Outcome{}, context.Cause(ctx)
+			return step.Outcome{}, context.Cause(ctx)
 		}
 		if stuck, ok := errors.AsType[stuckError](err); ok {
 			// As a failed step it can be retried, which the end of the turn would not offer.
-			return runner.Outcome{Failed: true, Summary: stuck.Error()}, nil
+			return step.Outcome{Trouble: stuck.Error()}, nil
 		}
 		return outcome, err
 	})
@@ -39,28 +40,28 @@ func (s *session) nextStep(ctx context.Context, plan *planmode.Plan) error {
 
 // execute lets the model work until it reports. One that falls silent is
 // reminded once, and has then failed.
-func (s *session) execute(ctx context.Context) (runner.Outcome, error) {
-	prompt, reminded := "step", false
+func (s *session) execute(ctx context.Context) (step.Outcome, error) {
+	instruction, reminded := "step", false
 	for s.attempt.outcome == nil {
 		if err := s.sync(ctx); err != nil {
-			return runner.Outcome{}, err
+			return step.Outcome{}, err
 		}
 		if s.mode() != stepping {
-			return runner.Outcome{}, planmode.Refuse(planmode.CodeWrongState, "Step %d is no longer running.", s.attempt.step.Number)
+			return step.Outcome{}, planmode.Refuse(planmode.CodeWrongState, "Step %d is no longer running.", s.attempt.order.Step.Number)
 		}
-		if prompt != "" {
-			if err := s.instruct(ctx, prompt); err != nil {
-				return runner.Outcome{}, err
+		if instruction != "" {
+			if err := s.instruct(ctx, instruction); err != nil {
+				return step.Outcome{}, err
 			}
-			prompt = ""
+			instruction = ""
 		}
 		switch idle, err := s.advance(ctx); {
 		case err != nil:
-			return runner.Outcome{}, err
+			return step.Outcome{}, err
 		case idle && reminded:
-			return runner.Outcome{Failed: true, Summary: "The model stopped without reporting how the step went."}, nil
+			return step.Outcome{Trouble: "The model stopped without reporting how the step went."}, nil
 		case idle:
-			prompt, reminded = "reminder", true
+			instruction, reminded = "reminder", true
 		}
 	}
 	return *s.attempt.outcome, nil
@@ -93,6 +94,6 @@ func (s *session) finishStep(u use) outcome {
 	if report.Status == planmode.StepCompleted && s.conversation.stumbled() {
 		return failure("Not reported: a call earlier in this reply failed. Read its result, and then report.")
 	}
-	s.attempt.outcome = &runner.Outcome{Failed: report.Status == planmode.StepFailed, Summary: report.Summary}
-	return outcome{text: fmt.Sprintf("Step %d is reported as %s.", s.attempt.step.Number, report.Status), last: true, seen: true}
+	s.attempt.outcome = &step.Outcome{Reported: report.Status, Reply: report.Summary}
+	return outcome{text: fmt.Sprintf("Step %d is reported as %s.", s.attempt.order.Step.Number, report.Status), last: true, seen: true}
 }

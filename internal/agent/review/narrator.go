@@ -53,6 +53,8 @@ func (n *narrator) tell(e planmode.Event) error {
 		return wire.WithPayload(e, n.output)
 	case planmode.EventPlanProgress:
 		return wire.WithPayload(e, n.progress)
+	case planmode.EventEvidenceReported:
+		return wire.WithPayload(e, func(p planmode.EvidenceReported) { n.say("%s", p.OfStep.Findings(fmt.Sprintf("Step %d", p.Step))) })
 	case planmode.EventConfirmStep, planmode.EventAskUser:
 		return wire.WithPayload(e, func(p planmode.Prompt) { n.say("Waiting on the page: %s", p.Question) })
 	case planmode.EventExitPlanMode, planmode.EventPlanEdited: // whose payloads name their warnings alike
@@ -108,6 +110,8 @@ func (n *narrator) progress(p planmode.Progress) {
 	case step == nil:
 	case step.Status == planmode.StepRunning:
 		n.say("Step %d: %s", step.Number, step.Title)
+	case step.AcceptedBy.ID != "":
+		n.say("Step %d was accepted by %s.", step.Number, step.AcceptedBy.Name)
 	case step.Summary != "" && step.Status != planmode.StepSkipped: // a skipped step keeps its failure's summary
 		n.say("Step %d %s: %s", step.Number, step.Status, step.Summary)
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/runner"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -28,24 +29,24 @@ const (
 )
 
 // confirm asks a person to do a step that has no commands. Only a plain yes completes it.
-func confirm(ctx context.Context, t *runner.Turn, step planmode.Step) (runner.Outcome, error) {
-	question := fmt.Sprintf("Step %d has no commands, so it is yours to do: %.500s\n\nIs it done?", step.Number, step.Title)
+func confirm(ctx context.Context, t *runner.Turn, chore planmode.Step) (step.Outcome, error) {
+	question := fmt.Sprintf("Step %d has no commands, so it is yours to do: %.500s\n\nIs it done?", chore.Number, chore.Title)
 	for preface := ""; ; preface = "I could not tell whether that was a yes. Choose one of the two answers.\n\n" {
 		call, err := t.Call(ctx, planmode.CallAskUser, client.NewID("confirm"), planmode.AskArguments{
 			Question: preface + question, Options: []string{answerDone, answerNotDone},
 		})
 		if err != nil {
-			return runner.Outcome{}, err
+			return step.Outcome{}, err
 		}
 		if call.Result == nil {
-			return runner.Outcome{Failed: true, Summary: "Nobody confirmed that it was done."}, nil
+			return step.Outcome{Trouble: "Nobody confirmed that it was done."}, nil
 		}
 		answer := strings.TrimSpace(strings.Join(call.Result.Answers, " "))
 		switch done, sure := readAnswer(answer); {
 		case done:
-			return runner.Outcome{Summary: "A person confirmed that it was done."}, nil
+			return step.Outcome{Reported: planmode.StepCompleted, Reply: "A person confirmed that it was done."}, nil
 		case sure:
-			return runner.Outcome{Failed: true, Summary: "The answer was: " + answer}, nil
+			return step.Outcome{Trouble: "The answer was: " + answer}, nil
 		}
 	}
 }

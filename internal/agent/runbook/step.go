@@ -12,31 +12,32 @@ import (
 
 	"planroom/internal/agent/runner"
 	"planroom/internal/agent/shell"
+	"planroom/internal/agent/step"
 	"planroom/internal/markdown"
 	"planroom/planmode"
 )
 
 // execute carries out an approved step.
-func (a Agent) execute(ctx context.Context, t *runner.Turn, step planmode.Step) (runner.Outcome, error) {
-	commands := markdown.Commands(step.Body)
+func (a Agent) execute(ctx context.Context, t *runner.Turn, order planmode.Result) (step.Outcome, error) {
+	commands := markdown.Commands(order.Step.Body)
 	if len(commands) == 0 {
-		return confirm(ctx, t, step)
+		return confirm(ctx, t, *order.Step)
 	}
-	out := t.StepOutput(ctx, step)
+	out := t.StepOutput(ctx, *order.Step)
 	err := t.Leased(ctx, func(ctx context.Context) error { return a.run(ctx, t.State.ID, commands, out) })
 	_ = out.Close() // how the step went is worth reporting even if its output was refused
 
 	switch _, exited := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
-		return runner.Outcome{}, nil
+		return step.Outcome{Reported: planmode.StepCompleted}, nil
 	case ctx.Err() != nil:
-		return runner.Outcome{}, context.Cause(ctx)
+		return step.Outcome{}, context.Cause(ctx)
 	case errors.Is(err, runner.ErrLapsed):
-		return runner.Outcome{}, err
+		return step.Outcome{}, err
 	case exited && out.LastLine() != "":
-		return runner.Outcome{Failed: true, Summary: err.Error() + ": " + out.LastLine()}, nil
+		return step.Outcome{Trouble: err.Error() + ": " + out.LastLine()}, nil
 	default:
-		return runner.Outcome{Failed: true, Summary: err.Error()}, nil
+		return step.Outcome{Trouble: err.Error()}, nil
 	}
 }
 

@@ -9,6 +9,7 @@
 //     never taken up again without a person's word.
 //   - A step starts only once the runner has seen its start in the log that it
 //     follows. If that log is reset, the runner stops and asks.
+//   - Every attempt is reported with its diff, however it ended.
 //   - Commands end when the lease cannot be renewed.
 //   - Commands are suspended while the runner is, and go on only once the server
 //     has confirmed that they should.
@@ -19,10 +20,12 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/step"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -44,6 +47,8 @@ type Config struct {
 	Client       *client.Client
 	Registration wire.Registration
 	Agent        Agent
+	// Steps tracks each attempt. The runner fills in its Runner and Run.
+	Steps step.Tracker
 	// Logger is told of sessions that had to be given up.
 	Logger *slog.Logger
 }
@@ -51,6 +56,7 @@ type Config struct {
 // Runner is a registered runner.
 type Runner struct {
 	cfg   Config
+	steps step.Tracker
 	lease *lease
 	// seen is how far each session's log was followed, by which a reset between
 	// two turns is noticed.
@@ -73,7 +79,9 @@ func Register(ctx context.Context, cfg Config) (*Runner, error) {
 	if err != nil {
 		return nil, fmt.Errorf("register the runner: %w", err)
 	}
-	return &Runner{cfg: cfg, lease: newLease(granted), seen: seen, busy: map[string]bool{}}, nil
+	steps := cfg.Steps
+	steps.Runner, steps.Run = granted.RunnerID, client.NewID("run")
+	return &Runner{cfg: cfg, steps: steps, lease: newLease(granted), seen: seen, busy: map[string]bool{}}, nil
 }
 
 // ID names the runner in a new session.
@@ -84,6 +92,11 @@ func (r *Runner) ID() string { return r.lease.RunnerID }
 func (r *Runner) Run(ctx context.Context) error {
 	working, stop := context.WithCancelCause(ctx)
 	r.workers.Go(func() { stop(r.lease.keep(working, r.cfg.Client)) })
+	r.workers.Go(func() { r.sweep(working) })
+	// A session that was cancelled while the runner was away is on no list of work.
+	for _, id := range r.steps.Unreported() {
+		r.wake(working, id)
+	}
 	stop(r.dispatch(working))
 	r.workers.Wait()
 
@@ -98,6 +111,17 @@ func (r *Runner) Run(ctx context.Context) error {
 		return fmt.Errorf("another runner has taken this one's place: %w", err)
 	default:
 		return fmt.Errorf("the runner has stopped: %w", err)
+	}
+}
+
+// sweep removes the snapshots that are no longer needed, now and then every hour, until ctx ends.
+func (r *Runner) sweep(ctx context.Context) {
+	for tick := time.Tick(time.Hour); ctx.Err() == nil; {
+		r.steps.Sweep(ctx, r.cfg.Client)
+		select {
+		case <-tick:
+		case <-ctx.Done():
+		}
 	}
 }
 
@@ -138,6 +162,7 @@ func (r *Runner) wake(ctx context.Context, id string) {
 			switch err := r.serve(ctx, id); {
 			case planmode.CodeOf(err) == planmode.CodeNotFound:
 				r.seen.Remove(id)
+				r.steps.Forget(id)
 				r.cfg.Logger.Info("a session was deleted, so work on it has stopped", "session", id)
 			case err != nil && ctx.Err() == nil:
 				r.cfg.Logger.Warn("cannot work on a session", "session", id, "error", err)

@@ -18,10 +18,13 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 	var surprises int
 	for {
 		session, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id)
-		if err != nil || !state.Turn.Open() {
+		if err != nil {
 			return err
 		}
-		t := &Turn{Session: session, State: state, lease: r.lease, watch: newWatch(state.Seq)}
+		t := &Turn{Session: session, State: state, steps: &r.steps, lease: r.lease, watch: newWatch(state.Seq)}
+		if err := t.catchUp(ctx); err != nil || !state.Turn.Open() {
+			return err
+		}
 		t.reclaim = func(ctx context.Context) (wire.Session, error) {
 			_, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id)
 			return state, err
@@ -47,6 +50,19 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 			return err
 		}
 	}
+}
+
+// catchUp reports the attempt that a Cancel, a crash or an error ended in an
+// earlier turn, and says where the agent works.
+func (t *Turn) catchUp(ctx context.Context) error {
+	err := t.steps.Recover(ctx, t.tracked())
+	if err == nil {
+		err = t.steps.Follow(ctx, t.tracked(), t.State)
+	}
+	if ctx.Err() != nil {
+		t.leave(ctx)
+	}
+	return err
 }
 
 func outdated(code planmode.Code) bool {
@@ -115,12 +131,14 @@ func (t *Turn) end(ctx context.Context, failure error) error {
 	return t.PostAfter(ctx, t.watch.lastStart(), planmode.EventTurnEnded, ended)
 }
 
-// leave tells people that the running step ended with the runner. Waiting calls
-// stay, for the next runner.
+// leave tells people that the running step ended with the runner, and what it had
+// changed. Waiting calls stay, for the next runner.
 func (t *Turn) leave(ctx context.Context) {
+	ctx, cancel := Parting(ctx)
+	defer cancel()
+	// What there is no time for, the next claim does.
 	if step, ok := t.watch.running(); ok {
-		ctx, cancel := Parting(ctx)
-		defer cancel()
-		_ = t.Interrupt(ctx, step) // if not, the next claim does it
+		_ = t.Interrupt(ctx, step)
 	}
+	_ = t.steps.Recover(ctx, t.tracked())
 }

@@ -3,13 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/shell"
+	"planroom/internal/agent/step"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -22,6 +22,8 @@ type Turn struct {
 	// to that of State count as dealt with, and a later one opens another turn.
 	State wire.Session
 
+	// steps is nil in a turn that only asks about a reset.
+	steps *step.Tracker
 	lease *lease
 	watch *watch
 	// term is that of the lease during Leased, and otherwise nil.
@@ -37,24 +39,29 @@ type Turn struct {
 	inherited []string
 }
 
-// Outcome is how a step went.
-type Outcome struct {
-	Failed  bool
-	Summary string
-}
+// StepFunc carries out the step of an order to execute. Its context ends if the step
+// is cancelled or marked as interrupted. An error means that nobody knows how the step went.
+type StepFunc func(ctx context.Context, t *Turn, order planmode.Result) (step.Outcome, error)
 
-// StepFunc carries out a step. Its context ends if the step is cancelled or
-// marked as interrupted. An error means that nobody knows how the step went.
-type StepFunc func(ctx context.Context, t *Turn, step planmode.Step) (Outcome, error)
-
-// Refresh reads State again.
+// Refresh reads State again. Every agent does so before it acts on a change of
+// mode, so this is also where the snapshot at the start of planning is taken.
 func (t *Turn) Refresh(ctx context.Context) error {
 	state, err := t.Get(ctx)
-	if err == nil {
-		t.State = state
+	if err != nil {
+		return err
 	}
-	return err
+	began := state.PlanMode && !t.State.PlanMode
+	if t.State = state; began && t.steps != nil {
+		return t.steps.Follow(ctx, t.tracked(), state)
+	}
+	return nil
 }
+
+// Observe reports what has changed in the workspace outside any step. An agent
+// calls it just before it submits a plan.
+func (t *Turn) Observe(ctx context.Context) error { return t.steps.Observe(ctx, t.tracked(), t.State) }
+
+func (t *Turn) tracked() step.Session { return step.Session{Session: t.Session, Leased: t.Leased} }
 
 // SawCancel ends the turn's context if the Cancel that the agent has read at seq
 // came during the turn. The socket would too, but perhaps only after the agent
@@ -107,29 +114,34 @@ func (t *Turn) StepOutput(ctx context.Context, step planmode.Step) *shell.Output
 }
 
 // Step asks what to do next in a running plan. If that is to execute a step, it
-// calls do and reports the outcome. State is out of date afterwards.
+// calls do between the two halves of the attempt. State is out of date afterwards.
 func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 	call, err := t.next(ctx)
 	if err != nil || call.Result == nil || call.Result.Action != planmode.ActionExecute || call.Result.Step == nil {
 		return err
 	}
-	step := *call.Result.Step
-
-	var outcome Outcome
-	err = t.watch.during(ctx, step, func(ctx context.Context) (err error) {
-		outcome, err = do(ctx, t, step)
-		return err
+	order := *call.Result
+	err = t.watch.during(ctx, *order.Step, func(ctx context.Context) error {
+		attempt, err := t.steps.Begin(ctx, t.tracked(), *order.Step)
+		if err != nil {
+			return err
+		}
+		outcome, err := do(ctx, t, order)
+		if err != nil {
+			return err
+		}
+		return t.steps.End(ctx, t.tracked(), attempt, outcome)
 	})
 	switch {
-	case err == nil:
-		return t.finish(ctx, step, outcome)
 	case errors.Is(err, errStepEnded):
-		return nil
+		return t.steps.Recover(ctx, t.tracked())
 	case errors.Is(err, ErrLapsed):
-		return t.Interrupt(ctx, step)
-	default:
-		return err
+		if err := t.steps.Recover(ctx, t.tracked()); err != nil {
+			return err
+		}
+		return t.Interrupt(ctx, *order.Step)
 	}
+	return err
 }
 
 // next takes over the question that waits, or else asks under a new id. Either
@@ -140,16 +152,4 @@ func (t *Turn) next(ctx context.Context) (planmode.Call, error) {
 		return t.Await(ctx, waiting[0])
 	}
 	return t.Call(ctx, planmode.CallNextStep, client.NewID("next"), struct{}{})
-}
-
-func (t *Turn) finish(ctx context.Context, step planmode.Step, outcome Outcome) error {
-	report := planmode.FinishArguments{
-		Step: step.Number, Attempt: &step.Attempt, Status: planmode.StepCompleted,
-		Summary: fmt.Sprintf("%.*s", planmode.MaxSummary, outcome.Summary),
-	}
-	if outcome.Failed {
-		report.Status = planmode.StepFailed
-	}
-	_, err := t.Call(ctx, planmode.CallFinishStep, client.NewID("finish"), report)
-	return err
 }

@@ -36,7 +36,7 @@ func TestOnlyTheAgentsOwnPlanFileIsPermittedWhilePlanning(t *testing.T) {
 func TestBetweenStepsNothingIsPermittedAndTheModeIsPutBack(t *testing.T) {
 	late := acptest.Command("touch early")
 	late.Late, late.Update = "now", fields{"sessionUpdate": "current_mode_update", "currentModeId": "yolo"}
-	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{late}, reply{})).plan()
+	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{acptest.Say("Done."), late}, reply{acptest.Say("Done.")})).plan()
 	w.approve("manual")
 	w.choose("execute")
 	w.question("confirm_step")

@@ -74,7 +74,7 @@ func TestAutoStopsAtEachKindOfFailure(t *testing.T) {
 	failed("max_tokens")
 	w.choose("execute")
 	w.allow()
-	failed("last tool call failed")
+	failed("without saying how the step went")
 	w.choose("execute")
 	failed("proposed another plan")
 	w.choose("execute")
@@ -93,7 +93,7 @@ func TestFeedbackOnADenialReachesTheAgentWithinTheStep(t *testing.T) {
 	w := newWorld(t).host(qwen(
 		reply{acptest.Propose(onePlan)},
 		reply{acptest.Command("touch wrong")},
-		reply{acptest.Command("touch right")},
+		reply{acptest.Command("touch right"), acptest.Say("Done.")},
 	)).plan()
 	w.approve("auto")
 	w.answer("approve_tool", fields{"approved": false, "feedback": "Call it right"})

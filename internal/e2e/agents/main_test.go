@@ -32,27 +32,28 @@ type world struct {
 	runner *rig.Process
 	// link and token are how the runner reaches the server.
 	link, token string
+	flags       []string
 }
 
-func newWorld(t *testing.T) *world {
+func newWorld(t *testing.T, flags ...string) *world {
 	t.Helper()
 	t.Parallel()
 	m := rig.NewMachine(t)
 	server := m.Serve()
-	return join(t, m, server, server.URL)
+	return join(t, m, server, server.URL, flags...)
 }
 
 // join starts a runner that reaches the server at link.
-func join(t *testing.T, m *rig.Machine, server *rig.Server, link string) *world {
+func join(t *testing.T, m *rig.Machine, server *rig.Server, link string, flags ...string) *world {
 	t.Helper()
-	w := &world{Machine: m, t: t, server: server, admin: server.Admin, link: link, token: server.Admin.NewAgent("runner").Token}
+	w := &world{Machine: m, t: t, server: server, admin: server.Admin, link: link, flags: flags, token: server.Admin.NewAgent("runner").Token}
 	w.startRunner()
 	return w
 }
 
 func (w *world) startRunner() {
 	w.t.Helper()
-	w.runner = w.Start("agent", "--server", w.link, "--token", w.token)
+	w.runner = w.Start(append([]string{"agent", "--server", w.link, "--token", w.token}, w.flags...)...)
 	w.runner.Await(ready)
 }
 

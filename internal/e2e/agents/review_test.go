@@ -148,7 +148,7 @@ func TestReviewRunSucceedsOnlyIfThePlanCompletes(t *testing.T) {
 	d.WriteFile("fixed", "")
 	s.choose("execute")
 	expectExit(t, p, 0, plan)
-	contains(t, p.Stderr(), "<U+001B>[2Jwiped\nStep 1 completed.")
+	contains(t, p.Stderr(), "<U+001B>[2Jwiped\nStep 1 changed 1 file.\nStep 1 completed.")
 	expectRuns(t, d.Machine, "ran\n")
 
 	p, s = d.review(planOf("false"), "--run")

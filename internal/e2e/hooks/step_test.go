@@ -122,7 +122,7 @@ func TestAStepLastsAsLongAsItsSubagents(t *testing.T) {
 	c := inStepOne(t, "auto")
 	c.fire("Stop", rig.Fields{"background_tasks": []rig.Fields{{"type": "subagent"}}}).passes()
 	c.run(with(c.bash("ls"), "agent_id", "helper"))
-	c.fire("Stop", rig.Fields{"background_tasks": []rig.Fields{{"type": "shell"}}}).instructs("step 2")
+	c.fire("Stop", rig.Fields{"last_assistant_message": "Done.", "background_tasks": []rig.Fields{{"type": "shell"}}}).instructs("step 2")
 }
 
 func TestAStepThatTheModelNeverGotOpensNothing(t *testing.T) {

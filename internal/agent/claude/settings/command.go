@@ -12,6 +12,8 @@ type Command struct {
 	Program string
 	// Server may be empty, which leaves the choice to the hook.
 	Server string
+	// Tracking holds the hook's --check, --check-timeout and --no-diff, with their values.
+	Tracking []string
 }
 
 // String returns the command for a POSIX shell, which Claude Code uses on Windows too.
@@ -19,6 +21,9 @@ func (c Command) String() string {
 	line := c.program() + " hook claude"
 	if c.Server != "" {
 		line += " --server " + quote(c.Server)
+	}
+	for _, argument := range c.Tracking {
+		line += " " + quote(argument)
 	}
 	return line
 }
@@ -29,7 +34,7 @@ const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
 
 var (
 	plainWord = regexp.MustCompile(`^[\w/.:@+-]+$`)
-	hookLine  = regexp.MustCompile(`^(` + word + `) hook claude(?: --server[ =]` + word + `)?$`)
+	hookLine  = regexp.MustCompile(`^(` + word + `) hook claude(?: --(?:server|check|check-timeout)[ =]` + word + `| --no-diff)*$`)
 )
 
 func quote(text string) string {
@@ -40,7 +45,7 @@ func quote(text string) string {
 }
 
 // replaces reports whether a line is this command as any planroom wrote it,
-// from whichever folder and for whichever server.
+// from whichever folder and with whichever of its flags.
 func (c Command) replaces(line string) bool {
 	match := hookLine.FindStringSubmatch(line)
 	if match == nil {

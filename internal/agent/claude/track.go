@@ -1,0 +1,70 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/step"
+	"planroom/internal/wire"
+)
+
+// briefWork bounds the snapshots that an event takes in passing, well within the timeout of its entry.
+const briefWork = briefTimeout * time.Second / 2
+
+func (c *conversation) tracker() *step.Tracker {
+	// Claude Code's own folder follows the model's cd, so the first one is kept.
+	c.Workspace = cmp.Or(c.Workspace, sandbox.Resolve(cmp.Or(c.hook.Steps.Folder, c.in.Cwd, ".")))
+	t := c.hook.Steps
+	t.Folder = c.Workspace
+	return &t
+}
+
+// track does work that may take long, outside the hook's patience with the server.
+// It saves the state first, since Esc kills a hook without warning.
+func (c *conversation) track(ctx context.Context, work func(*step.Tracker, step.Session) error) error {
+	t := c.tracker()
+	if err := c.folder.Save(&c.state); err != nil {
+		return err
+	}
+	s, err := c.link.Steps(ctx, c.Contact, c.Session)
+	if err != nil {
+		return err
+	}
+	return work(t, s)
+}
+
+// keepTrack follows every event. It reports an attempt that ended some other way
+// than with a turn, and tells the tracker of a new phase. What fails is left to the next event.
+func (c *conversation) keepTrack(ctx context.Context) {
+	if c.Session == "" || c.lock == nil {
+		return
+	}
+	if c.Step.Number > 0 {
+		c.tracker().Touch(c.Session, c.Step.Attempt)
+		return
+	}
+	if !c.Unreported && c.Followed == c.Phase {
+		return
+	}
+	var state wire.Session
+	if c.tryOnce(ctx, func(ctx context.Context) (err error) {
+		state, err = c.session().Get(ctx)
+		return err
+	}) != nil {
+		return
+	}
+	ctx, stop := context.WithTimeout(ctx, briefWork)
+	defer stop()
+	c.reportEnded(ctx)
+	c.Followed = c.Phase // once only, or a folder too large to snapshot would hold up every tool
+	_ = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Follow(ctx, s, state) })
+}
+
+// reportEnded gives an attempt that was cancelled or interrupted its diff.
+func (c *conversation) reportEnded(ctx context.Context) {
+	if c.Unreported {
+		c.Unreported = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Recover(ctx, s) }) != nil
+	}
+}

@@ -1,0 +1,155 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/shell"
+	"planroom/planmode"
+)
+
+const (
+	// DefaultCheckTimeout is how long one check may run.
+	DefaultCheckTimeout = 10 * time.Minute
+	// maxCheckOutput is how much of a check's output is shown. It leaves the step's own most of [planmode.MaxStepOutput].
+	maxCheckOutput = 128 << 10
+	// maxFailure is how much of the end of that output goes into the step's summary, and so to the agent.
+	maxFailure = 4 << 10
+)
+
+// checks returns the commands that must pass after each step of a plan.
+func (t *Tracker) checks(plan *planmode.Plan) (commands []string) {
+	if t.Check != "" {
+		commands = append(commands, t.Check)
+	}
+	if t.Runner != "" && plan.RequiredCheck != "" && plan.RequiredCheck != t.Check {
+		commands = append(commands, plan.RequiredCheck)
+	}
+	return commands
+}
+
+// checkBefore runs each command that has no result in this plan yet. A failure
+// stops nothing, since some checks are meant to fail at first.
+func (t *Tracker) checkBefore(ctx context.Context, s Session, a Attempt, commands []string) error {
+	if len(commands) == 0 {
+		return nil
+	}
+	notes := t.folder(s.ID()).notes(a.Plan)
+	latest := map[string]planmode.CheckStatus{}
+	for _, command := range commands {
+		if latest[command] = notes.Checks[command]; latest[command] != "" {
+			continue
+		}
+		check, _, err := t.run(ctx, s, a, "Check, before the step", command)
+		if err != nil {
+			return err
+		}
+		latest[command] = check.Status
+	}
+	before := maps.Clone(latest)
+	if notes.StepID == a.StepID {
+		maps.Copy(before, notes.BeforeStep)
+	}
+	notes.Checks, notes.StepID, notes.BeforeStep = latest, a.StepID, before
+	t.keep(s.ID(), notes)
+	return nil
+}
+
+// checkAfter runs every command. It returns the first that failed, and how, or else all of them as one.
+func (t *Tracker) checkAfter(ctx context.Context, s Session, a Attempt, commands []string) (_ *planmode.Check, failure string, _ error) {
+	notes := t.folder(s.ID()).notes(a.Plan)
+	notes.Checks = map[string]planmode.CheckStatus{}
+	sum := planmode.Check{Command: strings.Join(commands, " && "), Status: planmode.CheckPassed, Before: notes.BeforeStep[commands[0]]}
+	if slices.Contains(slices.Collect(maps.Values(notes.BeforeStep)), planmode.CheckFailed) {
+		sum.Before = planmode.CheckFailed
+	}
+	for _, command := range commands {
+		check, how, err := t.run(ctx, s, a, "Check", command)
+		if err != nil {
+			return nil, "", err
+		}
+		notes.Checks[command], check.Before = check.Status, notes.BeforeStep[command]
+		if check.Failed() && !sum.Failed() {
+			sum, failure = check, how
+		}
+	}
+	t.keep(s.ID(), notes)
+	return &sum, failure, nil
+}
+
+// run runs one check, and shows its output under the step. If it failed, failure
+// says how. An error means that the attempt ended, or the lease did, before it could.
+func (t *Tracker) run(ctx context.Context, s Session, a Attempt, heading, command string) (check planmode.Check, failure string, err error) {
+	post := func(text string) error {
+		return s.Post(ctx, planmode.EventStepOutput, planmode.StepOutput{Step: a.Number, Attempt: a.Attempt, Text: text})
+	}
+	if err := post(fmt.Sprintf("\n%s:\n$ %s\n", heading, command)); err != nil {
+		return check, "", err
+	}
+	live := shell.NewOutput(maxCheckOutput, func(batch shell.Batch) error {
+		if batch.Truncated {
+			batch.Text += "\n[the rest is left out]\n"
+		}
+		return post(batch.Text)
+	})
+	var end tail
+	var ran error
+	err = s.Leased(ctx, func(ctx context.Context) error {
+		ran = t.execute(ctx, s.ID(), command, io.MultiWriter(live, &end))
+		if errors.Is(ran, shell.ErrLapsed) {
+			return ran
+		}
+		return context.Cause(ctx)
+	})
+	_ = live.Close() // the result counts even if its output was refused
+	if err != nil {
+		return check, "", err
+	}
+
+	check = planmode.Check{Command: command, Status: planmode.CheckPassed}
+	if ran == nil {
+		return check, "", post("The check passed.\n\n")
+	}
+	check.Status, check.ExitCode = planmode.CheckFailed, -1
+	how := reason(ran)
+	if exit, ok := errors.AsType[*exec.ExitError](ran); ok && exit.Exited() {
+		check.ExitCode, how = exit.ExitCode(), fmt.Sprintf("exit code %d", exit.ExitCode())
+	}
+	failure = prompt.Paragraphs(fmt.Sprintf("The check failed (%s): %s", how, command), end.String())
+	return check, failure, post(fmt.Sprintf("The check failed (%s).\n\n", how))
+}
+
+func (t *Tracker) execute(ctx context.Context, session, command string, out io.Writer) error {
+	limit := cmp.Or(t.CheckTimeout, DefaultCheckTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it was stopped after %s, its time limit", limit))
+	defer cancel()
+	// Only bash fails a pipeline such as "make test | tail" when its first command does.
+	script := shell.Script{Shell: "bash", Text: command, Dir: t.Folder}
+	if t.Confine != nil {
+		return t.Confine(ctx, session, script, out)
+	}
+	if _, err := exec.LookPath("bash"); err != nil {
+		script.Shell = "sh"
+	}
+	return script.Run(ctx, out)
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(0, len(*t)-maxFailure):]
+	return len(p), nil
+}
+
+func (t *tail) String() string { return strings.TrimSpace(strings.ToValidUTF8(string(*t), "")) }

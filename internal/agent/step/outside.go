@@ -1,0 +1,128 @@
+package step
+
+import (
+	"context"
+	"time"
+
+	"planroom/internal/agent/client"
+	"planroom/internal/agent/workspace"
+	"planroom/internal/wire"
+	"planroom/planmode"
+)
+
+const noDiff = "the agent was started with --no-diff"
+
+// Untrackable says why no step will have a diff, or returns "" if steps may.
+func (t *Tracker) Untrackable() string {
+	if t.NoDiff {
+		return noDiff
+	}
+	if err := t.Store.Check(t.Folder); err != nil {
+		return reason(err)
+	}
+	return ""
+}
+
+// Follow keeps up with a session that may have begun or stopped planning. It
+// says where the agent works, and takes a plan's first snapshot.
+func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) error {
+	plan := upcoming(state)
+	switch notes := t.peek(s.ID()).notes(plan); {
+	case state.PlanMode && notes.Last == "":
+		t.Store.Sweep(time.Now())
+		return t.Observe(ctx, s, state)
+	case !state.PlanMode && !state.Plan.Unfinished() && notes.Last != "":
+		// Planning was given up. What people do until it begins again is no plan's concern.
+		t.keep(s.ID(), planNotes{Plan: plan})
+	}
+	return t.declare(ctx, s)
+}
+
+// Observe reports what has changed outside any step. An agent calls it before it
+// submits a plan, which is how reviewers learn that it wrote while it planned.
+func (t *Tracker) Observe(ctx context.Context, s Session, state wire.Session) error {
+	_, _, err := t.observe(ctx, s, upcoming(state))
+	return err
+}
+
+// upcoming returns the number of the plan that is under way, or else of the next.
+func upcoming(state wire.Session) int {
+	switch {
+	case state.Plan == nil:
+		return 1
+	case state.Plan.Unfinished():
+		return state.Plan.Number
+	}
+	return state.Plan.Number + 1
+}
+
+// observe reports what has changed since the plan's last snapshot. It returns a
+// new snapshot, or else why there is none.
+func (t *Tracker) observe(ctx context.Context, s Session, plan int) (now workspace.Snapshot, untracked string, err error) {
+	if err := t.declare(ctx, s); err != nil {
+		return "", "", err
+	}
+	if untracked = t.Untrackable(); untracked != "" {
+		return "", untracked, nil
+	}
+	notes := t.folder(s.ID()).notes(plan)
+	var changes workspace.Changes
+	var blind error
+	if notes.Last != "" {
+		changes, blind = t.Store.Compare(ctx, s.ID(), t.Folder, notes.Last)
+	}
+	if changes.Next == "" {
+		if changes.Next, err = t.Store.Take(ctx, s.ID(), t.Folder); err != nil {
+			untracked = reason(err)
+		}
+	}
+	if ctx.Err() != nil {
+		return "", "", context.Cause(ctx)
+	}
+	if err := reportOutside(ctx, s, plan, changes.Files, blind); err != nil {
+		return "", "", err
+	}
+	notes.Last = changes.Next
+	t.keep(s.ID(), notes)
+	return changes.Next, untracked, nil
+}
+
+// reportOutside sends names and counts alone. If they could not be had, it says so in the conversation.
+func reportOutside(ctx context.Context, s Session, plan int, files []planmode.FileChange, blind error) error {
+	report := planmode.ReportEvidence{ID: client.NewID("outside"), PlanNumber: plan}
+	for _, file := range files {
+		report.Outside = append(report.Outside, file.ChangedFile)
+	}
+	if blind == nil && len(files) > 0 {
+		blind = s.Report(ctx, report)
+		if code := planmode.CodeOf(blind); code != planmode.CodeInvalid && code != wire.CodeTooLarge {
+			return unlessUnwanted(blind)
+		}
+	}
+	if blind == nil {
+		return nil
+	}
+	return s.Say(ctx, "Planroom could not list what changed outside any step: "+reason(blind))
+}
+
+// declare says where the agent works and what it can do. The server logs that only when it has changed.
+func (t *Tracker) declare(ctx context.Context, s Session) error {
+	setup := planmode.Declare{
+		Workspace: workspace.Describe(ctx, t.Folder), Check: t.Check, Untracked: t.Untrackable(),
+		Can: []planmode.Ability{planmode.CanAccept},
+	}
+	if !t.NoDiff {
+		setup.Can = append(setup.Can, planmode.CanDiff)
+	}
+	if t.Runner != "" {
+		setup.Can = append(setup.Can, planmode.CanCheck)
+	}
+	return unlessUnwanted(s.Declare(ctx, setup))
+}
+
+func unlessUnwanted(err error) error {
+	if unwanted(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,86 @@
+package step
+
+import (
+	"context"
+	"fmt"
+
+	"planroom/internal/agent/client"
+	"planroom/internal/agent/show"
+	"planroom/internal/wire"
+	"planroom/planmode"
+)
+
+// maxReport leaves room in a request for all but the files.
+const maxReport = wire.MaxBody - 128<<10
+
+// conclude takes an attempt's diff, unless that has been done, and returns the report of it.
+func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, late bool) (planmode.ReportEvidence, error) {
+	f := t.folder(session)
+	var open openAttempt
+	if !f.load(a.file(), &open) {
+		open = openAttempt{Attempt: a, Untracked: t.whyLost(session)}
+	}
+	if open.Report != nil {
+		return *open.Report, nil
+	}
+	report := planmode.ReportEvidence{ID: client.NewID("evidence"), PlanNumber: a.Plan, StepID: a.StepID, Attempt: a.Attempt}
+	report.Untracked = open.Untracked
+	notes := f.notes(a.Plan)
+	switch {
+	case t.NoDiff:
+		report.Untracked = noDiff
+	case open.Before != "":
+		changes, err := t.Store.Compare(ctx, session, open.Folder, open.Before)
+		if ctx.Err() != nil {
+			return report, context.Cause(ctx)
+		}
+		files, fits := planmode.Fit(changes.Files, maxReport)
+		switch notes.Last = changes.Next; {
+		case err != nil:
+			report.Untracked = reason(err)
+		case !fits:
+			report.Untracked = "the list of changed files is too long to send"
+		default:
+			report.Files, report.Late = files, late
+			f.load(a.overlapFile(), &report.Overlapped)
+		}
+	}
+	open.Report = &report
+	f.save(a.file(), open)
+	t.keep(session, notes)
+	return report, nil
+}
+
+// whyLost explains an attempt of whose beginning there is no record.
+func (t *Tracker) whyLost(session string) string {
+	if _, err := t.Store.Folder(session); err != nil {
+		return reason(err)
+	}
+	return "the snapshot from before the step is gone"
+}
+
+// send reports an attempt, and forgets it.
+func (t *Tracker) send(ctx context.Context, s Session, a Attempt, report planmode.ReportEvidence) error {
+	err := s.Report(ctx, report)
+	if code := planmode.CodeOf(err); code == planmode.CodeInvalid || code == wire.CodeTooLarge {
+		report.Files, report.Untracked = nil, reason(fmt.Errorf("the server refused the diff (%w)", err))
+		err = s.Report(ctx, report)
+	}
+	if err != nil && !unwanted(err) {
+		return err
+	}
+	f := t.folder(s.ID())
+	f.remove(a.file())
+	f.remove(a.overlapFile())
+	return nil
+}
+
+// unwanted reports whether a server will never take what it refused: it is of a
+// release that has no such route, or its log has lost what the report is about.
+// If instead the session is gone, the next request finds that out.
+func unwanted(err error) bool {
+	code := planmode.CodeOf(err)
+	return code == planmode.CodeNotFound || code == planmode.CodeWrongState || code == planmode.CodeInvalid
+}
+
+func reason(err error) string { return show.Abridge(err.Error(), planmode.MaxReason) }

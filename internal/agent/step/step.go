@@ -1,0 +1,161 @@
+// Package step owns one attempt at a step, for every kind of agent.
+//
+// [Tracker.Begin] takes a snapshot of the workspace. [Tracker.End] takes another,
+// runs the checks, reports both as evidence, and only then finishes the step.
+// [Tracker.Recover] reports the attempts that a Cancel, a claim or a crash ended
+// first. Hooks begin and end a step in different processes, so all that passes
+// from one half to the other is on disk.
+//
+// Nothing here stops a step for want of a snapshot: the step runs, and is
+// reported as not tracked, with the reason. A check is the opposite, and fails
+// its step whenever it has not been seen to pass.
+package step
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"planroom/internal/agent/client"
+	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/shell"
+	"planroom/internal/agent/show"
+	"planroom/internal/agent/workspace"
+	"planroom/planmode"
+)
+
+// Tracker follows the steps that one agent runs in one folder. It is safe for
+// concurrent use on different sessions.
+type Tracker struct {
+	// Folder is the absolute path of the workspace.
+	Folder string
+	// Store holds the snapshots, and what the tracker keeps beside them.
+	Store workspace.Store
+	// NoDiff takes no snapshots, and sends no files.
+	NoDiff bool
+
+	// Check, if set, runs before a plan's first step and after each.
+	Check        string
+	CheckTimeout time.Duration
+	// Confine, if set, runs a check in the sandbox of the session's own commands.
+	Confine Confiner
+
+	// Runner is the id of the runner that sees each attempt from Begin to End in
+	// this process. It is empty in a hook, which takes no check from an approval.
+	Runner string
+	// Run tells this process from the runner's earlier ones.
+	Run string
+}
+
+// Confiner runs a script for a session, as [shell.Script.Run] does.
+type Confiner func(ctx context.Context, session string, script shell.Script, out io.Writer) error
+
+// Session is an agent's hold on a session.
+type Session struct {
+	client.Session
+	// Leased runs commands for as long as the agent may, and the attempt lasts.
+	Leased func(context.Context, func(context.Context) error) error
+}
+
+// Attempt names one run of a step.
+type Attempt struct {
+	Plan   int    `json:"plan,omitempty"`
+	StepID string `json:"step_id,omitempty"`
+	// Number is the step's, and Attempt counts its runs.
+	Number  int `json:"number"`
+	Attempt int `json:"attempt"`
+}
+
+// Is reports whether this is the latest attempt at a step.
+func (a Attempt) Is(step planmode.Step) bool {
+	return a.Number == step.Number && a.Attempt == step.Attempt
+}
+
+// Begin makes ready for a step that has just been handed over, before any of its
+// work. After an error the work must not start.
+func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Attempt, error) {
+	if err := t.Recover(ctx, s); err != nil {
+		return Attempt{}, err
+	}
+	plan, err := planOf(ctx, s)
+	if err != nil {
+		return Attempt{}, err
+	}
+	a := Attempt{Plan: plan.Number, StepID: step.ID, Number: step.Number, Attempt: step.Attempt}
+	open := t.open(s.ID(), a)
+	if err := t.checkBefore(ctx, s, a, t.checks(plan)); err != nil {
+		return a, err
+	}
+	if open.Before, open.Untracked, err = t.observe(ctx, s, plan.Number); err != nil {
+		return a, err
+	}
+	t.folder(s.ID()).save(a.file(), open)
+	return a, nil
+}
+
+// End reports what an attempt changed and how its checks went, and finishes the
+// step. After an error the step may still be running, and is left to Recover.
+func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome) error {
+	report, err := t.conclude(ctx, s.ID(), a, false)
+	if err != nil {
+		return err
+	}
+	status, summary := outcome.judge()
+	if status == "" {
+		return errors.Join(t.send(ctx, s, a, report), s.Interrupt(ctx, planmode.Step{Number: a.Number, Attempt: a.Attempt}))
+	}
+	plan, err := planOf(ctx, s)
+	if err != nil {
+		return err
+	}
+	if commands := t.checks(plan); len(commands) > 0 {
+		var failure string
+		if report.Check, failure, err = t.checkAfter(ctx, s, a, commands); err != nil {
+			return err
+		}
+		if failure != "" {
+			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled("Before the check, the step had ended so:", summary))
+		}
+		// What a check writes is not the step's work.
+		if _, _, err := t.observe(ctx, s, a.Plan); err != nil {
+			return err
+		}
+	} else if err := t.declare(ctx, s); err != nil {
+		return err
+	}
+	if err := t.send(ctx, s, a, report); err != nil {
+		return err
+	}
+	_, err = s.Open(ctx, planmode.CallFinishStep, client.NewID("finish"), planmode.FinishArguments{
+		Step: a.Number, Attempt: &a.Attempt, Status: status, Summary: show.Abridge(summary, planmode.MaxSummary),
+	})
+	if planmode.CodeOf(err) == planmode.CodeWrongState {
+		return nil // a person ended it first
+	}
+	return err
+}
+
+// Recover reports the session's attempts that began and were never reported.
+// None of them may still be at work.
+func (t *Tracker) Recover(ctx context.Context, s Session) error {
+	for _, open := range t.peek(s.ID()).attempts() {
+		report, err := t.conclude(ctx, s.ID(), open.Attempt, !t.watched(s.ID(), open))
+		if err != nil {
+			return err
+		}
+		if err := t.send(ctx, s, open.Attempt, report); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planOf returns the plan that a step was handed over from, unless the log has lost it since.
+func planOf(ctx context.Context, s Session) (*planmode.Plan, error) {
+	state, err := s.Get(ctx)
+	if err == nil && state.Plan == nil {
+		err = planmode.Refuse(planmode.CodeWrongState, "The session no longer has the plan that this step belongs to.")
+	}
+	return state.Plan, err
+}

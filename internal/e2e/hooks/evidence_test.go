@@ -1,0 +1,100 @@
+//go:build unix
+
+package hooks_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"planroom/internal/e2e/rig"
+	"planroom/planmode"
+)
+
+func TestAStepHasItsDiffAndItsCheck(t *testing.T) {
+	c := newTerminal(t)
+	c.Env = append(c.Env, "PLANROOM_CHECK=! grep -H wrong *.txt")
+	c.startPlanning().WriteFile("early.txt", "written while planning\n")
+	use := c.exit("1. Write `greeting.txt`\n2. Announce it\n")
+	waiting := c.before(use)
+	review := c.question("exit_plan_mode")
+	equal(t, rig.Listed(c.admin.Diff(c.session, "").Outside), "early.txt added")
+	// Nothing confines a hook's check, so only the person at the terminal chooses it.
+	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.session+"/responses", review.Response(rig.Fields{"approved": true, "check": "make"}), nil)
+	equal(t, status, http.StatusConflict)
+	c.admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
+	waiting.passes()
+	c.permission(use).reply()
+	c.mode = "acceptEdits"
+	c.after(use, rig.Fields{})
+
+	c.stop("Ready.").instructs("step 1")
+	c.WriteFile("greeting.txt", "wrong\n")
+	stop := c.stop("All is well.")
+	c.choose("execute")
+	stop.instructs("attempt 2", "greeting.txt:wrong")
+	c.WriteFile("stray.txt", "")
+	stop = c.stop("All is well again.")
+	c.question("confirm_step")
+	equal(t, c.now().Plan.Steps[0].Findings(), "Step 1 changed 2 files, 1 not in the plan. Check failed.")
+	c.admin.Do(http.MethodPost, "/sessions/"+c.session+"/steps/1/accept", nil, nil)
+	stop.instructs("accepted", "Carry out step 2")
+
+	c.WriteFile("unfinished.txt", "")
+	c.cancel()
+	c.before(c.bash("ls")).halts()
+	equal(t, rig.Listed(c.admin.Diff(c.session, "step=2").Files), "unfinished.txt added no")
+}
+
+func TestCancelEndsACheck(t *testing.T) {
+	c := newTerminal(t)
+	c.Env = append(c.Env, "PLANROOM_CHECK=test -e stepped || exit 0; touch ../checking; sleep 300")
+	c.startPlanning().approve(plan, rig.Fields{"execution": "auto"})
+	c.stop("Ready.").instructs("step 1")
+	c.WriteFile("stepped", "")
+	stop := c.stop("Written.")
+	rig.Eventually(t, "the check", func() bool { _, err := os.Stat(filepath.Join(c.Root, "checking")); return err == nil })
+	c.cancel()
+	contains(t, stop.passes().SystemMessage, "cancelled")
+	equal(t, rig.Listed(c.admin.Diff(c.session, "step=1").Files), "stepped added")
+}
+
+func TestClosingClaudeCodeGivesItsStepADiff(t *testing.T) {
+	c := inStepOne(t, "auto")
+	c.WriteFile("half.txt", "")
+	c.fire("SessionEnd", nil).passes()
+	equal(t, c.now().Plan.Steps[0].Findings(), "Step 1 changed 1 file.")
+}
+
+func TestAStepThatWasDeniedOrLeftOpenStopsAuto(t *testing.T) {
+	c := inStepOne(t, "auto")
+	deny := func(feedback string) {
+		use := c.bash("make deploy")
+		c.before(use).passes()
+		dialog := c.permission(use)
+		c.answer("approve_tool", rig.Fields{"approved": false, "feedback": feedback})
+		dialog.denies("denied")
+	}
+	for _, attempt := range []struct {
+		work           func()
+		reply, summary string
+	}{
+		{func() { deny(""); c.run(c.bash("ls")) }, "Deployed.", "not allowed to do this: make deploy"},
+		{func() { deny("Use make stage.") }, "Deployed.", "not allowed to do this: make deploy"},
+		// A tool that the person's own rules refuse never reports back.
+		{func() { c.before(c.bash("cat .env")).passes() }, "Read.", "not allowed to do this: cat .env"},
+		{func() {}, "", "without saying"},
+		{func() {}, "STEP NEEDS AN ANSWER: Which host?", "Which host?"},
+	} {
+		attempt.work()
+		stop := c.stop(attempt.reply)
+		c.question("confirm_step")
+		equal(t, c.now().Plan.Steps[0].Status, planmode.StepFailed)
+		c.choose("execute")
+		stop.instructs(attempt.summary, "STEP NEEDS AN ANSWER")
+	}
+	deny("Use make stage.")
+	c.run(c.bash("make stage"))
+	c.stop("Staged.").instructs("step 2")
+}

@@ -1,0 +1,71 @@
+package rig
+
+import (
+	"io"
+	"net/http"
+	"os/exec"
+	"strings"
+
+	"planroom/internal/wire"
+	"planroom/planmode"
+)
+
+// Git runs git in Work, as a person with no settings of their own.
+func (m *Machine) Git(args ...string) string {
+	m.t.Helper()
+	p := m.Run(exec.Command(Need(m.t, "git"), append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...))
+	if p.Wait() != 0 {
+		m.t.Fatalf("git %s: %s", args[0], p.Stderr())
+	}
+	return p.Stdout()
+}
+
+// Commit makes Work a repository, if it is none, and commits all that it holds to main.
+func (m *Machine) Commit() {
+	m.t.Helper()
+	m.Git("init", "-q", "-b", "main")
+	m.Git("add", "-A")
+	m.Git("commit", "-q", "--allow-empty", "-m", "Begin")
+}
+
+// Diff returns the diff that a query such as "step=1" picks.
+func (c *Client) Diff(sessionID, query string) (diff wire.Diff) {
+	c.t.Helper()
+	c.Do(http.MethodGet, "/sessions/"+sessionID+"/diff?"+query, nil, &diff)
+	return diff
+}
+
+// AwaitDiff is [Client.Diff] for an attempt that is reported some time after it has ended.
+func (c *Client) AwaitDiff(sessionID, query string) (diff wire.Diff) {
+	c.t.Helper()
+	Eventually(c.t, "the diff of "+query, func() bool {
+		diff = c.Diff(sessionID, query)
+		return diff.Untracked == ""
+	})
+	return diff
+}
+
+// Patch returns the same changes as text.
+func (c *Client) Patch(sessionID, query string) string {
+	c.t.Helper()
+	request, err := http.NewRequest(http.MethodGet, c.URL+wire.Prefix+"/sessions/"+sessionID+"/diff.patch?"+query, nil)
+	must(c.t, err)
+	request.Header.Set("Authorization", "Bearer "+c.Token)
+	response, err := c.http.Do(request)
+	must(c.t, err)
+	defer response.Body.Close()
+	patch, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		c.t.Fatalf("the patch of %s: %d %s, %v", query, response.StatusCode, patch, err)
+	}
+	return string(patch)
+}
+
+// Listed describes files in one line, such as "a.go modified no, .env added secret".
+func Listed(files []planmode.ChangedFile) string {
+	lines := make([]string, len(files))
+	for i, f := range files {
+		lines[i] = strings.Join(strings.Fields(f.Path+" "+string(f.Status)+" "+string(f.Named)+" "+string(f.Withheld)), " ")
+	}
+	return strings.Join(lines, ", ")
+}
