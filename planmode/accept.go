@@ -53,7 +53,7 @@ func (c Accept) failure(s State) (Step, error) {
 	case step.Number != c.Step || step.Status != StepFailed:
 		return step, wrongState("The plan has not stopped at a failure of step %d, so nothing was accepted. Look at where it stands now.", c.Step)
 	case c.Attempt != nil && *c.Attempt != step.Attempt:
-		return step, wrongState("Step %d has had attempt %d since, so nothing was accepted. Look at that one, and decide again.", step.Number, step.Attempt)
+		return step, wrongState("The latest attempt at step %d is number %d, so nothing was accepted. Look at that one, and decide again.", step.Number, step.Attempt)
 	case !s.Can(CanAccept):
 		return step, wrongState("This session's agent cannot be told that a step was accepted. Retry or skip the step.")
 	}

@@ -67,6 +67,13 @@ func (w *world) show(what string) ([]string, error) {
 		for _, c := range s.Plan.Comments {
 			lines = append(lines, describeComment(s.Plan, c))
 		}
+	case "evidence":
+		for _, step := range s.Plan.Steps {
+			if step.Ended.Seq != 0 || step.Diff != nil {
+				lines = append(lines, step.Findings())
+			}
+		}
+		lines = append(lines, s.Plan.Whole().Findings("The plan"))
 	case "warnings":
 		for _, warning := range s.Plan.Warnings {
 			lines = append(lines, warning.String())
@@ -171,6 +178,9 @@ func describeComment(plan *planmode.Plan, c planmode.Comment) string {
 	if at := c.Anchor.Source; at.End > 0 {
 		text += ", at " + quote(plan.Text[at.Start:at.End])
 	}
+	if c.OnLine() {
+		text += ", at " + c.Anchor.Diff.String()
+	}
 	if c.Replies != nil {
 		text += fmt.Sprint(", replies=", len(c.Replies))
 	}
@@ -197,6 +207,9 @@ func describeStep(s planmode.Step) string {
 	}
 	if s.Summary != "" {
 		text += ", " + quote(s.Summary)
+	}
+	if s.AcceptedBy.ID != "" {
+		text += ", accepted by " + s.AcceptedBy.Name
 	}
 	if s.Differs {
 		text += ", differs from the text"

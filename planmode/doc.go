@@ -4,7 +4,57 @@
 // It is two functions. [State.Decide] turns a [Command] into the events that
 // it causes, or into a [Refusal]. [State.Apply] folds one event into the
 // state. Deciding works by applying, so state rebuilt from the log cannot
-// differ from live state.
+// differ from live state. What has ended, or is too large for the state, is
+// looked up in the [History].
+//
+// # The machinery
+//
+//	decide.go, apply.go          the two functions
+//	state.go, history.go         what they work on
+//	event.go, payload.go         what the log holds
+//	refusal.go, expect.go        saying no, and to a sender who was looking at another plan
+//	decode.go, field.go          strict input, within limits.go
+//
+// # A conversation
+//
+// An agent makes a [Call], which waits until a person gives a [Response].
+//
+//	message.go, activity.go      what people write, and what an agent shows of its work
+//	call.go, makecall.go         calls
+//	respond.go                   responses, of which the first valid one wins
+//	enter.go, ask.go             Plan Mode, questions and tool requests
+//	cancel.go, claim.go          Cancel and deadlines; a new runner taking over
+//	external.go                  what was decided in an agent's own terminal
+//	archive.go                   archiving and deleting
+//
+// # A plan
+//
+// A [Plan] is reviewed one revision at a time, and each leaves a [Fact].
+//
+//	plan.go, step.go, fact.go    the types
+//	review.go, revision.go       the verdict; how steps carry into the next revision
+//	warning.go, repeat.go        where the steps may not be what was meant
+//	comment.go, discuss.go       threads, which handover.go words for the agent
+//	reanchor.go, passage.go      how a comment follows its text into a revision
+//
+// # A step
+//
+// next_step starts an attempt. The agent's runner sends [ReportEvidence], and
+// then finish_step ends the attempt.
+//
+//	run.go, attempt.go           starting and finishing, in Manual and Auto
+//	workspace.go                 where the agent works, and what it can do
+//	diff.go, evidence.go         what an attempt changed, in full and in counts
+//	report.go, reportcheck.go    taking that in, within the bounds that fit.go keeps
+//	guard.go                     the check and the pause that an approval can require
+//	accept.go                    completing a failed step on a person's word
+//	linecomment.go               comments on a diff
+//
+// # Who may do what
+//
+//	role.go, share.go, link.go   roles, members and guests
+//	secondapprover.go            nobody approves their own plan
+//	borrow.go                    sessions on someone else's runner
 //
 // The files under testdata tell the rules as stories.
 package planmode

@@ -59,7 +59,7 @@ func checkPromise(t *testing.T, newChecker func() checker) {
 	tested := 0
 	rapid.Check(t, func(t *rapid.T) {
 		p, check := player{T: t, w: newWorld()}, newChecker()
-		for range 90 {
+		for range 110 {
 			m := p.next()
 			m.before, m.frozen = p.w.state, must(json.Marshal(p.w.state))
 			m.out, m.err = p.w.do(m.who, m.command)
@@ -108,7 +108,7 @@ func (p *player) next() move {
 	case "year":
 		p.w.now = p.w.now.AddDate(1, 0, 0)
 	}
-	m := pick(p, p.forward, p.forward, p.forward, p.forward, p.forward, p.forward, p.wild, p.wild, p.again, p.discuss)()
+	m := pick(p, p.forward, p.forward, p.forward, p.forward, p.forward, p.forward, p.wild, p.wild, p.again, p.discuss, p.evidence)()
 	if pick(p, true, false, false, false, false, false, false, false) {
 		m.who = p.anyone()
 	}
@@ -130,6 +130,8 @@ func (p *player) forward() move {
 		return p.answer(pick(p, s.Pending...).ToolCallID)
 	case s.PlanMode:
 		return p.call(planmode.CallExitPlanMode)
+	case running && pick(p, true, false, false):
+		return p.evidence()
 	case running:
 		return p.call(planmode.CallFinishStep)
 	case s.Plan.Unfinished():
@@ -203,6 +205,23 @@ func (p *player) discuss() move {
 		)
 	}
 	return move{who: pick(p, "owner", "editor", "approver"), command: command}
+}
+
+// evidence mostly reports the latest attempt at the current step.
+func (p *player) evidence() move {
+	step, ok := p.w.state.Plan.Current()
+	switch {
+	case !ok || !p.w.state.Can(planmode.CanAccept):
+		return move{who: p.agent(), command: planmode.Declare{
+			Workspace: planmode.Workspace{Folder: "/shop"}, Can: []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept},
+		}}
+	case step.Status == planmode.StepFailed && pick(p, true, false):
+		return move{who: pick(p, "owner", "approver"), command: planmode.Accept{Step: p.step()}}
+	}
+	c := changes(step.ID, step.Attempt+pick(p, 0, 0, 0, -1, 1), pick(p, nil, []string{"a.go"}, []string{"a.go", "b.go"})...)
+	c.Untracked = pick(p, "", "", "", "git is not installed")
+	c.Check = pick(p, nil, &planmode.Check{Command: "make", Status: planmode.CheckPassed}, &planmode.Check{Command: "make", Status: planmode.CheckFailed})
+	return move{who: p.agent(), command: c}
 }
 
 // report claims a verdict from the terminal, on a call or on a plan that nobody was shown.

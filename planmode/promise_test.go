@@ -193,6 +193,7 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 				return false
 			}
 			r, decided := m.decision()
+			_, accepts := m.command.(planmode.Accept)
 			tested := false
 			running, _ := w.state.Plan.Running()
 			for id, deadline := range deadlines {
@@ -202,7 +203,7 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 				report, _ := m.command.(planmode.ReportExternal)
 				due := !deadline.IsZero() && !w.now.Before(deadline)
 				orphaned := attempts[id] != 0 && attempts[id] != running.Started.Seq
-				ends := due || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || report.ToolCallID == id ||
+				ends := due || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || accepts && name == planmode.CallNextStep || report.ToolCallID == id ||
 					reflect.DeepEqual(m.command, planmode.Withdraw{ToolCallID: id})
 				if _, waits := w.state.Waiting(id); waits == ends {
 					t.Fatalf("%s: waiting=%t, and it had a reason to end=%t", id, waits, ends)
@@ -241,9 +242,12 @@ func TestPromiseCompletedStepsStayCompleted(t *testing.T) {
 				done, fresh = nil, false
 			}
 			if c, ok := m.command.(planmode.MakeCall); ok && c.Name == planmode.CallFinishStep && slices.ContainsFunc(m.out.Events, notExpiry) {
-				if args := decode[planmode.FinishArguments](c.Arguments); args.Status == planmode.StepCompleted {
+				if args := decode[planmode.FinishArguments](c.Arguments); args.Status == planmode.StepCompleted && !m.before.Plan.Steps[args.Step-1].Check.Failed() {
 					done = append(done, m.before.Plan.Steps[args.Step-1])
 				}
+			}
+			if c, ok := m.command.(planmode.Accept); ok && m.err == nil {
+				done = append(done, m.before.Plan.Steps[c.Step-1])
 			}
 			if plan == nil {
 				return false
@@ -318,6 +322,41 @@ func TestPromiseNoOpenCommentIsDropped(t *testing.T) {
 	})
 }
 
+// A step has a diff or a check only as its runner reported them, whatever it was finished with.
+func TestPromiseEvidenceComesFromTheRunner(t *testing.T) {
+	checkPromise(t, func() checker {
+		type attempt struct {
+			step   string
+			number int
+		}
+		reports := map[attempt]planmode.ReportEvidence{}
+		return func(t *rapid.T, w *world, m move) bool {
+			if c, ok := m.command.(planmode.ReportEvidence); ok && slices.ContainsFunc(m.out.Events, notExpiry) {
+				if !strings.HasPrefix(m.who, "agent") {
+					t.Fatalf("%s reported evidence", m.who)
+				}
+				reports[attempt{c.StepID, c.Attempt}] = c
+			}
+			step, ended := w.state.Plan.LastEnded()
+			if !ended {
+				return false
+			}
+			whole := true
+			for n := 1; n <= step.Attempt; n++ {
+				report, sent := reports[attempt{step.ID, n}]
+				whole = whole && sent && report.Untracked == ""
+			}
+			if whole == strings.Contains(step.Findings(), "not tracked") {
+				t.Fatalf("every attempt was tracked=%t, and people are told %q", whole, step.Findings())
+			}
+			if last := reports[attempt{step.ID, step.Attempt}]; !reflect.DeepEqual(step.Check, last.Check) {
+				t.Fatalf("%+v was reported, and the step has %+v", last.Check, step.Check)
+			}
+			return true
+		}
+	})
+}
+
 func TestPromiseTheLogIsTheTruth(t *testing.T) {
 	checkPromise(t, func() checker {
 		moves := 0
@@ -342,7 +381,7 @@ func started(m move) (planmode.Step, bool) {
 	}
 	step, running := m.out.State.Plan.Running()
 	before, _ := m.before.Plan.Running()
-	return step, running && step != before
+	return step, running && step.Started != before.Started
 }
 
 // stops reports whether the move was an accepted Cancel, by either button.

@@ -170,6 +170,16 @@ func parseCommand(text string) (planmode.Command, error) {
 		return decode[planmode.Interrupt]([]byte(rest)), nil
 	case "claims":
 		return decode[planmode.Claim]([]byte(rest)), nil
+	case "declares":
+		return decode[planmode.Declare]([]byte(rest)), nil
+	case "changes":
+		return changes(words[0], must(strconv.Atoi(words[1])), strings.Fields(words[2])...), nil
+	case "sends-evidence":
+		return decode[planmode.ReportEvidence]([]byte(rest)), nil
+	case "accepts":
+		c := decode[planmode.Accept]([]byte("{" + strings.Trim(words[1], "{}") + "}"))
+		c.Step = must(strconv.Atoi(words[0]))
+		return c, nil
 	case "sends-call":
 		return decode[planmode.MakeCall]([]byte(rest)), nil
 	case "sends-response":
@@ -191,6 +201,8 @@ func (w *world) given(text string) error {
 	case "nothing":
 		*w = world{now: w.now, history: planmode.NewHistory()}
 		return nil
+	case "tracking":
+		lines = []string{`agent declares {"workspace":{"folder":"/shop"},"can":["diff","check","accept"]}`}
 	case "planning":
 		lines = []string{planning}
 	case "review":

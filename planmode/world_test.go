@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"planroom/internal/drift"
+	"planroom/internal/filediff"
 	"planroom/planmode"
 )
 
@@ -41,7 +43,7 @@ func (w *world) do(who string, commands ...planmode.Command) (planmode.Outcome, 
 	name, generation, _ := strings.Cut(who, "@")
 	in := planmode.Input{
 		Actor: planmode.Actor{ID: name, Name: name, Kind: planmode.Person},
-		Role:  planmode.Role(name), Now: w.now, Parse: parse, Inspect: inspect, Past: w.lookUp(commands),
+		Role:  planmode.Role(name), Now: w.now, Parse: parse, Inspect: inspect, Combine: filediff.Combine, Name: drift.Name, Past: w.lookUp(commands),
 	}
 	if name == "agent" {
 		// Not even the highest role may make a person of an agent.
@@ -76,6 +78,11 @@ func (w *world) lookUp(commands []planmode.Command) planmode.History {
 				past.Calls[id] = record
 			}
 		}
+		for _, key := range c.Needs().Diffs {
+			if diff, ok := w.history.Diffs[key]; ok {
+				past.Diffs[key] = diff
+			}
+		}
 		for _, key := range c.Needs().Keys {
 			if digest, ok := w.history.Keys[key]; ok {
 				past.Keys[key] = digest
@@ -92,6 +99,7 @@ func (w *world) restart() { w.state = decode[planmode.State](must(json.Marshal(w
 func (w *world) checkRebuild() error {
 	var state planmode.State
 	history := planmode.NewHistory()
+	history.Diffs = w.history.Diffs // which are stored beside the log, and not in it
 	for _, data := range w.log {
 		var err error
 		if state, err = state.Apply(decode[planmode.Event](data), history); err != nil {
@@ -133,6 +141,23 @@ func inspect(plan string, _ []planmode.Step, _ bool) []planmode.Warning {
 
 func call(name, id, arguments string) planmode.MakeCall {
 	return planmode.MakeCall{Name: planmode.CallName(name), ToolCallID: id, Arguments: json.RawMessage(arguments)}
+}
+
+// changes reports an attempt that rewrote the one line of each file.
+func changes(stepID string, attempt int, paths ...string) planmode.ReportEvidence {
+	c := planmode.ReportEvidence{ID: fmt.Sprint(stepID, attempt, paths), StepID: stepID, Attempt: attempt}
+	must(fmt.Sscanf(stepID, "p%dr", &c.PlanNumber))
+	from, to := fmt.Sprint("version ", attempt-1), fmt.Sprint("version ", attempt)
+	for _, path := range paths {
+		c.Files = append(c.Files, planmode.FileChange{
+			ChangedFile: planmode.ChangedFile{Path: path, Status: planmode.FileModified, Additions: 1, Deletions: 1},
+			Edits: []planmode.Edit{{
+				From: planmode.Version{Mode: planmode.ModeFile, ID: from}, To: planmode.Version{Mode: planmode.ModeFile, ID: to},
+				Hunks: []planmode.Hunk{{Old: 1, New: 1, Lines: []string{"-" + from + "\n", "+" + to + "\n"}}},
+			}},
+		})
+	}
+	return c
 }
 
 // respond puts the ids at the head of a payload, and leaves the rest as written.
