@@ -23,6 +23,7 @@ tags:
   - {name: Sessions, description: "A conversation with one agent, and its log."}
   - {name: Calls, description: "What an agent asks, and how people answer."}
   - {name: Comments, description: "Threads on a plan. They are read in the session's `plan`."}
+  - {name: Evidence, description: "What each step changed, and whether it works."}
   - {name: Sockets, description: "WebSockets, which only push. Each message is one frame of JSON text."}
   - {name: Sharing, description: "Who has which role in a session."}
   - {name: Runners, description: "Agents that people can start sessions on. A plain client needs none of this."}

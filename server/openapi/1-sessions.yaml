@@ -205,6 +205,8 @@ components:
         turn: {$ref: '#/components/schemas/Turn'}
         runner_id: {type: string}
         terminal: {type: string, description: "Names an agent that is driven from a terminal. People's messages then give `wrong_state`."}
+        workspace: {$ref: '#/components/schemas/Workspace'}
+        can: {$ref: '#/components/schemas/Abilities'}
         archived: {type: boolean}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time, description: "An agent's routine activity does not move it."}
@@ -228,7 +230,7 @@ components:
         cache_read: {type: integer, format: int64}
         cache_write: {type: integer, format: int64}
     Plan:
-      description: The latest plan, which may have ended. It is `null` before the first.
+      description: The latest plan, which may have ended. It is `null` before the first. Its evidence is that of all its attempts.
       nullable: true
       type: object
       required: [number, revision, status, steps, text]
@@ -238,6 +240,13 @@ components:
         status: {$ref: '#/components/schemas/PlanStatus'}
         execution: {$ref: '#/components/schemas/Execution'}
         selected_option: {type: string}
+        pause_on_drift: {type: boolean}
+        required_check: {type: string, description: "The command that must pass after each step."}
+        diff: {$ref: '#/components/schemas/DiffCounts'}
+        check: {$ref: '#/components/schemas/Check'}
+        untracked: {type: string}
+        overlapped: {type: boolean}
+        late: {type: boolean}
         external: {type: boolean, description: "Marks a cancelled plan that the agent says was approved, or left behind, in its terminal."}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         text: {type: string, description: "Markdown."}
@@ -272,6 +281,8 @@ components:
       type: string
       x-extensible-enum: [manual, auto]
     Step:
+      description: Its evidence is that of its attempts together, once the last has been reported.
+      allOf: [{$ref: '#/components/schemas/Evidence'}]
       type: object
       required: [id, number, title, body, status]
       properties:
@@ -291,6 +302,7 @@ components:
         attempt: {type: integer, description: "How often it has been started."}
         summary: {type: string, description: "What the agent said of the last attempt."}
         interrupted: {type: boolean, description: "The attempt failed with an outcome that nobody knows."}
+        accepted_by: {$ref: '#/components/schemas/Actor'}
         started: {$ref: '#/components/schemas/Moment'}
         ended: {$ref: '#/components/schemas/Moment'}
     Moment:

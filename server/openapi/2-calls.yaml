@@ -202,7 +202,7 @@ components:
         |---|---|
         | `enter_plan_mode` | `entered`, `message` |
         | `exit_plan_mode` | `exited`, `message`; perhaps `plan`, `execution`, `feedback`, `selected_option`, `warnings` |
-        | `next_step` | `action`: `execute` (with `step`, `attempt`), `skip` (with `step`; ask again), `revise` (with `feedback`), `cancel` or `done` |
+        | `next_step` | `action`: `execute` (with `step`, `attempt`; perhaps `failure`, `feedback`), `skip` or `accept` (with `step`; ask again), `revise` (with `feedback`), `cancel` or `done` |
         | `finish_step` | none |
         | `ask_user` | `answers` |
         | `approve_tool` | `approved`; perhaps `feedback` |
@@ -217,11 +217,12 @@ components:
         plan: {type: string, description: "The text to carry out, with any edits."}
         execution: {$ref: '#/components/schemas/Execution'}
         selected_option: {type: string}
-        action: {type: string, x-extensible-enum: [execute, skip, revise, cancel, done]}
+        action: {type: string, x-extensible-enum: [execute, skip, accept, revise, cancel, done]}
         step: {$ref: '#/components/schemas/Step'}
         attempt: {type: integer}
+        failure: {type: string, description: "With a retry, the summary of the attempt that failed."}
         feedback: {type: string, description: "What the reviewer wrote, and then the open comments in words."}
-        comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those that were open when a plan was decided or revised."}
+        comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those that were open when a plan was decided or revised. With `execute`, those on diffs that had not been sent."}
         answers: {type: array, items: {type: string}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, description: "Those of the revision that was decided."}
 
@@ -260,7 +261,7 @@ components:
         approved: {type: boolean}
     ExitResponse:
       allOf: [{$ref: '#/components/schemas/CallRef'}]
-      description: Only an approval may have `execution`, `plan` or `selected_option`.
+      description: Only an approval may have `execution`, `plan`, `selected_option`, `pause_on_drift` or `check`.
       type: object
       required: [approved]
       properties:
@@ -269,6 +270,12 @@ components:
         execution: {$ref: '#/components/schemas/Execution'}
         plan: {type: string, description: "The plan with the reviewer's edits. It needs the role `editor`."}
         selected_option: {type: string, description: "The label of an approach."}
+        pause_on_drift: {type: boolean, description: "Auto becomes Manual after a step that changed a file which the plan does not name, or that was not tracked, or overlapped."}
+        check:
+          description: |
+            A command of up to 2,000 characters that must pass after each step, beside the agent's own. Left out, it is the waiting call's `check`, and empty it removes that.
+            Changing it needs the role `editor`, and is an edit under the second-approver rule.
+          type: string
         revision: {type: integer, description: "The one that was read. Under the second-approver rule, approving a person's edit needs it."}
         comments_seen:
           description: |

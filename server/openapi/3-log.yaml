@@ -179,6 +179,7 @@ components:
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         review: {$ref: '#/components/schemas/Review'}
     Review:
+      allOf: [{$ref: '#/components/schemas/Guards'}]
       type: object
       required: [state]
       properties:

@@ -26,6 +26,16 @@ components:
         - description: What the agent needs to resume.
           properties: {type: {enum: [activity]}, name: {enum: [provider_state]}, payload: {$ref: '#/components/schemas/ProviderState'}}
 
+        # Evidence.
+        - description: The agent said where it works, and what it can do.
+          properties: {type: {enum: [activity]}, name: {enum: [setup_declared]}, payload: {$ref: '#/components/schemas/Setup'}}
+        - description: An attempt was reported.
+          properties: {type: {enum: [activity]}, name: {enum: [evidence_reported]}, payload: {$ref: '#/components/schemas/EvidenceReported'}}
+        - description: Files changed outside any step.
+          properties: {type: {enum: [activity]}, name: {enum: [outside_changed]}, payload: {$ref: '#/components/schemas/OutsideChanged'}}
+        - description: A person completed a failed step on their own word.
+          properties: {type: {enum: [activity]}, name: {enum: [step_accepted]}, payload: {$ref: '#/components/schemas/StepAccepted'}}
+
         # Comments.
         - description: A person commented on the plan.
           properties: {type: {enum: [activity]}, name: {enum: [comment_added]}, payload: {$ref: '#/components/schemas/CommentAdded'}}
@@ -131,6 +141,7 @@ components:
         revision: {type: integer}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+        check: {type: string, description: "The one that an approval requires, unless it names another. It comes from an earlier revision, or from an edit."}
         plan_options: {type: array, items: {$ref: '#/components/schemas/PlanOption'}}
     StepPrompt:
       allOf: [{$ref: '#/components/schemas/Prompt'}]
@@ -178,6 +189,7 @@ components:
         execution: {type: string, description: "Empty for a plan that is not approved.", x-extensible-enum: [manual, auto, ""]}
         step: {$ref: '#/components/schemas/Step'}
         paused: {type: boolean, description: "The event's actor has turned Auto into Manual."}
+        drifted_step: {type: integer, description: "The step after which the server did so, for `pause_on_drift`."}
     PlanEdited:
       allOf: [{$ref: '#/components/schemas/CallRef'}]
       type: object

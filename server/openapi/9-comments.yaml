@@ -5,7 +5,7 @@ paths:
     post:
       operationId: addComment
       tags: [Comments]
-      summary: Comment on a step, a range of the text or a quote
+      summary: Comment on a step, a range of the text, a quote or a line of a diff
       description: An approver; in a Runbook session, an editor. A revision that has been replaced gives `wrong_state`.
       requestBody:
         required: true
@@ -70,7 +70,7 @@ paths:
 components:
   schemas:
     NewComment:
-      description: Give either `step`, or `source` and perhaps a `quote`.
+      description: Give one of `step`, `source` and `diff`. The last two may have a `quote`.
       type: object
       additionalProperties: false
       required: [plan_number, revision, text]
@@ -81,7 +81,8 @@ components:
         running: {type: boolean, description: "Says that the sender knows the plan to be approved. Without it, a running plan gives `wrong_state`."}
         step: {type: integer, description: "A step's number."}
         source: {$ref: '#/components/schemas/TextRange'}
-        quote: {type: string, description: "Up to 2,000 characters from within `source`, as rendered or as Markdown."}
+        diff: {$ref: '#/components/schemas/DiffLine'}
+        quote: {type: string, description: "Up to 2,000 characters from within `source`, as rendered or as Markdown. With `diff`, the whole line as it was read."}
         text: {type: string, description: "Up to 4,000 characters."}
       example: {id: note-1, plan_number: 1, revision: 1, step: 2, text: Take a backup first.}
     NewReply:
@@ -115,7 +116,7 @@ components:
         text: {type: string}
         by: {$ref: '#/components/schemas/Actor'}
         at: {type: string, format: date-time}
-        about: {type: string, description: "The quote, the range's Markdown or the step's title, as its author saw it. Up to 2,000 characters."}
+        about: {type: string, description: "The quote, the range's Markdown, the line or the step's title, as its author saw it. Up to 2,000 characters."}
         selection: {type: boolean, description: "Says that `about` is a quote."}
         anchor: {$ref: '#/components/schemas/Anchor'}
         replies: {type: array, items: {$ref: '#/components/schemas/Remark'}}
@@ -134,6 +135,7 @@ components:
       properties:
         step_id: {type: string, description: "The step that it is on, or that holds its text."}
         source: {$ref: '#/components/schemas/TextRange'}
+        diff: {$ref: '#/components/schemas/DiffLine'}
         outdated: {type: boolean, description: "Says that its text is gone."}
     CommentAdded:
       type: object

@@ -30,7 +30,7 @@ func TestSchemasHaveTheFieldsOfTheirTypes(t *testing.T) {
 	for names, value := range map[string]any{
 		"Session": wire.Session{}, "Sessions": wire.Sessions{}, "NewSession": wire.NewSession{}, "Turn": planmode.Turn{},
 		"NewMessage": planmode.SendMessage{}, "Cancel": planmode.Cancel{}, "Interrupt": planmode.Interrupt{}, "WaitingCall": wire.WaitingCall{},
-		"Plan": planmode.Plan{}, "Step": planmode.Step{}, "PlanFact": planmode.Fact{}, "Review": planmode.Review{},
+		"Plan": planmode.Plan{}, "Step Evidence Doubts": planmode.Step{}, "PlanFact": planmode.Fact{}, "Review Guards": planmode.Review{},
 		"Record": wire.Record{}, "RecordEntry": wire.RecordEntry{}, "RecordStep": wire.RecordStep{}, "Attempt": wire.Attempt{},
 		"Found": wire.Found{}, "Hit": wire.Hit{},
 
@@ -52,6 +52,11 @@ func TestSchemasHaveTheFieldsOfTheirTypes(t *testing.T) {
 		"Comment": planmode.Comment{}, "Remark": planmode.Remark{}, "Anchor": planmode.Anchor{}, "NewComment": planmode.AddComment{},
 		"NewReply": planmode.ReplyToComment{}, "CommentChange": planmode.ResolveComment{}, "CommentAdded": planmode.CommentAdded{},
 		"CommentChanged": planmode.CommentChanged{}, "CommentsMoved": planmode.CommentsMoved{},
+
+		"Setup": planmode.Setup{}, "Workspace": planmode.Workspace{}, "AttemptSeen": planmode.Accept{}, "Diff Doubts": wire.Diff{},
+		"EvidenceReport Doubts": planmode.ReportEvidence{}, "FileChange ChangedFile": planmode.FileChange{}, "Hunk": planmode.Hunk{},
+		"EvidenceReported Evidence Doubts": planmode.EvidenceReported{}, "Check": planmode.Check{}, "DiffCounts": planmode.Counts{},
+		"OutsideChanged": planmode.OutsideChanged{}, "StepAccepted": planmode.StepAccepted{}, "DiffLine": planmode.DiffLine{},
 
 		"Sharing": wire.Sharing{}, "Link": planmode.Link{}, "NewShareLink": wire.NewShareLink{},
 		"Runner": wire.Runner{}, "Registration": wire.Registration{},

@@ -131,7 +131,7 @@ func (s scene) get(name string) string { return s.once(name, func() string { ret
 func (s scene) make(name string) string {
 	s.t.Helper()
 	switch name {
-	case "session", "running", "idle", "archived", "assigned":
+	case "session", "running", "failed", "idle", "archived", "assigned":
 		return s.makeSession(name).id
 	case "link": // of $idle
 		return s.session(s.get("idle")).person.post("/links", `{"role":"viewer"}`).is(201).text("id")
@@ -164,24 +164,30 @@ func (s scene) make(name string) string {
 	return ""
 }
 
-// makeSession returns a session that is in review, running a step in Auto, idle,
+// makeSession returns a session that is in review, running a step in Auto, stopped at its failure, idle,
 // archived, or assigned to the scene's runner.
 func (s scene) makeSession(kind string) session {
 	s.t.Helper()
-	draft := fmt.Sprintf(`"title":%q,"plan_mode":%t`, sessionTitle, kind == "session" || kind == "running")
+	stepped := kind == "running" || kind == "failed"
+	draft := fmt.Sprintf(`"title":%q,"plan_mode":%t`, sessionTitle, kind == "session" || stepped)
 	if kind == "assigned" {
 		draft += fmt.Sprintf(`,"runner_id":%q`, s.get("runner"))
 	}
 	made := s.newSession("{" + draft + "}")
 	switch kind {
-	case "session", "running":
+	case "session", "running", "failed":
 		made.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)
 	case "archived":
 		defer func() { made.person.post("/archive", `{}`).is(200) }()
 	}
-	if kind == "running" {
+	if stepped {
 		made.respond("exit_plan_mode", "review", `"approved":true,"execution":"auto"`).is(200)
 		made.call("next_step", "step", `{}`).ok(`{"state":"resolved"}`)
+	}
+	if kind == "failed" {
+		made.agent.post("/setup", setup).is(200)
+		made.agent.post("/evidence", evidence("a.go")).is(200)
+		made.call("finish_step", "finish", `{"step":1,"status":"failed"}`).is(200)
 	}
 	for _, role := range []string{"editor", "approver", "viewer"} {
 		made.person.send("PUT", "/members/"+s.users[role], fmt.Sprintf(`{"role":%q}`, role)).is(200)
