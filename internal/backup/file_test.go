@@ -38,7 +38,10 @@ func TestAnyDamageIsRefusedBeforeTheStoreIsOpened(t *testing.T) {
 	file := export(t, filled(t))
 	for i := range len(file) - 1 {
 		for _, damaged := range []string{file[:i], file[:i] + string([]byte{file[i] ^ 1}) + file[i+1:]} {
-			if err := refusal(t, damaged); !errors.Is(err, backup.ErrDamaged) && !errors.Is(err, backup.ErrNotBackup) {
+			err := refusal(t, damaged)
+			// A header that claims a later format is believed, since that format may end differently.
+			later := strings.HasSuffix(file[:i], `"store_format":`) && errors.Is(err, store.ErrNewerFormat)
+			if !later && !errors.Is(err, backup.ErrDamaged) && !errors.Is(err, backup.ErrNotBackup) {
 				t.Fatalf("damage at byte %d: error %v", i, err)
 			}
 		}
@@ -68,7 +71,7 @@ func TestWhatNoExportWritesIsRefusedDespiteItsChecksum(t *testing.T) {
 }
 
 func TestANewerFileIsRefused(t *testing.T) {
-	for _, header := range []string{`{"planroom_backup":2,"created_at":0}`, `{"planroom_backup":1,"store_format":2}`} {
+	for _, header := range []string{`{"planroom_backup":2,"created_at":0}`, `{"planroom_backup":1,"store_format":3}`} {
 		check(t, refusal(t, seal(header+"\n")), store.ErrNewerFormat)
 	}
 }

@@ -73,6 +73,10 @@ func claim(ctx context.Context, db store.Store) (version string, err error) {
 	if errors.Is(err, store.ErrNotFound) {
 		err = checkEmpty(ctx, db)
 	}
+	if err == nil {
+		// No sooner, or an import that is refused would shut out the older servers that use the store.
+		err = db.Upgrade(ctx)
+	}
 	if err != nil {
 		return "", err
 	}

@@ -105,6 +105,10 @@ func (f *serverFlags) serve(cmd *cobra.Command, beside func(context.Context, sta
 		return err
 	}
 	defer l.Close() //nolint:errcheck // Serve closes it, if it gets that far
+	// Only now, so that a start that fails on its address leaves the store to an older release.
+	if err := db.Upgrade(ctx); err != nil {
+		return err
+	}
 	if cfg.MetricsListener, err = f.listener(ctx); err != nil {
 		return err
 	}

@@ -14,7 +14,10 @@ import (
 // FormatVersion is written into every store. It covers the back end's layout
 // and the encoding of events, entries and records, but not of snapshots, which
 // can be thrown away. A store with a higher version is refused.
-const FormatVersion = 1
+//
+// Format 2 has the layout of format 1. Its sessions may hold what a release of
+// format 1 would overlook, such as a check that an approval requires.
+const FormatVersion = 2
 
 var (
 	// ErrNotFound means that there is no such record.
@@ -36,6 +39,10 @@ type Store interface {
 	Records
 	Inventory
 	Bus
+	// Upgrade marks a store of an older format as being of [FormatVersion], so that
+	// older releases refuse it. Opening does not, so that reading a store leaves it
+	// as it was. Call it before writing.
+	Upgrade(ctx context.Context) error
 	// Ping reports whether the database can be reached.
 	Ping(ctx context.Context) error
 	Close() error

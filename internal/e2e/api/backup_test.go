@@ -90,6 +90,27 @@ func TestABackupOfVersion1IsStillImported(t *testing.T) {
 	person.get("/sessions/" + id + "/transcript/plan").ok(`{"plans":[{"review":{"state":"rejected"}},{"review":{"state":"approved"}}]}`)
 }
 
+func TestOnlyAWriterStampsAnOlderStore(t *testing.T) {
+	t.Parallel()
+	const key = "planroom:{store}:identity"
+	fixture, err := filepath.Abs("testdata/backup-1.jsonl")
+	check(t, err)
+	redis, m := redistest.Start(t), rig.NewMachine(t)
+	leaves := func(want, what string, run func()) {
+		t.Helper()
+		redis.Do("SET", key, "1 ID")
+		run()
+		if got := redis.Do("GET", key); got != want {
+			t.Errorf("%s left the identity %q, want %q", what, got, want)
+		}
+	}
+	leaves("2 ID", "an import", func() { exits(t, m.Start("import", fixture, "--redis", redis.URL), 0, "Imported") })
+	leaves("1 ID", "a refused import", func() { exits(t, m.Start("import", fixture, "--redis", redis.URL), 2, "not empty") })
+	leaves("1 ID", "an export", func() { exits(t, m.Start("export", "copy", "--redis", redis.URL), 0, "Exported") })
+	leaves("1 ID", "a failed start", func() { exits(t, m.Start("serve", "--listen", redis.Addr, "--redis", redis.URL), 2, "in use") })
+	leaves("2 ID", "a server", func() { m.Serve("--redis", redis.URL) })
+}
+
 func TestANamedFolderWinsOverTheVariableForRedis(t *testing.T) {
 	t.Parallel()
 	fixture, err := filepath.Abs("testdata/backup-1.jsonl")

@@ -94,6 +94,9 @@ func adopt(db *bbolt.DB) error {
 	return errors.Join(dir.Sync(), dir.Close())
 }
 
+// Upgrade implements [store.Store].
+func (s *Store) Upgrade(context.Context) error { return classify(s.db.Update(stamp)) }
+
 // Ping implements [store.Store].
 func (s *Store) Ping(ctx context.Context) error {
 	return s.read(ctx, func(*bbolt.Tx) error { return nil })

@@ -58,6 +58,10 @@ func prepare(tx *bbolt.Tx) error {
 			return err
 		}
 	}
+	return stamp(tx)
+}
+
+func stamp(tx *bbolt.Tx) error {
 	return top(tx, metaBucket).Put([]byte(formatKey), []byte(strconv.Itoa(store.FormatVersion)))
 }
 

@@ -45,7 +45,7 @@ func TestLayoutIsFixed(t *testing.T) {
 	want := []string{
 		`counts/ "user\x00all\x00" ` + one,
 		`lists/ "user\x00all\x00sort\x00u1" "u1"`,
-		`meta/ "format" "1"`,
+		`meta/ "format" "2"`,
 		`outbox/ "s1" "ep"`,
 		`records/ "user\x00u1" "\x011\x05value\x03all\x04sort"`,
 		`sessions/s1/entries/ "=key" "entry"`,
@@ -60,6 +60,23 @@ func TestLayoutIsFixed(t *testing.T) {
 	}))
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("layout (-want +got):\n%s", diff)
+	}
+}
+
+func TestOnlyUpgradeStampsAnOlderFile(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	must(t, s.db.Update(func(tx *bbolt.Tx) error { return top(tx, metaBucket).Put([]byte(formatKey), []byte("1")) }))
+	for _, want := range []string{"1", "2"} {
+		must(t, s.Close())
+		s = open(t, dir)
+		must(t, s.db.View(func(tx *bbolt.Tx) error {
+			if got := string(get(top(tx, metaBucket), []byte(formatKey))); got != want {
+				t.Errorf("the format is %s, want %s", got, want)
+			}
+			return nil
+		}))
+		must(t, s.Upgrade(t.Context()))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"os"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"planroom/internal/store"
 	"planroom/internal/store/redis/redistest"
 )
@@ -47,6 +49,47 @@ func TestFormat1StillOpens(t *testing.T) {
 	server.Do("XDEL", "planroom:{session:a%3Ab}:events", "1-0")
 	_, err = s.Events(ctx, "a:b", 0, 10)
 	fails(t, err, store.ErrUnavailable, "events are missing")
+}
+
+func TestReplicasUpgradeFormat1Together(t *testing.T) {
+	t.Parallel()
+	server, key := redistest.Start(t), keyspace("planroom").identity()
+	server.Do("SET", key, "1 ID")
+	reader := open(t, server.URL)
+	ok(t, reader.Ping(t.Context()))
+	equal(t, "identity once opened", server.Do("GET", key), any("1 ID"))
+
+	var group errgroup.Group
+	for _, s := range []*Store{open(t, server.URL), open(t, server.URL), open(t, server.URL)} {
+		group.Go(func() error { return s.Upgrade(t.Context()) })
+	}
+	ok(t, group.Wait())
+	equal(t, "identity once upgraded", server.Do("GET", key), any("2 ID"))
+	ok(t, reader.Ping(t.Context()))
+
+	// A replica that read format 1 just before a later release stamped it must not stamp it back.
+	server.Do("SET", key, "3 ID")
+	identity, err := reader.scripts.stamp.Run(t.Context(), reader.client, []string{key}, "1 ID", "2 ID").Text()
+	ok(t, err)
+	equal(t, "identity after a late stamp", identity, "3 ID")
+}
+
+func TestARestoredFormat1IsStampedBeforeItIsWritten(t *testing.T) {
+	t.Parallel()
+	server, key := redistest.Start(t), keyspace("planroom").identity()
+	server.Do("SET", key, "1 ID")
+	s := open(t, server.URL)
+	ok(t, s.Upgrade(t.Context()))
+
+	server.Do("SET", key, "1 ID")
+	server.Kill()
+	server.Restart()
+	eventually(t, "a write", func() bool { return s.Append(t.Context(), next(store.Position{})) == nil })
+	equal(t, "identity", server.Do("GET", key), any("2 ID"))
+
+	server.Do("SET", key, "1 OTHER")
+	fails(t, s.Ping(t.Context()), store.ErrUnavailable, "the data is gone")
+	equal(t, "another installation's identity", server.Do("GET", key), any("1 OTHER"))
 }
 
 func TestOtherFormatsAreRefused(t *testing.T) {

@@ -36,31 +36,36 @@ func (s *Store) adopt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	text, _, _ := strings.Cut(identity, " ")
-	switch version, err := strconv.Atoi(text); {
-	case err != nil || version < 1:
-		return errDamaged
+	version, id := parseIdentity(identity)
+	switch {
 	case version > store.FormatVersion:
 		return fmt.Errorf("the data was %w (format %d; this one reads up to %d): upgrade Planroom",
 			store.ErrNewerFormat, version, store.FormatVersion)
+	case id == "":
+		return errDamaged
 	}
-	s.identity.Store(&identity)
+	s.id.Store(&id)
 	return nil
+}
+
+// Upgrade implements [store.Store]. It keeps the id, so replicas may all do it
+// at once. Those of an older release refuse the data at their next look.
+func (s *Store) Upgrade(ctx context.Context) error {
+	s.upgraded.Store(true)
+	return s.verify(ctx)
 }
 
 // admit checks each new connection. A restart or a failover breaks the old
 // ones, so no command reaches a Redis that came back empty.
 func (s *Store) admit(ctx context.Context, conn *goredis.Conn) error {
-	if s.identity.Load() == nil {
+	if s.id.Load() == nil {
 		return nil
 	}
-	return s.recognise(conn.Get(ctx, s.keys.identity()).Result())
+	return s.recognise(ctx, conn)
 }
 
 func (s *Store) verify(ctx context.Context) error {
-	return attempt(ctx, func(ctx context.Context) error {
-		return s.recognise(s.client.Get(ctx, s.keys.identity()).Result())
-	})
+	return attempt(ctx, func(ctx context.Context) error { return s.recognise(ctx, s.client) })
 }
 
 // watch notices a database that was flushed, and one that has been restored.
@@ -75,24 +80,41 @@ func (s *Store) watch(ctx context.Context) {
 	}
 }
 
-// recognise judges a reading of the identity, and remembers the verdict.
-func (s *Store) recognise(identity string, err error) error {
+// recognise reads the identity through conn, judges it, and remembers the verdict.
+func (s *Store) recognise(ctx context.Context, conn goredis.Cmdable) error {
+	key, ours := s.keys.identity(), *s.id.Load()
+	identity, err := conn.Get(ctx, key).Result()
+	version, id := parseIdentity(identity)
+	// A failover or a restore can bring back the older format, with the same id.
+	if id == ours && version < store.FormatVersion && s.upgraded.Load() {
+		identity, err = s.scripts.stamp.Run(ctx, conn, []string{key}, identity, fmt.Sprint(store.FormatVersion, " ", id)).Text()
+		version, id = parseIdentity(identity)
+	}
 	if err != nil && !errors.Is(err, goredis.Nil) {
 		return err
 	}
-	if identity == *s.identity.Load() {
+	refusal := errEmptied
+	switch {
+	case version > store.FormatVersion:
+		refusal = fmt.Errorf("the data is now %w: upgrade this replica", store.ErrNewerFormat)
+	case id == ours:
 		if s.refusal.Swap(nil) != nil {
 			s.log.Info("the data is back in Redis")
 		}
 		return nil
 	}
-	refusal := errEmptied
-	text, _, _ := strings.Cut(identity, " ")
-	if version, _ := strconv.Atoi(text); version > store.FormatVersion {
-		refusal = fmt.Errorf("the data is now %w: upgrade this replica", store.ErrNewerFormat)
-	}
 	if s.refusal.Swap(&refusal) == nil {
 		s.log.Error("refusing to use Redis", "error", refusal)
 	}
 	return refusal
+}
+
+// parseIdentity returns no id for text that is not an identity.
+func parseIdentity(identity string) (version int, id string) {
+	text, id, _ := strings.Cut(identity, " ")
+	version, err := strconv.Atoi(text)
+	if err != nil || version < 1 {
+		return 0, ""
+	}
+	return version, id
 }

@@ -99,6 +99,7 @@ func TestCallsKeepTheirDeadline(t *testing.T) {
 	link := newLink(t, redistest.Start(t).Addr)
 	s := open(t, link.url)
 	patient := &Store{client: s.client.WithTimeout(time.Minute), keys: s.keys}
+	patient.id.Store(s.id.Load())
 	link.stalled.Store(true)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()

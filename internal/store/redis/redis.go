@@ -41,10 +41,12 @@ type Store struct {
 	scripts scripts
 	log     *slog.Logger
 
-	// identity is that of the data as it was opened, and refusal says why what
+	// id is that of the data as it was opened, and refusal says why what
 	// Redis holds now is not that data.
-	identity atomic.Pointer[string]
-	refusal  atomic.Pointer[error]
+	id      atomic.Pointer[string]
+	refusal atomic.Pointer[error]
+	// upgraded means that the data is to be stamped whenever it is seen in an older format.
+	upgraded atomic.Bool
 
 	// writes has one reader at a time, and room for a group.
 	writes chan *write

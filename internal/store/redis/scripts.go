@@ -15,7 +15,7 @@ var lua embed.FS
 // scripts are the atomic steps. Redis does not undo a script that fails, so each
 // makes all its checks before its first write.
 type scripts struct {
-	adopt                                          *goredis.Script
+	adopt, stamp                                   *goredis.Script
 	append, remove, settle, view, events, contents *goredis.Script
 	get, write, list                               *goredis.Script
 }
@@ -34,6 +34,7 @@ func newScripts() scripts {
 	}
 	return scripts{
 		adopt:    join("adopt"),
+		stamp:    join("stamp"),
 		append:   join("session", "append"),
 		remove:   join("session", "remove"),
 		settle:   join("session", "settle"),
