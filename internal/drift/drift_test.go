@@ -57,7 +57,7 @@ func TestWhatAPlanNames(t *testing.T) {
 		{fenced("// src/a.ts", `import x from "src/lib"`, "const all = glob('**/*.ts')"), "src/a.ts", "src/lib/x.ts"},
 		{fenced("mkdir -p db/seeds && ls web/css/", "echo hi > a.txt"), "db/seeds/a.sql|a.txt", "web/css/a.css"},
 
-		{"Edit a.go. Run `go test ./...`, `go test ./auth/...` and `pytest tests/unit/ tests/test_a.py`.", "tests/test_a.py", "b.go|auth/b.go|tests/unit/b.py"},
+		{"Edit a.go. Run `go test ./...`, `go test ./auth/...`, again on `./auth/...`, and `pytest tests/unit/ tests/test_a.py`.", "tests/test_a.py", "b.go|auth/b.go|tests/unit/b.py"},
 		{"Edit a.go, run go test -run X ./auth/jwt and then change web/css/.\n" + fenced(`pytest \`, "  tests/unit/"), "web/css/a.css", "auth/jwt/b.go|tests/unit/b.py"},
 		{"Edit a.go in `.`, `./`, `..`, `/`, `*`, `**`, `**/*`, `*.*`, **bold** * and ./*", "", "b.go|x/b.go|bold|x/bold"},
 		{"In a.go, serve `/api/v1`, /api/* and https://example.com/docs/b.md, as [this](https://example.com/c.md) does.", "", "api/v1/b.go|api/b.go|docs/b.md|c.md"},

@@ -72,6 +72,10 @@ func TestCombine(t *testing.T) {
 		"binary back":   {withhold(binary, step("a", "a", one, two)), withhold(binary, step("a", "a", two, one)), nil},
 		"secret twice":  {withhold(secret, step("a", "a", one, two)), withhold(secret, step("a", "a", two, three)), counted(2, 2, withhold(secret, step("a", "a", one, three)))},
 		"secret remade": {withhold(secret, step("a", "a", one, none)), withhold(secret, step("a", "a", none, two)), withhold(secret, step("a", "a", one, two))},
+		"secret, then shown": {
+			withhold(secret, step(".env", "a", one, two)), step("a", "a", two, three),
+			withhold(secret, list(change(".env", "a", rewrite(one, two), rewrite(two, three)))),
+		},
 		"secret wins": {
 			withhold(secret, step(".env", "a", one, two)), withhold(binary, step("a", "a", two, three)),
 			withhold(secret, list(change(".env", "a", rewrite(one, two), rewrite(two, three)))),
@@ -131,6 +135,14 @@ func TestLinesThatCameBackAreNotCounted(t *testing.T) {
 		if diff := cmp.Diff(c.want, filediff.Combine(c.earlier, c.later)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
+	}
+}
+
+func TestManySmallChangesStaySmall(t *testing.T) {
+	lines := strings.Repeat("-a,+b, c, d,", 300) + " e"
+	got := filediff.Combine(hunked("1", "2", hunk(1, 1, lines)), hunked("2", "3", hunk(1, 1, "+f, b, c, d")))
+	if f := got[0]; len(f.Edits) != 1 || f.Additions != 301 || f.Deletions != 300 {
+		t.Errorf("got +%d -%d in %d edits, want +301 -300 in one", f.Additions, f.Deletions, len(f.Edits))
 	}
 }
 
