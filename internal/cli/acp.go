@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/acp"
+	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
 
@@ -34,9 +35,9 @@ func (f *acpFlags) choose() (starter, error) {
 	}
 	return func(_ context.Context, at site) (hosted, error) {
 		name := command.Name()
-		fmt.Fprintf(at.out, "Agent: %s, working in %s\nIt runs its own tools, outside Planroom's sandbox.\n", printable(name), printable(at.workspace))
+		fmt.Fprintf(at.out, "Agent: %s, working in %s\nIt runs its own tools, outside Planroom's sandbox.\n", show.Printable(name), show.Printable(at.workspace))
 		if _, err := command.Locate(); err != nil {
-			fmt.Fprintln(at.out, printable(err.Error()))
+			fmt.Fprintln(at.out, show.Printable(err.Error()))
 		}
 		agent, err := acp.New(acp.Config{Command: command, Workspace: at.workspace, Idle: f.idle})
 		return hosted{kind: planmode.KindACP, name: name, agent: agent}, err

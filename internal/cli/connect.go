@@ -16,6 +16,7 @@ import (
 	"planroom/internal/agent/claude/settings"
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/credentials"
+	"planroom/internal/agent/show"
 )
 
 // connection is what `connect claude` was asked for.
@@ -86,7 +87,7 @@ func (c connection) run(cmd *cobra.Command) error {
 	c.explain(cmd.OutOrStdout(), path, command.Server, changed)
 	for _, warning := range append(c.conflicts(command), warning) {
 		if warning != "" {
-			cmd.PrintErrln("Warning:", printable(warning))
+			cmd.PrintErrln("Warning:", show.Printable(warning))
 		}
 	}
 	return nil
@@ -98,13 +99,13 @@ func (c connection) disconnect(w io.Writer, path string, file *settings.File, co
 	case err != nil:
 		return err
 	case changed:
-		fmt.Fprintf(w, "Removed Planroom's hooks from %s. Restart Claude Code if it is running.\n", printable(path))
+		fmt.Fprintf(w, "Removed Planroom's hooks from %s. Restart Claude Code if it is running.\n", show.Printable(path))
 	default:
-		fmt.Fprintf(w, "%s has no hooks of Planroom's.\n", printable(path))
+		fmt.Fprintf(w, "%s has no hooks of Planroom's.\n", show.Printable(path))
 	}
 	if otherPath, other := c.otherScope(); other != nil {
 		if found, _ := other.Has(command); found {
-			fmt.Fprintf(w, "They are still in %s. To remove those: %s\n", printable(otherPath), removal(!c.user))
+			fmt.Fprintf(w, "They are still in %s. To remove those: %s\n", show.Printable(otherPath), removal(!c.user))
 		}
 	}
 	return nil
@@ -135,9 +136,9 @@ func (c connection) settleServer(cmd *cobra.Command) (server, warning string, er
 
 func (c connection) explain(w io.Writer, path, server string, changed bool) {
 	if changed {
-		fmt.Fprintf(w, "Added Planroom's hooks to %s. Restart Claude Code if it is running.\n", printable(path))
+		fmt.Fprintf(w, "Added Planroom's hooks to %s. Restart Claude Code if it is running.\n", show.Printable(path))
 	} else {
-		fmt.Fprintf(w, "Planroom's hooks are in %s already.\n", printable(path))
+		fmt.Fprintf(w, "Planroom's hooks are in %s already.\n", show.Printable(path))
 	}
 	if !c.user {
 		fmt.Fprintln(w, "That file is yours alone: keep it out of version control. It holds no token.")
@@ -147,7 +148,7 @@ func (c connection) explain(w io.Writer, path, server string, changed bool) {
 		diffs = ""
 	}
 	if c.tracking.check != "" {
-		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", printable(c.tracking.check))
+		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(c.tracking.check))
 	}
 	fmt.Fprintf(w, `
 Once a conversation starts planning, this is sent to %s, and shown to
@@ -157,7 +158,7 @@ everyone who may see the session:
 A conversation that never plans sends nothing.
 
 To undo this: %s
-`, printable(cmp.Or(server, "the server that you log in to")), diffs, removal(c.user))
+`, show.Printable(cmp.Or(server, "the server that you log in to")), diffs, removal(c.user))
 }
 
 // conflicts tells of settings that would keep the hooks from working.

@@ -9,6 +9,7 @@ import (
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/credentials"
+	"planroom/internal/agent/show"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -68,7 +69,7 @@ func newClient(server, token string, stderr io.Writer) (*client.Client, error) {
 	}
 	c.OnLink = func(err error) {
 		if err != nil {
-			fmt.Fprintf(stderr, "Waiting for the server: %s\n", printable(err.Error()))
+			fmt.Fprintf(stderr, "Waiting for the server: %s\n", show.Printable(err.Error()))
 			return
 		}
 		fmt.Fprintln(stderr, "The server is answering.")

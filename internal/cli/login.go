@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/credentials"
+	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
 
@@ -41,7 +42,7 @@ func login(ctx context.Context, server string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(stdout, "Open %s\nCheck that it shows the code %s, and confirm.\n", printable(started.URL), printable(started.Code))
+	fmt.Fprintf(stdout, "Open %s\nCheck that it shows the code %s, and confirm.\n", show.Printable(started.URL), show.Printable(started.Code))
 
 	token, err := c.CollectLogin(ctx, started)
 	switch {

@@ -18,6 +18,7 @@ import (
 	"planroom/internal/agent/llm/openai"
 	"planroom/internal/agent/model"
 	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/show"
 	"planroom/internal/textfile"
 	"planroom/planmode"
 )
@@ -91,7 +92,7 @@ func startModel(ctx context.Context, at site, name string, agent model.Agent) (_
 		const effect = "While the model plans, each command waits for a person. Whatever is approved runs unconfined."
 		notice, report = "No sandbox: "+cause+". "+effect, "Sandbox: none ("+cause+").\n"+effect
 	}
-	_, _ = fmt.Fprintf(at.out, "Model: %s, working in %s\n%s\n", name, printable(at.workspace), printable(report)) // it runs, heard or not
+	_, _ = fmt.Fprintf(at.out, "Model: %s, working in %s\n%s\n", name, show.Printable(at.workspace), show.Printable(report)) // it runs, heard or not
 	h := hosted{kind: planmode.KindModel, name: name, notice: notice, agent: agent}
 	if agent.Sandbox != nil {
 		h.confine = agent.Confine

@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"planroom/internal/agent/show"
 )
 
 // exitFailure is the status of any error. 1 is kept for review's "more planning wanted".
@@ -39,7 +41,7 @@ func Main(args []string) int {
 	if err == nil {
 		return 0
 	}
-	root.PrintErrln("planroom:", printable(err.Error()))
+	root.PrintErrln("planroom:", show.Printable(err.Error()))
 	if exit, chosen := errors.AsType[exitError](err); chosen {
 		return exit.code
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/show"
 	"planroom/internal/agent/step"
 	"planroom/internal/agent/workspace"
 	"planroom/planmode"
@@ -78,11 +79,11 @@ func snapshotDir() string {
 // describeTracking says what will leave the machine, and what will run on it.
 func describeTracking(w io.Writer, t step.Tracker) {
 	if why := t.Untrackable(); why != "" {
-		fmt.Fprintf(w, "Diffs: none. Steps will show as not tracked, because %s.\n", printable(why))
+		fmt.Fprintf(w, "Diffs: none. Steps will show as not tracked, because %s.\n", show.Printable(why))
 	} else {
 		fmt.Fprintln(w, "Diffs: what each step changes is sent to the server, for everyone who may see the session. --no-diff turns that off.")
 	}
 	if t.Check != "" {
-		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", printable(t.Check))
+		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(t.Check))
 	}
 }
