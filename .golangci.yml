@@ -50,6 +50,12 @@ linters:
           allow: [planroom/planmode, planroom/internal/markdown, planroom/internal/textfile, planroom/internal/wire]
           deny:
             - {pkg: planroom/, desc: plandiff compares only what markdown renders}
+        diffhtml:
+          files: ["${base-path}/internal/diffhtml/**", "!$test"]
+          list-mode: lax
+          allow: [planroom/planmode, planroom/internal/markdown, planroom/internal/plandiff]
+          deny:
+            - {pkg: planroom/, desc: diffhtml draws only the hunks that it is handed}
         lint:
           files: ["${base-path}/internal/lint/**", "!$test"]
           list-mode: lax
@@ -129,6 +135,7 @@ linters:
             - planroom/planmode
             - planroom/static
             - planroom/views
+            - planroom/internal/diffhtml
             - planroom/internal/drift
             - planroom/internal/plandiff
             - planroom/internal/markdown
@@ -152,7 +159,7 @@ linters:
           files:
             - ${base-path}/*/**
             - "!${base-path}/{hub,planmode,server,static,views}/**"
-            - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,e2e,history,inbox,lint,markdown}/**"
+            - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diffhtml,e2e,history,inbox,lint,markdown}/**"
             - "!${base-path}/internal/{notify,plandiff,presence,roster,session,sharing,sso,store}/**"
             - "!$test"
           list-mode: lax

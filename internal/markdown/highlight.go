@@ -19,29 +19,32 @@ const (
 	highlightBudget = 500 * time.Millisecond
 )
 
-// token is a stretch of code in one colour. The class may be empty.
-type token struct{ class, text string }
+// Token is a stretch of code in one colour. Class is empty, or follows "hl-" in document.css.
+type Token struct{ Class, Text string }
+
+// Highlighter colours the code of one rendering, until that has had its share of time.
+type Highlighter struct{ spent time.Duration }
 
 func (r *renderer) code(language, source string) {
 	r.write(`<pre class="code" tabindex="0" dir="ltr"><code>`)
-	for _, t := range r.highlight(strings.ToLower(language), source) {
-		if t.class == "" {
-			r.write(reveal(t.text, true))
+	for _, t := range r.highlighter.Tokens(strings.ToLower(language), source) {
+		if t.Class == "" {
+			r.write(reveal(t.Text, true))
 		} else {
-			r.write(`<span class="hl-`, t.class, `">`, reveal(t.text, true), "</span>")
+			r.write(`<span class="hl-`, t.Class, `">`, reveal(t.Text, true), "</span>")
 		}
 	}
 	r.write("</code></pre>\n")
 }
 
-// highlight cuts source into tokens. Their text is always taken from source,
+// Tokens cuts source into tokens. Their text is always taken from source,
 // so a lexer can get the colours wrong but cannot change what is shown.
-func (r *renderer) highlight(language, source string) []token {
-	plain := []token{{text: source}}
-	if len(source) > maxHighlighted || r.highlighting > highlightBudget || !strings.Contains(highlighted, " "+language+" ") {
+func (h *Highlighter) Tokens(language, source string) []Token {
+	plain := []Token{{Text: source}}
+	if len(source) > maxHighlighted || h.spent > highlightBudget || !strings.Contains(highlighted, " "+language+" ") {
 		return plain
 	}
-	defer func(began time.Time) { r.highlighting += time.Since(began) }(time.Now())
+	defer func(began time.Time) { h.spent += time.Since(began) }(time.Now())
 	lexer := lexers.Get(language)
 	if lexer == nil {
 		return plain
@@ -51,20 +54,20 @@ func (r *renderer) highlight(language, source string) []token {
 		return plain
 	}
 
-	var tokens []token
+	var tokens []Token
 	class, start, end := "", 0, 0
-	deadline := time.Now().Add(highlightBudget - r.highlighting)
+	deadline := time.Now().Add(highlightBudget - h.spent)
 	for t := next(); t != chroma.EOF && time.Now().Before(deadline); t = next() {
 		if !strings.HasPrefix(source[end:], t.Value) {
 			break
 		}
 		if c := classOf(t.Type); c != class {
-			tokens = append(tokens, token{class, source[start:end]})
+			tokens = append(tokens, Token{class, source[start:end]})
 			class, start = c, end
 		}
 		end += len(t.Value)
 	}
-	return append(tokens, token{class, source[start:end]}, token{text: source[end:]})
+	return append(tokens, Token{class, source[start:end]}, Token{Text: source[end:]})
 }
 
 // classOf maps chroma's many token types onto the colours of document.css.

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
@@ -71,8 +70,8 @@ type renderer struct {
 	reflow         bool
 	inLink, inCell bool
 	spanDepth      int
-	repeated       int           // bytes copied from link definitions
-	highlighting   time.Duration // spent so far
+	repeated       int // bytes copied from link definitions
+	highlighter    Highlighter
 
 	marks    *Marks // nil, except in a review
 	outline  []Heading

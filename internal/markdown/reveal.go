@@ -27,6 +27,9 @@ const (
 // except where an emoji or a script needs them.
 func Text(text string) string { return reveal(text, false) }
 
+// CodeText is [Text] for a piece of code, in which fewer characters pass unmarked.
+func CodeText(text string) string { return reveal(text, true) }
+
 // reveal is Text, and stricter in code, where a look-alike of a space changes
 // what a command does.
 func reveal(text string, code bool) string {
