@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,19 @@ type Thread struct {
 	planmode.Comment
 	// Step is the step that it is on or in. Its Number is zero if there is none.
 	Step planmode.Step
+	// Beside is set on the page of changed files.
+	Beside *Files
+	// Placed says that it stands under the line of a diff that it is on.
+	Placed bool
+}
+
+// newThread finds a comment's step in its plan.
+func newThread(plan *planmode.Plan, c planmode.Comment) Thread {
+	t := Thread{Comment: c}
+	if i := slices.IndexFunc(plan.Steps, func(s planmode.Step) bool { return s.ID == c.Anchor.StepID }); i >= 0 {
+		t.Step = plan.Steps[i]
+	}
+	return t
 }
 
 func (t Thread) id() string { return threadID(t.Comment) }
@@ -30,11 +44,38 @@ func (t Thread) onText() bool { return t.Anchor.Source != planmode.Range{} }
 // quoted reports whether the thread repeats its text, which being under it does not make plain.
 func (t Thread) quoted() bool { return t.Selection || t.Anchor.Outdated }
 
+// replyPath has the thread as its fragment, which a redirect keeps.
+func (t Thread) replyPath(v Session) string {
+	if t.Beside != nil {
+		return t.Beside.formPath("thread") + "#" + t.id()
+	}
+	return v.path() + "/thread#" + t.id()
+}
+
+// diffPath leads to the thread in the diff that it was begun on, unless that is the page at hand.
+func (t Thread) diffPath(v Session) string {
+	if t.Beside != nil && t.Beside.owns(t.Comment) {
+		return ""
+	}
+	return filesPath(v.State.ID, v.State.Plan.Number, t.Anchor.Diff.StepID, 0) + "#" + t.id()
+}
+
+// shortLine names a line by its file's base name, for where there is little room.
+func shortLine(line planmode.DiffLine) string {
+	return fmt.Sprintf("%s:%d", Clip(path.Base(line.Path), 60), line.Line)
+}
+
 // subject says in a few words what the thread is on.
 func (t Thread) subject() string {
 	switch {
 	case !t.Open():
 		return "Resolved by " + t.ResolvedBy.Name + ": " + Clip(t.Text, 80)
+	case t.Placed && t.Anchor.Diff.Deleted:
+		return fmt.Sprintf("On deleted line %d", t.Anchor.Diff.Line)
+	case t.Placed:
+		return fmt.Sprintf("On line %d", t.Anchor.Diff.Line)
+	case t.OnLine():
+		return "On " + shortLine(t.Anchor.Diff)
 	case t.Anchor.Outdated:
 		return fmt.Sprintf("On text of revision %d", t.Revision)
 	case t.Selection:
@@ -69,10 +110,7 @@ func (v Session) threads() (under map[int][]Thread, loose []Thread) {
 	under = map[int][]Thread{}
 	blocks := markdown.Blocks(plan.Text)
 	for _, c := range plan.Comments {
-		t := Thread{Comment: c}
-		if i := slices.IndexFunc(plan.Steps, func(s planmode.Step) bool { return s.ID == c.Anchor.StepID }); i >= 0 {
-			t.Step = plan.Steps[i]
-		}
+		t := newThread(plan, c)
 		if i := t.block(blocks); i >= 0 {
 			under[blocks[i].From] = append(under[blocks[i].From], t)
 		} else {
@@ -128,9 +166,19 @@ func (c Call) commentFate() string {
 	if len(c.Comments) == 1 {
 		them, notes = "it", "a note"
 	}
+	var withStep int
+	for _, comment := range c.Comments {
+		if comment.OnLine() && !comment.Sent {
+			withStep++
+		}
+	}
 	switch {
 	case c.Rewrite != "":
 		return "Runbook reads no comments: only a change to the text changes what runs."
+	case c.Name == planmode.CallNextStep && withStep == len(c.Comments):
+		return fmt.Sprintf("Starting a step, Retry or Revise remaining plan sends %s to the agent.", them)
+	case c.Name == planmode.CallNextStep && withStep > 0:
+		return fmt.Sprintf("Revise remaining plan sends them to the agent. Starting a step sends only the %d unsent on changed files.", withStep)
 	case c.Name == planmode.CallNextStep:
 		return fmt.Sprintf("Revise remaining plan sends %s to the agent.", them)
 	}
@@ -138,7 +186,11 @@ func (c Call) commentFate() string {
 }
 
 // glimpse quotes enough of a comment's text to recall it, without its commonest marks.
+// A line of code is better recalled by its place.
 func glimpse(c planmode.Comment) string {
+	if c.OnLine() {
+		return shortLine(c.Anchor.Diff)
+	}
 	about := c.About
 	if !c.Selection {
 		about = strings.NewReplacer("`", "", "**", "").Replace(about)

@@ -150,6 +150,9 @@ func attemptWords(a wire.Attempt) string {
 
 func threadWords(c planmode.Comment) string {
 	words := fmt.Sprintf("On revision %d · ", c.Revision)
+	if c.OnLine() {
+		words = fmt.Sprintf("On %s · ", c.Anchor.Diff)
+	}
 	switch {
 	case !c.Open():
 		return words + "resolved by " + signature(c.ResolvedBy)

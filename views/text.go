@@ -7,6 +7,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"planroom/internal/diffhtml"
 	"planroom/internal/markdown"
 	"planroom/internal/plandiff"
 )
@@ -23,6 +24,9 @@ func document(render func(string) string, text string) templ.Component {
 func marked(text plandiff.Text) templ.Component {
 	return templ.Raw(`<div class="document">` + text.HTML + `</div>`)
 }
+
+func diffCode(row diffhtml.Row) templ.Component { return templ.Raw(row.HTML) }
+func plainCode(text string) templ.Component     { return templ.Raw(markdown.CodeText(text)) }
 
 func code(language, source string) templ.Component {
 	return document(func(s string) string { return markdown.Code(language, s) }, source)

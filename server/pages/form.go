@@ -42,19 +42,21 @@ func submit(act action) http.HandlerFunc {
 		if err == nil {
 			location, err = act(r, f)
 		}
-		scripted := r.Header.Get("Accept") == "application/json"
 		switch {
-		case err != nil && scripted:
+		case err != nil && scripted(r):
 			reply.Error(w, r, err)
 		case err != nil:
 			refuse(w, r, err, unsent(r, f))
-		case scripted:
+		case scripted(r):
 			reply.JSON(w, http.StatusOK, map[string]string{"location": location})
 		default:
 			http.Redirect(w, r, location, http.StatusSeeOther)
 		}
 	}
 }
+
+// scripted reports whether a script has posted a form.
+func scripted(r *http.Request) bool { return r.Header.Get("Accept") == "application/json" }
 
 // reveal answers a form with the secret that it made. A redirect would have to
 // carry the secret in an address, or store it.

@@ -25,6 +25,7 @@ func notPages() []string {
 		"POST /sessions/{id}/cancel", "POST /sessions/{id}/interrupt", "POST /sessions/{id}/archive",
 		"POST /sessions/{id}/unarchive", "POST /sessions/{id}/delete", "POST /sessions/{id}/share",
 		"POST /sessions/{id}/comment", "POST /sessions/{id}/thread", // the comments' tests audit the threads
+		"POST /sessions/{id}/files/comment", "POST /sessions/{id}/files/thread", // and the diff's tests those on lines
 	}
 }
 
@@ -102,6 +103,7 @@ func TestEveryPagePassesTheAudit(t *testing.T) {
 	owner.visit("/search?q=compress", "Compress them")
 	owner.visit(path+"/revisions", "Written by")
 	owner.visit(path+"/changes", "Compress them")
+	owner.visit(path+"/files", "No step has run yet")
 	owner.visit(path+"/manage", "Delete…")
 	owner.visit(path+"/delete", "Delete for good")
 	owner.visit(path+"/share", "Make link")

@@ -1,0 +1,113 @@
+package pages
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"planroom/internal/session"
+	"planroom/planmode"
+	"planroom/server/auth"
+	"planroom/server/reply"
+	"planroom/server/route"
+	"planroom/views"
+)
+
+func (p *Pages) diffRoutes() []route.Route {
+	const files = "/sessions/{id}/files"
+	return []route.Route{
+		{Pattern: "GET " + files, Access: route.Page, Guests: true, Handler: page(p.filesPage)},
+		{Pattern: "POST " + files + "/comment", Access: route.Page, Guests: true, Handler: submit(besideDiff(p.commentOnLine))},
+		{Pattern: "POST " + files + "/thread", Access: route.Page, Guests: true, Handler: submit(besideDiff(p.command(thread)))},
+	}
+}
+
+func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
+	state, frame, err := p.open(r)
+	if err != nil {
+		return nil, err
+	}
+	caller, asked := auth.Caller(r), r.URL.Query()
+	diff, query, diffErr := p.diff(r)
+	number, numberErr := reply.Number(r, "page")
+	from, fromErr := reply.Number(r, "from")
+	epoch, epochErr := p.sessions.Epoch(r.Context(), state.ID, state.Seq)
+	if err := cmp.Or(diffErr, numberErr, fromErr, epochErr); err != nil {
+		return nil, err
+	}
+	if asked.Has("file") && !views.HasFile(diff, asked.Get("file")) {
+		return nil, planmode.Refuse(planmode.CodeNotFound, "This diff does not have that file, or no longer does.")
+	}
+	steps, err := p.stepsOf(r.Context(), caller, state, query.Plan)
+	return views.FilesPage(&views.Files{
+		Frame: frame, Session: views.Session{State: state, Role: caller.Role(state)}, Epoch: epoch, Me: caller.Actor.ID,
+		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: steps, Diff: diff,
+		Page: int(number), File: asked.Get("file"), From: int(from), Forms: asked["line"],
+	}), err
+}
+
+// diff returns the one that the address picks.
+func (p *Pages) diff(r *http.Request) (planmode.Diff, session.DiffQuery, error) {
+	query, err := reply.DiffQuery(r)
+	if err != nil {
+		return planmode.Diff{}, query, err
+	}
+	return p.sessions.Diff(r.Context(), auth.Caller(r), r.PathValue("id"), query)
+}
+
+// stepsOf returns a plan's steps: those of an earlier plan as they were last reviewed.
+func (p *Pages) stepsOf(ctx context.Context, caller session.Caller, state planmode.State, plan int) ([]planmode.Step, error) {
+	if state.Plan != nil && state.Plan.Number == plan {
+		return state.Plan.Steps, nil
+	}
+	facts, err := p.sessions.Facts(ctx, caller, state.ID)
+	for _, fact := range slices.Backward(facts) {
+		if fact.PlanNumber == plan {
+			return fact.Steps, nil
+		}
+	}
+	return nil, err
+}
+
+// besideDiff makes a form's action one of the page of changed files, whose query the form's address repeats.
+func besideDiff(act action) action {
+	return func(r *http.Request, f form) (string, error) {
+		// A comment on a line goes with the next step, so it cannot come too late for an approval.
+		f.Set("running", "on")
+		if !f.Has("key") {
+			// Without scripts, a second press posts the same words from the same drawing of the page.
+			f.Set("key", fmt.Sprintf("%x", sha256.Sum256([]byte(auth.Caller(r).Actor.ID+"\n"+f.Encode()))))
+		}
+		_, err := act(r, f)
+		location := views.SessionPath(r.PathValue("id")) + "/files"
+		if scripted(r) { // which redraws the file where it stands
+			return location, err
+		}
+		return location + "?" + r.URL.Query().Encode(), err
+	}
+}
+
+func (p *Pages) commentOnLine(r *http.Request, f form) (string, error) {
+	diff, query, err := p.diff(r)
+	if err != nil {
+		return "", err
+	}
+	place, quote, found := views.FindLine(diff, f.Get("line"))
+	if !found {
+		// No line has this place, so the rules refuse it, after any weightier reason that they have.
+		place = planmode.DiffLine{Path: "/"}
+	}
+	place.StepID = query.StepID
+	return p.command(func(state planmode.State, f form) ([]planmode.Command, error) {
+		c := planmode.AddComment{ID: f.Get("key"), PlanNumber: query.Plan, Running: f.Has("running"), Diff: place, Quote: quote, Text: f.text("text")}
+		if state.Plan != nil { // a new revision changes no line
+			c.Revision = state.Plan.Revision
+		}
+		return []planmode.Command{c}, nil
+	})(r, f)
+}

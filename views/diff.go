@@ -1,0 +1,193 @@
+package views
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+
+	"planroom/planmode"
+)
+
+// Files is the page of what a plan, a step or an attempt changed.
+type Files struct {
+	Frame Frame
+	Session
+	// Epoch is that of the state's last event, and Me the reader's id as an actor.
+	Epoch, Me string
+
+	// Plan, StepID and Attempt picked Diff. The last two may be zero.
+	Plan    int
+	StepID  string
+	Attempt int
+	Diff    planmode.Diff
+	// Steps are the plan's. Those of an earlier plan do not say how they went.
+	Steps []planmode.Step
+
+	// Page picks among the pages of a long list of files, from 1.
+	Page int
+	// File is the anchor of the one file to show, if any, and From the line of its hunks to start at.
+	File string
+	From int
+	// Forms are the keys of the lines under which a comment is being written.
+	Forms []string
+}
+
+// latest reports whether the diff is of the plan that the state knows.
+func (v *Files) latest() bool { return v.State.Plan != nil && v.State.Plan.Number == v.Plan }
+
+// step is zero for the whole plan, and for a step that a revision has dropped.
+func (v *Files) step() planmode.Step {
+	if i := slices.IndexFunc(v.Steps, func(s planmode.Step) bool { return s.ID == v.StepID }); i >= 0 {
+		return v.Steps[i]
+	}
+	return planmode.Step{}
+}
+
+func (v *Files) attempts() int {
+	switch {
+	case v.StepID == "":
+		return 0
+	case v.Attempt == 0:
+		return max(v.step().Attempt, v.Diff.Attempts)
+	case v.latest() && v.step().ID != "":
+		return v.step().Attempt
+	}
+	return v.Attempt
+}
+
+// partial reports whether the diff may be less than all that its step or plan changed.
+func (v *Files) partial() bool {
+	return v.Attempt > 1 || v.Attempt == 1 && v.step().Attempt != 1
+}
+
+// switchable returns the steps that may have a diff.
+func (v *Files) switchable() []planmode.Step {
+	return slices.DeleteFunc(slices.Clone(v.Steps), func(s planmode.Step) bool { return v.latest() && s.Attempt == 0 && s.ID != v.StepID })
+}
+
+func (v *Files) subject() string {
+	step := v.step()
+	switch {
+	case v.StepID == "" && v.latest():
+		return "The plan"
+	case v.StepID == "":
+		return fmt.Sprintf("Plan %d", v.Plan)
+	case v.partial():
+		return fmt.Sprintf("Attempt %d", v.Attempt)
+	case step.ID == "":
+		return "This step, which a revision has dropped,"
+	}
+	return fmt.Sprintf("Step %d", step.Number)
+}
+
+// running returns the step whose changes are still to come into the diff, if there is one.
+func (v *Files) running() (planmode.Step, bool) {
+	step, ok := v.State.Plan.Running()
+	return step, ok && v.latest() && (v.StepID == "" || v.StepID == step.ID && (v.Attempt == 0 || v.Attempt == step.Attempt))
+}
+
+// unrun says why there is nothing to show, if that is because nothing has run to its end.
+func (v *Files) unrun() (words string, ok bool) {
+	if !v.latest() || v.Diff.Attempts > 0 {
+		return "", false
+	}
+	for _, s := range v.Steps {
+		ended := s.Attempt
+		if s.Status == planmode.StepRunning {
+			ended--
+		}
+		if (v.StepID == "" || v.StepID == s.ID) && ended >= max(v.Attempt, 1) {
+			return "", false
+		}
+	}
+	switch _, running := v.running(); {
+	case running:
+		return "", true
+	case v.StepID == "":
+		return "No step has run yet.", true
+	}
+	return v.subject() + " has not run.", true
+}
+
+func (v *Files) evidence() planmode.Evidence {
+	e := planmode.Evidence{Diff: v.Diff.Counts(), Doubts: v.Diff.Doubts}
+	switch step := v.step(); {
+	case !v.latest():
+	case v.StepID == "":
+		e.Check = v.State.Plan.Whole().Check
+	case v.Attempt == 0 || v.Attempt == step.Attempt:
+		e.Check = step.Check
+	}
+	return e
+}
+
+func (v *Files) tone() Tone {
+	switch e := v.evidence(); {
+	case e.Check.Failed():
+		return Bad
+	case e.Drifted():
+		return Busy
+	}
+	return Quiet
+}
+
+// withheld counts the files that the patch leaves out.
+func (v *Files) withheld() (n int) {
+	for _, f := range v.Diff.Files {
+		if f.Withheld != "" {
+			n++
+		}
+	}
+	return n
+}
+
+func (v *Files) query() string { return diffQuery(v.Plan, v.StepID, v.Attempt) }
+
+// whole leads to the diff's first page.
+func (v *Files) whole() string { return v.path() + "/files" + v.query() }
+
+func (v *Files) pagePath(page int) string { return fmt.Sprintf("%s&page=%d", v.whole(), page) }
+
+// filePath leads to one file alone, from a line of its hunks on.
+func (v *Files) filePath(anchor string, from int) string {
+	return v.path() + "/files" + v.fileQuery(anchor, from)
+}
+
+func (v *Files) fileQuery(anchor string, from int) string {
+	return fmt.Sprintf("%s&file=%s&from=%d", v.query(), url.QueryEscape(anchor), from)
+}
+
+// here is the query of this page, without its forms.
+func (v *Files) here() string {
+	switch {
+	case v.File != "":
+		return v.fileQuery(v.File, v.From)
+	case v.Page > 1:
+		return fmt.Sprintf("%s&page=%d", v.query(), v.Page)
+	}
+	return v.query()
+}
+
+// formPath is where a form goes, which leads back to this page.
+func (v *Files) formPath(name string) string { return v.path() + "/files/" + name + v.here() }
+
+func (v *Files) api() string { return "/api/v1" + v.path() }
+
+func (v *Files) socket() string {
+	return fmt.Sprintf("%s/ws?after=%d&epoch=%s", v.api(), v.State.Seq, url.QueryEscape(v.Epoch))
+}
+
+func (v *Files) back() string {
+	if len(v.State.Pending) > 0 && v.Role.Includes(planmode.Approver) {
+		return "Back to the decision"
+	}
+	return "Back to the session"
+}
+
+// amount words a number of things, as in "1,200 files".
+func amount(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return grouped(n) + " " + thing + "s"
+}
