@@ -191,6 +191,13 @@ func TestTheLargestDiffsMakeBoundedPages(t *testing.T) {
 	wantInFiles(t, "the last page", v, "Page 3 of 3", "<bdi>400</bdi>", "<bdi>449</bdi>", "!<bdi>399</bdi>", "!Next files")
 }
 
+func TestTheRecordNamesACommentsLine(t *testing.T) {
+	c := planmode.Comment{Revision: 2, Sent: true, Anchor: planmode.Anchor{Diff: planmode.DiffLine{Path: "a/b.go", Line: 7}}}
+	if got := threadWords(c); got != "On a/b.go:7 · open, and sent to the agent" {
+		t.Error(got)
+	}
+}
+
 func TestACardSaysWhichCommentsAStepWouldCarry(t *testing.T) {
 	onLine := planmode.Comment{Anchor: planmode.Anchor{Diff: planmode.DiffLine{Path: "a", Line: 1}}}
 	sent := onLine

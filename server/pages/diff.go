@@ -43,6 +43,7 @@ func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
 	if asked.Has("file") && !views.HasFile(diff, asked.Get("file")) {
 		return nil, planmode.Refuse(planmode.CodeNotFound, "This diff does not have that file, or no longer does.")
 	}
+	frame.Title = "Files changed · " + frame.Title
 	steps, err := p.stepsOf(r.Context(), caller, state, query.Plan)
 	return views.FilesPage(&views.Files{
 		Frame: frame, Session: views.Session{State: state, Role: caller.Role(state)}, Epoch: epoch, Me: caller.Actor.ID,

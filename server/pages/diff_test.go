@@ -24,7 +24,7 @@ func (s *site) rewriteLine(id, before, after string) {
 		}},
 	}))
 	s.call(id, planmode.CallFinishStep, fields{"step": 1, "status": "failed"})
-	s.call(id, planmode.CallNextStep, nil)
+	s.call(id, planmode.CallNextStep, fields{})
 }
 
 // formOnChangedLine returns a session whose first step wrote a line, and a page with a form under that line.
@@ -32,7 +32,7 @@ func (s *site) formOnChangedLine(line string) (string, tab) {
 	id := s.start("Ship", true)
 	s.call(id, planmode.CallExitPlanMode, fields{"plan": twoSteps})
 	s.openSession(id).press("Approve and Exit", url.Values{"execution": {"auto"}})
-	s.call(id, planmode.CallNextStep, nil)
+	s.call(id, planmode.CallNextStep, fields{})
 	s.rewriteLine(id, "old", line)
 	files := "/sessions/" + id + "/files"
 	for n := range s.open(files + "?step=1").root.Descendants() {

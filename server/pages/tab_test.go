@@ -117,7 +117,7 @@ func (b tab) submit(label string, changed url.Values) *httptest.ResponseRecorder
 			list[i] = strings.ReplaceAll(list[i], "\n", "\r\n")
 		}
 	}
-	action := cmp.Or(get(button, "formaction"), get(form, "action"))
+	action, _, _ := strings.Cut(cmp.Or(get(button, "formaction"), get(form, "action")), "#")
 	return b.request(strings.ToUpper(get(form, "method")), action, values, "text/html")
 }
 

@@ -133,7 +133,9 @@ addEventListener("keydown", (event) => {
   if (!target.matches("a.at")) return;
   const links = linksIn(target.closest(".file"));
   const at = links.indexOf(/** @type {HTMLAnchorElement} */ (target));
-  const to = { ArrowUp: at - 1, ArrowDown: at + 1, PageUp: at - 20, PageDown: at + 20, Home: 0, End: Infinity }[event.key];
+  const to = { ArrowUp: at - 1, ArrowDown: at + 1, PageUp: at - 20, PageDown: at + 20, Home: 0, End: Infinity }[
+    event.key
+  ];
   if (to === undefined) return;
   event.preventDefault();
   const next = links[Math.max(0, Math.min(to, links.length - 1))];
@@ -148,7 +150,8 @@ new Link(
   () => main.dataset.news ?? "",
   (frame) => {
     /** @param {{name: string, actor: {id: string}}} event */
-    const isNews = ({ name, actor }) => NEWS.test(name) && !(name.startsWith("comment_") && actor.id === main.dataset.me);
+    const isNews = ({ name, actor }) =>
+      NEWS.test(name) && !(name.startsWith("comment_") && actor.id === main.dataset.me);
     if (frame.type === "reset" || (frame.type === "events" && frame.events.some(isNews))) news.hidden = false;
   },
 );

@@ -23,7 +23,7 @@ const idlePlan = "# Add an idle timeout\n\n1. Add `IdleTimeout` to `internal/ses
 
 func changesIn(diff string) (files []planmode.FileChange) {
 	for line := range strings.Lines(diff) {
-		if !strings.Contains(" +-", line[:1]) {
+		if !strings.ContainsAny(line[:1], " +-") {
 			var file planmode.FileChange
 			var first int
 			_, _ = fmt.Sscan(line, &file.Status, &file.Path, &first)
@@ -74,7 +74,7 @@ func TestACommentOnALineReachesTheAgentWithRetry(t *testing.T) {
 	files := r.changeFiles()
 	next := r.ask("next_step", nil)
 	r.open(files)
-	r.sees("Step 1 changed 4 files, 3 not in the plan. Check failed.", "Back to the decision", "notes/todo.md", "looks like a secret")
+	r.sees("Step 1 changed 4 files, 3 not in the plan. Check failed.", "Back to the decision", "Changed outside any step", "looks like a secret")
 	r.await(`[...document.querySelectorAll(".file > summary .path")].at(-1).textContent.includes("options.go")`)
 	r.photograph("files")
 
@@ -99,16 +99,24 @@ func TestACommentOnALineReachesTheAgentWithRetry(t *testing.T) {
 	r.click("Add comment")
 	r.seesUnderLine("Secure:   false", ".thread", "Keep cookies secure.")
 	r.seesUnderLine("TestCookiesAreSecure", "form", "Bring this test back.")
+	r.run(`document.querySelector(".file:has(.thread)").scrollIntoView()`)
 	r.photograph("files-comments")
 	r.audit("a diff with a thread and a form")
 	r.click("Add comment")
 	r.seesUnderLine("TestCookiesAreSecure", ".thread", "Not sent to agent")
 	r.seesNo("out of date")
 
+	r.click("Comment on added line 18")
+	r.typeIn("Never mind.")
+	r.press(kb.Escape)
+	r.seesUnderLine("IdleTimeout", "form", "Never mind.")
+	r.click("Discard")
+	r.await(`!document.querySelector("form.on-line") && !location.search.includes("line=")`)
+
 	r.write("Your reply", "Even on localhost.")
 	r.click("Reply")
 	r.await(`document.querySelectorAll(".thread .document").length === 3`)
-	r.answerElsewhere("confirm_step", fields{"action": "retry"})
+	r.answerElsewhere("confirm_step", fields{"action": "execute"})
 	_, feedback := r.received(next)
 	for _, want := range []string{"cookie.go:102:\n  > Secure:   false,", "Even on localhost.", "cookie_test.go:3 (a deleted line)"} {
 		if !strings.Contains(feedback, want) {
@@ -132,7 +140,7 @@ func TestACommentOnALineReachesTheAgentWithRetry(t *testing.T) {
 func TestAGuestCommentsByTouchAndKeepsWhatComesTooLate(t *testing.T) {
 	r := newRoom(t)
 	files := r.changeFiles()
-	var link wire.Link
+	var link struct{ URL string }
 	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/links", fields{"role": "approver"}, &link)
 	phone := r.browser.newPhone(r.proxy.URL)
 	phone.open(link.URL)
