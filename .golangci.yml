@@ -123,6 +123,7 @@ linters:
         server:
           files: ["${base-path}/server/**", "!$test"]
           list-mode: lax
+          allow: [planroom/internal/store/monitor]
           deny:
             - {pkg: planroom/internal/agent, desc: the server never runs a tool or calls a model}
             - {pkg: planroom/internal/cli, desc: only main imports the command line}

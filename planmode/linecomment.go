@@ -37,6 +37,9 @@ func (l DiffLine) Is(line Line) bool {
 	return line.New != 0 && line.New == l.Line
 }
 
+// Quote returns the line as a comment on it records it.
+func (l Line) Quote() string { return excerpt(l.Text) }
+
 // placeOnLine returns the anchor of a comment on a line, and that line's text.
 // A later attempt can move the line, so a quote, if given, must be that text.
 func (c AddComment) placeOnLine(d *decision) (Anchor, string, error) {
@@ -48,7 +51,7 @@ func (c AddComment) placeOnLine(d *decision) (Anchor, string, error) {
 		for _, edit := range slices.Backward(files[i].Edits) {
 			for _, hunk := range edit.Hunks {
 				for line := range hunk.All() {
-					if about := excerpt(line.Text); c.Diff.Is(line) && (c.Quote == "" || c.Quote == about) {
+					if about := line.Quote(); c.Diff.Is(line) && (c.Quote == "" || c.Quote == about) {
 						return Anchor{StepID: c.Diff.StepID, Diff: c.Diff}, about, nil
 					}
 				}

@@ -112,7 +112,7 @@ func (v Version) valid() bool {
 
 func (h Hunk) valid() bool {
 	malformed := func(line string) bool {
-		return line == "" || !strings.Contains(" -+", line[:1]) || strings.Contains(line[:len(line)-1], "\n")
+		return line == "" || !strings.ContainsAny(line[:1], " -+") || strings.Contains(line[:len(line)-1], "\n")
 	}
 	return min(h.Old, h.New) >= 1 && max(h.Old, h.New) <= maxLine && len(h.Lines) > 0 && !slices.ContainsFunc(h.Lines, malformed)
 }

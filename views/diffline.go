@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"planroom/internal/diffhtml"
 	"planroom/planmode"
@@ -25,11 +24,7 @@ func isInFile(key, anchor string) bool { return strings.HasPrefix(key, anchor+"-
 
 // locate returns a line's place and text as a comment on it records them.
 func locate(path string, line planmode.Line) (planmode.DiffLine, string) {
-	quote := strings.TrimSpace(line.Text)
-	if utf8.RuneCountInString(quote) > planmode.MaxQuote {
-		quote = fmt.Sprintf("%.*s…", planmode.MaxQuote-1, quote)
-	}
-	return planmode.DiffLine{Path: path, Line: cmp.Or(line.New, line.Old), Deleted: line.New == 0}, quote
+	return planmode.DiffLine{Path: path, Line: cmp.Or(line.New, line.Old), Deleted: line.New == 0}, line.Quote()
 }
 
 // FindLine returns the place and the text of the line that a form of the page of changed files names.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"planroom/internal/agent/step"
 	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/step"
 	"planroom/internal/agent/tools"
 	"planroom/internal/wire"
 	"planroom/planmode"
