@@ -14,38 +14,24 @@ import (
 const coarsestTick = 2 * time.Second
 
 // identify gives a file the id that is already known for it, or leaves it to be read.
-func (w *walk) identify(in *scope, e, tracked *entry) {
-	switch was := w.earlier(e.Path); {
+func (w *walk) identify(in *scope, e, was, tracked *entry) {
+	e.Holding = unread
+	switch {
 	case !e.Stat.is(typeFile) && !e.Stat.is(typeLink):
 		w.makeOpaque(e)
-		return
-	case was != nil && was.Stat == e.Stat:
+	case was.isFile() && was.Stat == e.Stat:
 		// Our own record outranks the index, which a step may have written since.
-		if !was.Racy && w.stillHeld(was) {
+		if !was.Racy && stillHeld(was, tracked) {
 			e.ID, e.Holding = was.ID, was.Holding
-			return
 		}
 	case !w.frozen && tracked.isFile() && isAsIndexed(e.Stat, tracked.Stat) && !in.converted.selects(e.Path, false):
 		e.ID, e.Holding = tracked.ID, borrowed
-		return
 	}
-	e.Holding, w.unread = unread, append(w.unread, e)
-}
-
-func (w *walk) earlier(path string) *entry {
-	if w.known == nil || !w.known.entries[path].isFile() {
-		return nil
-	}
-	return w.known.entries[path]
 }
 
 // stillHeld is false for a borrowed blob that has left the index, since git may now prune it.
-func (w *walk) stillHeld(was *entry) bool {
-	if was.Holding != borrowed {
-		return true
-	}
-	tracked := w.tracked[was.Path]
-	return tracked != nil && tracked.ID == was.ID
+func stillHeld(e, tracked *entry) bool {
+	return e.Holding != borrowed || tracked != nil && tracked.ID == e.ID
 }
 
 func isAsIndexed(s, index stat) bool {
@@ -64,8 +50,9 @@ func (w *walk) makeOpaque(e *entry) {
 
 // heldLike returns the entries at e's path whose blobs are at hand, and may be of the same content.
 func (w *walk) heldLike(e *entry) (like []*entry) {
-	for _, other := range []*entry{w.earlier(e.Path), w.tracked[e.Path]} {
-		held := other != nil && (other.Holding == kept || other.Holding == borrowed && w.stillHeld(other))
+	tracked := w.tracked[e.Path]
+	for _, other := range []*entry{w.known.entries[e.Path], tracked} {
+		held := other != nil && (other.Holding == kept || other.Holding == borrowed && stillHeld(other, tracked))
 		if held && other.Stat.Size == e.Stat.Size {
 			like = append(like, other)
 		}
@@ -164,7 +151,7 @@ func (c *capture) largeFile(e *entry) {
 			return
 		}
 		e.ID, e.Holding = string(h.Sum(nil)), hashed
-	} else if was := c.earlier(e.Path); was != nil && was.Stat == e.Stat {
+	} else if was := c.known.entries[e.Path]; was.isFile() && was.Stat == e.Stat {
 		e.ID, e.Holding = was.ID, was.Holding
 	} else {
 		c.unreadable(e, nil)

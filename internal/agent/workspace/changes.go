@@ -34,7 +34,7 @@ func isSame(a, b *entry) bool {
 	return a.ID == b.ID && sameSize && a.Stat.gitMode() == b.Stat.gitMode()
 }
 
-// pairUp returns the paths whose files may differ, in order.
+// pairUp returns the paths whose files may differ, in order. after is the successor of before.
 func pairUp(before, after *manifest) []*change {
 	copyOf := func(e *entry) *entry {
 		if !e.isFile() {
@@ -43,14 +43,10 @@ func pairUp(before, after *manifest) []*change {
 		return new(*e)
 	}
 	var changes []*change
-	for path, now := range after.entries {
-		if was := before.entries[path]; now.isFile() && (!was.isFile() || !isSame(was, now)) {
-			changes = append(changes, &change{old: copyOf(was), new: copyOf(now)})
-		}
-	}
-	for path, was := range before.entries {
-		if was.isFile() && !after.entries[path].isFile() {
-			changes = append(changes, &change{old: copyOf(was)})
+	for path := range after.differs {
+		was, now := copyOf(before.entries[path]), copyOf(after.entries[path])
+		if (was == nil) != (now == nil) || was != nil && !isSame(was, now) {
+			changes = append(changes, &change{old: was, new: now})
 		}
 	}
 	slices.SortFunc(changes, func(a, b *change) int { return strings.Compare(a.path(), b.path()) })

@@ -12,9 +12,10 @@
 // blob. That blob is fetched, checked and copied once the file has changed.
 //
 //	snapshot.go    Take and Compare
-//	walk.go        lists the files, under rules.go and pattern.go
+//	walk.go        lists the files, under the rules that walk_rules.go reads
+//	rules.go       the ignore rules of a snapshot; pattern.go matches them
 //	capture.go     reads those whose content is not yet known
-//	manifest.go    what a snapshot is, and how it is stored
+//	manifest.go    what a snapshot is; manifest_file.go stores it
 //	changes.go     pairs up the files of two manifests
 //	borrowed.go    recovers the earlier bytes of borrowed files
 //	patch.go       gets renames and hunks from git

@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -14,11 +12,11 @@ import (
 
 const maxIndexBytes = 512 << 20
 
-// indexed is one entry of an index. Its slices are valid only until the next.
+// indexed is one entry of an index. Its path is valid only until the next.
 type indexed struct {
 	path, id []byte
-	// stat has only the low 32 bits of the size and the inode. It is zero unless
-	// the file, if it still has this stat, is sure to have given this blob.
+	// stat has only the low 32 bits of the size and the inode. Changed is zero
+	// unless the file, if it still has this stat, is sure to have given this blob.
 	stat stat
 	// sparse says that the file is not expected in the work tree.
 	sparse bool
@@ -27,8 +25,12 @@ type indexed struct {
 // readIndex calls visit for each entry. A damaged index yields those before the damage.
 func readIndex(gitDir string, f format, visit func(indexed)) {
 	data, written := readRegular(filepath.Join(gitDir, "index"), maxIndexBytes)
+	// In a split index, nameless entries replace those of the shared part.
+	var replacements []indexed
 	extensions := parseEntries(data, f, written, func(_ int, e indexed) {
-		if len(e.path) > 0 { // a nameless entry replaces a shared one
+		if len(e.path) == 0 {
+			replacements = append(replacements, e)
+		} else {
 			visit(e)
 		}
 	})
@@ -40,8 +42,9 @@ func readIndex(gitDir string, f format, visit func(indexed)) {
 		shared, _ := readRegular(filepath.Join(gitDir, fmt.Sprintf("sharedindex.%x", body.take(f.size()))), maxIndexBytes)
 		deleted, replaced := body.bitmap(len(shared)), body.bitmap(len(shared))
 		parseEntries(shared, f, written, func(i int, e indexed) {
-			if replaced[i] {
-				e.stat = stat{}
+			if replaced[i] && len(replacements) > 0 {
+				replacements[0].path = e.path
+				e, replacements = replacements[0], replacements[1:]
 			}
 			if !deleted[i] {
 				visit(e)
@@ -86,7 +89,7 @@ func parseEntries(data []byte, f format, written time.Time, visit func(int, inde
 		// A file may have been written again, in the same tick of the clock as the index.
 		racy := e.stat.Changed >= written.UnixNano()
 		if racy || flags&stageBits != 0 || more&intentToAdd != 0 {
-			e.stat = stat{}
+			e.stat.Changed = 0
 		}
 		e.sparse = more&skipWorktree != 0
 		visit(i, e)
@@ -94,35 +97,7 @@ func parseEntries(data []byte, f format, written time.Time, visit func(int, inde
 	return c
 }
 
-// cursor reads big-endian fields. Past the end, they are all empty.
-type cursor struct{ data []byte }
-
-func (c *cursor) has(n int) bool { return len(c.data) >= n }
-
-func (c *cursor) take(n int) (taken []byte) {
-	if n < 0 || !c.has(n) {
-		c.data = nil
-		return nil
-	}
-	taken, c.data = c.data[:n], c.data[n:]
-	return taken
-}
-
-func (c *cursor) number(size int) (n int) {
-	for _, b := range c.take(size) {
-		n = n<<8 | int(b)
-	}
-	return n
-}
-
 func (c *cursor) time() int64 { return int64(c.number(4))*1e9 + int64(c.number(4)) }
-
-// text reads up to a NUL, and past it.
-func (c *cursor) text() []byte {
-	text := c.take(bytes.IndexByte(c.data, 0))
-	c.take(1)
-	return text
-}
 
 // varint reads how much of the previous path an entry of version 4 drops.
 func (c *cursor) varint() int {
@@ -154,12 +129,12 @@ func (c *cursor) bitmap(indexBytes int) map[int]bool {
 	}
 	// A marker gives a bit, how many words repeat it, and how many literal words follow.
 	for words.has(8) && wanted() {
-		marker := binary.BigEndian.Uint64(words.take(8))
+		marker := words.wide()
 		for run := uint32(marker >> 1); run > 0 && wanted(); run-- {
 			add(-(marker & 1))
 		}
 		for literals := marker >> 33; literals > 0 && words.has(8) && wanted(); literals-- {
-			add(binary.BigEndian.Uint64(words.take(8)))
+			add(words.wide())
 		}
 	}
 	return set

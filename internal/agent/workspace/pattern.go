@@ -120,7 +120,7 @@ func (p pattern) matches(parts []string, folder bool) bool {
 
 func matchSegment(glob, name string) bool {
 	// Most globs end in plain text, which rules out most names at once.
-	if last := len(glob) - 1; last >= 0 && !strings.Contains("*?]", glob[last:]) && !strings.HasSuffix(name, glob[last:]) {
+	if last := len(glob) - 1; last >= 0 && !strings.ContainsAny(glob[last:], "*?]") && !strings.HasSuffix(name, glob[last:]) {
 		return false
 	}
 	matched, _ := path.Match(glob, name) // as in git, a malformed glob matches nothing

@@ -9,7 +9,7 @@ import (
 var (
 	// secretName matches the end of a path, in lower case.
 	secretName = regexp.MustCompile(`(?s)(^|/)(` + strings.Join([]string{
-		`\.env\..*`, `[^/]*\.env`, `\.envrc`, `\.dev\.vars`,
+		`\.env\.[^/]*`, `[^/]*\.env`, `\.envrc`, `\.dev\.vars`,
 		`id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]*)?(\.(bak|old|orig))?`, `ssh_host_[^/]*_key`,
 		`[^/]*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|tfvars|tfvars\.json)`, `[^/]*\.tfstate(\.[^/]*)?`,
 		`[._]netrc`, `\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|vault-token|my\.cnf)`,

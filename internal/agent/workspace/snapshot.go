@@ -55,15 +55,14 @@ func (s Store) run(ctx context.Context, session, folder string, work func(*job) 
 // Take snapshots a folder under the ignore rules that hold now.
 func (s Store) Take(ctx context.Context, session, folder string) (id Snapshot, err error) {
 	err = s.run(ctx, session, folder, func(j *job) error {
-		latest := j.latest()
-		id, err = j.take(latest, latest)
+		id, err = j.take(j.latest())
 		return err
 	})
 	return id, err
 }
 
-// take reads only the files that have changed since known, and saves little more than what differs from stored.
-func (j *job) take(known, stored *manifest) (Snapshot, error) {
+// take reads only the files that have changed since known.
+func (j *job) take(known *manifest) (Snapshot, error) {
 	w, err := j.walk(known, false)
 	if err == nil {
 		err = w.capture()
@@ -71,7 +70,7 @@ func (j *job) take(known, stored *manifest) (Snapshot, error) {
 	if err != nil {
 		return "", err
 	}
-	return j.save(w.found, stored)
+	return j.save(w.found)
 }
 
 // Compare snapshots the folder under the ignore rules that held at from, and
@@ -91,7 +90,7 @@ func (j *job) compare(from Snapshot) (Changes, error) {
 		err = errors.New("the earlier snapshot is of another folder")
 	}
 	if err != nil {
-		next, _ := j.take(nil, nil) // the first failure is the one to report
+		next, _ := j.take(j.latest()) // the first failure is the one to report
 		return Changes{Next: next}, err
 	}
 	w, err := j.walk(before, true)
@@ -103,7 +102,7 @@ func (j *job) compare(from Snapshot) (Changes, error) {
 	}
 	if err != nil {
 		// The present rules may well leave out what was too much.
-		next, _ := j.take(before, before)
+		next, _ := j.take(before)
 		return Changes{Next: next}, err
 	}
 
@@ -111,10 +110,10 @@ func (j *job) compare(from Snapshot) (Changes, error) {
 	var saveErr error
 	changes.Files, err = j.diff(before, w.found, append(before.Rules.lenders(), w.present.lenders()...))
 	if !reflect.DeepEqual(w.present, before.Rules) {
-		changes.Next, _ = j.take(w.found, before) // or else the earlier rules stay
+		changes.Next, _ = j.take(w.found) // or else the earlier rules stay
 	}
 	if changes.Next == "" {
-		changes.Next, saveErr = j.save(w.found, before)
+		changes.Next, saveErr = j.save(w.found)
 	}
 	if err = cmp.Or(err, saveErr); err != nil {
 		changes.Files = nil

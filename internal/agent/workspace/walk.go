@@ -1,14 +1,12 @@
 package workspace
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -16,7 +14,7 @@ import (
 type walk struct {
 	*job
 	began time.Time
-	// known is an earlier manifest, whose ids hold for the files that have not changed since. It may be nil.
+	// known is an earlier manifest, whose ids hold for the files that have not changed since. It may be empty.
 	known *manifest
 	// frozen says to follow the rules of known, and to believe no index.
 	frozen bool
@@ -31,14 +29,14 @@ type walk struct {
 	present        rules
 	unread         []*entry
 	files, folders int
+	// These count the paths of known and of tracked that were met.
+	metKnown, metTracked int
 }
 
 func (j *job) walk(known *manifest, frozen bool) (*walk, error) {
 	w := &walk{job: j, began: time.Now(), known: known, frozen: frozen, sparse: map[string]bool{}, present: rules{}}
-	w.found = &manifest{header: header{Folder: j.folder, Rules: w.present}}
-	if known != nil {
-		w.found.Format = known.Format
-	}
+	w.found = known.successor()
+	w.found.Folder, w.found.Rules = j.folder, w.present
 	if frozen {
 		w.tracked, w.found.Rules = known.entries, known.Rules
 	}
@@ -52,16 +50,11 @@ func (j *job) walk(known *manifest, frozen bool) (*walk, error) {
 		return nil, because("the folder cannot be read", err)
 	}
 	top := w.enter(nil, "", items)
-	w.found.entries = make(map[string]*entry, len(w.tracked))
+	w.found.entries = make(map[string]*entry, max(len(w.tracked), len(known.entries)))
 	if err := w.visit(top, items); err != nil {
 		return nil, err
 	}
-	// A tracked file that is missing stays tracked, in case a step brings it back.
-	for path, e := range w.tracked {
-		if e.Indexed && w.found.entries[path] == nil && !w.sparse[path] {
-			w.found.entries[path] = &entry{Path: path, Indexed: true}
-		}
-	}
+	w.noteMissing()
 	return w, nil
 }
 
@@ -75,34 +68,72 @@ func (w *walk) visit(in *scope, items []item) error {
 		if it.name == ".git" || tracked == nil && in.ignores(path, isFolder) || w.isHidden(path, it.stat) {
 			continue
 		}
-		e := &entry{Path: path, Stat: it.stat, Indexed: tracked != nil && tracked.Indexed}
-		w.found.entries[path] = e
+		e, was := entry{Path: path, Stat: it.stat, Indexed: tracked != nil && tracked.Indexed}, w.known.entries[path]
 		var err error
 		if isFolder {
-			err = w.visitFolder(in, e)
+			err = w.visitFolder(in, &e, was)
 		} else if err = w.count(&w.files, "files"); err == nil {
-			w.identify(in, e, tracked)
+			w.identify(in, &e, was, tracked)
+			w.add(e, was)
 		}
 		if err != nil {
 			return err
+		}
+		if tracked != nil {
+			w.metTracked++
 		}
 	}
 	return nil
 }
 
-func (w *walk) visitFolder(in *scope, e *entry) error {
+func (w *walk) visitFolder(in *scope, e, was *entry) error {
 	if err := w.count(&w.folders, "folders"); err != nil {
 		return err
 	}
-	switch items, err := list(w.folder + "/" + e.Path); {
-	case err == nil:
-		return w.visit(w.enter(in, e.Path+"/", items), items)
-	case errors.Is(err, fs.ErrNotExist):
-		delete(w.found.entries, e.Path)
-	default:
+	items, err := list(w.folder + "/" + e.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // one that has just gone counts as empty
 		w.makeOpaque(e)
 	}
-	return nil
+	w.add(*e, was)
+	return w.visit(w.enter(in, e.Path+"/", items), items)
+}
+
+// add records an entry, beside what was known of its path.
+func (w *walk) add(e entry, was *entry) {
+	if was != nil {
+		w.metKnown++
+		if *was == e {
+			w.found.entries[was.Path] = was
+			return
+		}
+	}
+	added := new(e)
+	w.found.entries[e.Path] = added
+	if w.found.base != nil {
+		w.found.differs[e.Path] = true
+	}
+	if e.Holding == unread {
+		w.unread = append(w.unread, added)
+	}
+}
+
+// noteMissing deals with the paths that the walk did not meet. Usually there are none.
+func (w *walk) noteMissing() {
+	if w.metTracked < len(w.tracked) {
+		// A tracked file stays tracked, in case a step brings it back.
+		for path, e := range w.tracked {
+			if e.Indexed && w.found.entries[path] == nil && !w.sparse[path] {
+				w.add(entry{Path: path, Indexed: true}, w.known.entries[path])
+			}
+		}
+	}
+	if w.metKnown < len(w.known.entries) {
+		for path := range w.known.entries {
+			if w.found.entries[path] == nil {
+				w.found.differs[path] = true
+			}
+		}
+	}
 }
 
 func (w *walk) count(n *int, what string) error {
@@ -121,103 +152,4 @@ func (w *walk) isHidden(path string, s stat) bool {
 		info, err := os.Lstat(filepath.Join(w.folder, path))
 		return err != nil || os.SameFile(info, hidden)
 	})
-}
-
-// enter notes the present rules of a folder, and returns the scope that the walk follows in it.
-func (w *walk) enter(outer *scope, folder string, items []item) *scope {
-	var own folderRules
-	var attributes []outerFile
-	var r repository
-	isTop := folder == ""
-	for _, it := range items {
-		switch {
-		case it.name == ".gitignore" && it.stat.is(typeFile):
-			own.Ignore = readText(filepath.Join(w.folder, folder, it.name))
-		case it.name == ".gitattributes" && it.stat.is(typeFile):
-			attributes = append(attributes, outerFile{Text: readText(filepath.Join(w.folder, folder, it.name))})
-		case it.name == ".git" && folder != "":
-			r, isTop = repositoryAt(filepath.Join(w.folder, folder))
-		}
-	}
-	if folder == "" {
-		r, _ = repositoryAround(w.folder)
-	}
-	if isTop {
-		var more []outerFile
-		own.Top, more = w.readRepository(r, folder)
-		attributes = append(attributes, more...)
-	}
-	if own != (folderRules{}) {
-		w.present[folder] = own
-	}
-	inner := outer.enter(folder, w.found.Rules[folder])
-	for _, f := range attributes {
-		inner.converted = inner.converted.with(convertingPatterns(f.Text), folder, f.Lead, inner.ignoreCase)
-	}
-	return inner
-}
-
-// readRepository returns the rules that a repository, which may be zero, gives a
-// folder, and its attribute files from outside that folder.
-func (w *walk) readRepository(r repository, folder string) (*topRules, []outerFile) {
-	set := w.git.settingsOf(w.ctx, r)
-	if w.found.Format == "" {
-		w.found.Format = set.format
-	}
-	var lead string
-	if r.gitDir != "" {
-		lead = strings.TrimPrefix(strings.TrimPrefix(filepath.Join(w.folder, folder)+"/", r.top), "/")
-	}
-	top := &topRules{Outer: outerFiles(r, lead, set.excludesFile, "exclude", ".gitignore"), IgnoreCase: set.ignoreCase}
-	if ignoresWorkspace(top.Outer, lead, set.ignoreCase) {
-		// Every step would seem to change nothing, so the folder counts as being in no repository.
-		top.Outer = []outerFile{{Text: readText(set.excludesFile)}}
-	}
-	if r.gitDir != "" {
-		top.Tracked = w.readTracked(r, set.format, lead, folder)
-		if set.format == w.found.Format {
-			top.Objects = filepath.Join(r.common, "objects")
-		}
-	}
-	return top, outerFiles(r, lead, set.attributesFile, "attributes", ".gitattributes")
-}
-
-// readTracked returns a digest of the paths that an index has below lead. Unless
-// the walk is frozen, it tracks them as paths below folder.
-func (w *walk) readTracked(r repository, f format, lead, folder string) string {
-	var entries []entry
-	digest, end := sha256.New(), []byte{0}
-	readIndex(r.gitDir, f, func(e indexed) {
-		if len(e.path) <= len(lead) || string(e.path[:len(lead)]) != lead {
-			return
-		}
-		digest.Write(e.path)
-		digest.Write(end)
-		if w.frozen {
-			return
-		}
-		tracked := entry{Path: folder + string(e.path[len(lead):]), Indexed: true}
-		if f == w.found.Format {
-			tracked.Stat, tracked.ID, tracked.Holding = e.stat, string(e.id), borrowed
-		}
-		if e.sparse {
-			w.sparse[tracked.Path] = true
-		}
-		entries = append(entries, tracked)
-	})
-	if w.tracked == nil {
-		w.tracked = make(map[string]*entry, len(entries)*5/4)
-	}
-	for i := range entries {
-		w.track(&entries[i])
-	}
-	return string(digest.Sum(nil))
-}
-
-// track also tracks the folders above an entry, so that the walk enters them even if they are ignored.
-func (w *walk) track(e *entry) {
-	w.tracked[e.Path] = e
-	if slash := strings.LastIndexByte(e.Path, '/'); slash > 0 && w.tracked[e.Path[:slash]] == nil {
-		w.track(&entry{Path: e.Path[:slash], Indexed: true})
-	}
 }
