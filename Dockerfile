@@ -6,10 +6,10 @@ COPY . .
 ARG TARGETOS TARGETARCH
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -ldflags=-s -o /out/planroom .
 
-# The server needs only the binary. Approved steps need a shell and its usual tools.
+# The server needs only the binary. Approved steps need a shell and its usual tools, and their diffs need git.
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates mawk tini \
+    && apt-get install --yes --no-install-recommends ca-certificates git mawk tini \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 planroom \
     && useradd --uid 10001 --gid 10001 --create-home planroom \

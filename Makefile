@@ -35,7 +35,7 @@ generate:
 test: export PLANROOM_TEST_ALL = 1
 test: export PLANROOM_TEST_BINARY = $(CURDIR)/.tools/planroom
 test: $(JS_TOOLS)
-	@sh .ci/need chromium redis-server bwrap curl jq
+	@sh .ci/need chromium redis-server bwrap curl git jq
 	go build -buildvcs=false -o "$$PLANROOM_TEST_BINARY" .
 	@status=0; \
 	raced=$$(go list $(PACKAGES) | grep -Ev '$(UNRACED)'); \
@@ -61,7 +61,7 @@ test-faults:
 
 # For example: make bench ROWS="wide memory" BENCHFLAGS=-quick
 bench:
-	@sh .ci/need redis-server taskset
+	@sh .ci/need git redis-server taskset
 	@go build -buildvcs=false -o .tools/bench/planroom .
 	@go build -C internal/bench -buildvcs=false -o "$(CURDIR)/.tools/bench/bench" .
 	@.tools/bench/bench -binary .tools/bench/planroom $(BENCHFLAGS) $(ROWS)
