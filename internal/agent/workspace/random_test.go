@@ -34,7 +34,6 @@ func TestRandomChangesAreListedAndTheirPatchApplies(t *testing.T) {
 		from := e.take()
 		for step := range 2 {
 			before, earlier := e.tree(), deskIn(t, filepath.Join(base, strconv.Itoa(step)), nil)
-			earlier.plant(before)
 			e.edit(pick(t, 1, 3, 6, 10))
 			changes := e.compare(from)
 			checkChanges(earlier, before, e.tree(), changes)
@@ -46,7 +45,7 @@ func TestRandomChangesAreListedAndTheirPatchApplies(t *testing.T) {
 
 func checkChanges(earlier desk, before, after files, changes workspace.Changes) {
 	t := earlier.t
-	changed, listed, want := map[string]bool{}, map[string]bool{}, maps.Clone(after)
+	changed, listed, start, want := map[string]bool{}, map[string]bool{}, maps.Clone(before), maps.Clone(after)
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
 		if before[name] != after[name] {
 			changed[name] = true
@@ -65,14 +64,13 @@ func checkChanges(earlier desk, before, after files, changes workspace.Changes) 
 			binary = binary || strings.Contains(before[name]+after[name], "\x00") || !utf8.ValidString(before[name]+after[name])
 			if f.Withheld != "" { // the patch leaves it out, and it might be in another file's way
 				delete(want, name)
-				if before[name] != "" {
-					earlier.remove(name)
-				}
+				delete(start, name)
 			}
 		}
 		same(t, map[bool]planmode.Withheld{true: planmode.WithheldBinary}[binary], f.Withheld)
 	}
 	same(t, changed, listed)
+	earlier.plant(start)
 	earlier.apply(changes)
 	same(t, want, earlier.tree())
 }

@@ -104,8 +104,9 @@ func TestRandomRulesIgnoreWhatGitDoes(t *testing.T) {
 			content[folder+name] = folder + name
 		}
 	}
+	// There is no "a**", which git lets span folders although its manual says otherwise.
 	globs := []string{
-		"a", "a", "b", "x", "*", "*", "**", "**", "?", "*.o", "a*", "a**", "[a-b]", "[!x]", "[^a]", "[]x]", "[x-]", "[[:digit:]]", "[[:upper:]x]",
+		"a", "a", "b", "x", "*", "*", "**", "**", "?", "*.o", "a*", "[a-b]", "[!x]", "[^a]", "[]x]", "[x-]", "[[:digit:]]", "[[:upper:]x]",
 		"[[:punct:]]", "[x", `\#x`, "#x", `\!x`, `x\ `, "x  ", `\*`, "{x}", `x\`, "x\r",
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -122,6 +123,7 @@ func TestRandomRulesIgnoreWhatGitDoes(t *testing.T) {
 				}
 				text.WriteString(pick(t, globs...) + pick(t, "", "", "", "/") + "\n")
 			}
+			t.Logf("%s: %q", name, text.String())
 			top.write(files{name: text.String()})
 		}
 		if top.gitCommand("check-ignore", "-q", "in").Run() == nil {
