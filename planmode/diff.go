@@ -79,6 +79,8 @@ const (
 	WithheldBinary Withheld = "binary"
 	WithheldSize   Withheld = "size"
 	WithheldSecret Withheld = "secret"
+	// WithheldUnreadable is for a FIFO, a file that cannot be read, or earlier bytes that could not be recovered.
+	WithheldUnreadable Withheld = "unreadable"
 )
 
 // ChangedFile is one line of a diff's list of files.

@@ -99,6 +99,7 @@ func TestEachKindOfChangeIsExplained(t *testing.T) {
 		"to executable (755). Its content is unchanged.": func(f *planmode.FileChange) { f.Edits[0].To = program },
 		"It is a symbolic link":                          func(f *planmode.FileChange) { f.Edits = []planmode.Edit{{To: link, Hunks: hunks}} },
 		"binary, or not UTF-8":                           func(f *planmode.FileChange) { f.Withheld = planmode.WithheldBinary },
+		"could not be read":                              func(f *planmode.FileChange) { f.Withheld = planmode.WithheldUnreadable },
 		"too large":                                      func(f *planmode.FileChange) { f.Withheld = planmode.WithheldSize },
 		"looks like a secret":                            func(f *planmode.FileChange) { f.Withheld, f.Edits = planmode.WithheldSecret, nil },
 		"Not in the plan":                                func(f *planmode.FileChange) { f.Named = planmode.NotNamed },

@@ -41,6 +41,8 @@ func (s fileSection) remarks() (remarks []string) {
 		remarks = append(remarks, "Its content is not shown: it is too large.")
 	case s.Withheld == planmode.WithheldSecret:
 		remarks = append(remarks, "Its content is not shown: it looks like a secret.")
+	case s.Withheld != "":
+		remarks = append(remarks, "Its content is not shown: it could not be read, before the step or after it.")
 	case len(s.Edits) > 1:
 	case s.Additions+s.Deletions > 0:
 	case s.Status == planmode.FileAdded:

@@ -60,7 +60,8 @@ func writeSection(b *strings.Builder, from, to string, e planmode.Edit) {
 		from, header = to, "new file mode "+mode(e.To)+"\n"
 	case !exists(e.To):
 		to, header = from, "deleted file mode "+mode(e.From)+"\n"
-	case mode(e.From) != mode(e.To):
+	// Without a mode, git looks for a renamed link's on disk, where a folder may have taken its place.
+	case mode(e.From) != mode(e.To), from != to && e.From.Mode == planmode.ModeLink:
 		header = "old mode " + mode(e.From) + "\nnew mode " + mode(e.To) + "\n"
 	}
 	if from != to {

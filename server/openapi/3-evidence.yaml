@@ -188,7 +188,7 @@ components:
         additions: {type: integer}
         deletions: {type: integer}
         named: {type: string, enum: [step, plan, "no"], description: "Where the plan names the file. Absent if it names none."}
-        withheld: {type: string, x-extensible-enum: [binary, size, secret], description: "Why its content was not sent. Text that is not UTF-8 is `binary`."}
+        withheld: {type: string, x-extensible-enum: [binary, size, secret, unreadable], description: "Why its content was not sent. Text that is not UTF-8 is `binary`."}
     DiffLine:
       type: object
       required: [path, line]

@@ -64,7 +64,7 @@ func TestConvertedLineEndingsAreRecoveredOrWithheld(t *testing.T) {
 	from := d.take()
 	d.write(files{"edited": "one\r\n2\r\n", "to LF": "one\ntwo\n", "mixed": "one\ntwo\r\n"})
 	d.touch("touched")
-	changes := d.expect(from, "modified edited +1 -1", "modified mixed binary", "modified to LF +2 -2")
+	changes := d.expect(from, "modified edited +1 -1", "modified mixed unreadable", "modified to LF +2 -2")
 	same(t, []string{" one\r\n", "-two\r\n", "+2\r\n"}, linesOf(changes.Files[0]))
 }
 
@@ -94,7 +94,7 @@ func TestALargeFileStoragePointerIsNeverShown(t *testing.T) {
 	from := d.take()
 	d.write(files{"edited.big": strings.ToUpper(text)})
 	d.touch("touched.big")
-	d.expect(from, "modified edited.big binary")
+	d.expect(from, "modified edited.big unreadable")
 }
 
 func TestEarlierBytesThatAreLostAreWithheld(t *testing.T) {
@@ -115,7 +115,7 @@ func TestEarlierBytesThatAreLostAreWithheld(t *testing.T) {
 			d.remove(objectOf("a"))
 			lose(d, objectOf("a"), objectOf("b"))
 			d.write(files{"a": "new\n", "b": "new\n"})
-			d.expect(from, "modified a binary", "modified b +1 -1")
+			d.expect(from, "modified a unreadable", "modified b +1 -1")
 		})
 	}
 }

@@ -15,10 +15,6 @@ import (
 // MaxShownBytes is the size of the largest file whose content a diff shows.
 const MaxShownBytes = 1 << 20
 
-// withheldUnknown is for content that cannot be had: that of a FIFO or an
-// unreadable file, or earlier bytes that could not be recovered.
-const withheldUnknown = planmode.WithheldBinary
-
 // report puts the changes as a diff lists them. namesakes counts the files that have each base name.
 func report(changes []*change, blobs *reader, namesakes map[string]int) ([]planmode.FileChange, error) {
 	var files []planmode.FileChange
@@ -31,7 +27,7 @@ func report(changes []*change, blobs *reader, namesakes map[string]int) ([]planm
 		if max(utf8.RuneCountInString(f.Path), utf8.RuneCountInString(f.OldPath)) > planmode.MaxPath {
 			return nil, fmt.Errorf("a changed file's path has more than %s characters", thousands(planmode.MaxPath))
 		}
-		if f.Withheld != planmode.WithheldBinary {
+		if f.Withheld != planmode.WithheldBinary && f.Withheld != planmode.WithheldUnreadable {
 			for _, s := range c.sections {
 				f.Additions, f.Deletions = f.Additions+s.additions, f.Deletions+s.deletions
 			}
@@ -67,7 +63,7 @@ func (c *change) withheld(blobs *reader) planmode.Withheld {
 	case slices.ContainsFunc(sides, func(e *entry) bool { return e.Stat.Size > MaxShownBytes || e.Holding == hashed }):
 		return planmode.WithheldSize
 	case !c.isKept():
-		return withheldUnknown
+		return planmode.WithheldUnreadable
 	case len(c.sections) == 0, patchBytes > planmode.MaxFilePatch, slices.ContainsFunc(c.sections, func(s section) bool { return s.dropped }):
 		return planmode.WithheldSize
 	}
@@ -75,7 +71,7 @@ func (c *change) withheld(blobs *reader) planmode.Withheld {
 	for _, e := range sides {
 		switch content, ok := blobs.read(e.ID, MaxShownBytes); {
 		case !ok:
-			why = withheldUnknown
+			why = planmode.WithheldUnreadable
 		case holdsSecret(content):
 			return planmode.WithheldSecret
 		case bytes.IndexByte(content, 0) >= 0 || !utf8.Valid(content):

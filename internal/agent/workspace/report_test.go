@@ -170,7 +170,7 @@ func TestFIFOsAndSocketsAreListedAndNeverRead(t *testing.T) {
 	defer func() { _ = os.RemoveAll(short) }()
 	must(t, syscall.Bind(socket, &syscall.SockaddrUnix{Name: short + "/s"}))
 	must(t, os.Rename(short+"/s", d.path("socket")))
-	d.expect(from, "modified a binary", "added socket binary")
+	d.expect(from, "modified a unreadable", "added socket unreadable")
 }
 
 func TestWhatCannotBeReadDoesNotGoMissing(t *testing.T) {
@@ -189,7 +189,7 @@ func TestWhatCannotBeReadDoesNotGoMissing(t *testing.T) {
 	d.write(files{"new/d": ""})
 	shut("a")
 	shut("new")
-	next := d.expect(from, "modified a binary", "added new binary").Next
+	next := d.expect(from, "modified a unreadable", "added new unreadable").Next
 
 	shut("open")
 	changes, err := d.tryCompare(next)

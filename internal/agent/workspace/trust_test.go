@@ -169,7 +169,7 @@ func TestAFileThatIsSwappedDuringASnapshotIsNotRead(t *testing.T) {
 	d.write(files{"a": "12345678", "b": "12345678", "c": "12345678"})
 	t.Setenv("PATH", wrapGit(t, `cd '`+d.dir+`'
 		[ "$2" != config ] || { ln -s data/token link; mkfifo fifo; mv link a; mv fifo b; rm c; }; exec "$git" "$@"`))
-	d.expect(from, "added a binary", "added b binary")
+	d.expect(from, "added a unreadable", "added b unreadable")
 }
 
 func TestSettingsThatNeverEndAreSetAside(t *testing.T) {
