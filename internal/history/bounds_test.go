@@ -60,6 +60,10 @@ func (w *world) Events(_ context.Context, _ string, page session.Page) (events [
 	return events, false, nil
 }
 
+func (*world) Diff(_ context.Context, _ session.Caller, _ string, q session.DiffQuery) (planmode.Diff, session.DiffQuery, error) {
+	return planmode.Diff{}, q, nil
+}
+
 func (w *world) Every(_ context.Context, _ planmode.Actor, after inbox.Place, limit int) (places []inbox.Place, more bool, err error) {
 	last, _ := strconv.Atoi(after.Session())
 	for n := last + 1; n <= min(w.sessions, last+limit); n++ {

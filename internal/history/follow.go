@@ -16,20 +16,21 @@ const (
 	eventPage   = 256
 )
 
-// follow gives a story the events from its plan's proposal to its end, a page
-// at a time, and returns what that cost.
-func (s Service) follow(ctx context.Context, state planmode.State, story *story) (int, error) {
+func costOf(e planmode.Event) int { return eventCost + len(e.Payload) }
+
+// follow gives a story the events from its plan's proposal to its end.
+func (s Service) follow(ctx context.Context, state planmode.State, story *story) error {
 	after, err := s.seek(ctx, state, story.Revisions[0].CreatedAt)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	cost, err := s.feed(ctx, state, story, after, 0)
-	if err != nil || story.begun() || after == 0 {
-		return cost, err
+	over := func() bool { return story.over }
+	if err := s.feed(ctx, state, story, after, over); err != nil || story.begun() || after == 0 {
+		return err
 	}
 	// Clocks that disagree have misled the seek.
 	story.over = false
-	return s.feed(ctx, state, story, 0, cost)
+	return s.feed(ctx, state, story, 0, over)
 }
 
 // seek bisects the log for the seq of the last event before a time.
@@ -50,26 +51,27 @@ func (s Service) seek(ctx context.Context, state planmode.State, at time.Time) (
 	return low, nil
 }
 
-func (s Service) feed(ctx context.Context, state planmode.State, story *story, after uint64, cost int) (int, error) {
-	for after < state.Seq && !story.over {
-		if cost >= storyBudget {
+// feed gives a story the events that follow after, a page at a time, until it has enough.
+func (s Service) feed(ctx context.Context, state planmode.State, story *story, after uint64, enough func() bool) error {
+	for after < state.Seq && !enough() {
+		if story.cost >= storyBudget {
 			story.Partial = true
 			break
 		}
 		events, _, err := s.Sessions.Events(ctx, state.ID, session.Page{After: after, Limit: int(min(eventPage, state.Seq-after))})
 		if err != nil {
-			return cost, err
+			return err
 		}
 		if len(events) == 0 { // the session was erased meanwhile
 			story.Partial = true
 			break
 		}
 		for _, e := range events {
-			after, cost = e.Seq, cost+eventCost+len(e.Payload)
+			after, story.cost = e.Seq, story.cost+costOf(e)
 			if err := story.hear(e); err != nil {
-				return cost, err
+				return err
 			}
 		}
 	}
-	return cost, nil
+	return nil
 }

@@ -20,6 +20,7 @@ import (
 type Sessions interface {
 	Get(ctx context.Context, caller session.Caller, id string) (planmode.State, error)
 	Facts(ctx context.Context, caller session.Caller, id string) ([]planmode.Fact, error)
+	Diff(ctx context.Context, caller session.Caller, id string, q session.DiffQuery) (planmode.Diff, session.DiffQuery, error)
 	Events(ctx context.Context, id string, page session.Page) ([]planmode.Event, bool, error)
 }
 
@@ -49,8 +50,11 @@ func (s Service) Plan(ctx context.Context, caller session.Caller, id string, num
 	if number < 1 || number > len(plans) {
 		return wire.Record{}, planmode.Refuse(planmode.CodeNotFound, "This session has no such plan. Its plans are numbered from 1, and it has %d.", len(plans))
 	}
-	record, _, err := s.tell(ctx, state, plans[number-1])
-	return record, err
+	story, err := s.tell(ctx, state, plans[number-1])
+	if err == nil {
+		err = s.gather(ctx, caller, state, story)
+	}
+	return story.finish(), err
 }
 
 // open returns a session that the caller may see, and the revisions of each of its plans.
@@ -71,11 +75,14 @@ func (s Service) open(ctx context.Context, caller session.Caller, id string) (pl
 	return state, plans, err
 }
 
-// tell returns a plan's record, and what it cost to read.
-func (s Service) tell(ctx context.Context, state planmode.State, revisions []planmode.Fact) (wire.Record, int, error) {
+// tell reads a plan's own stretch of the log.
+func (s Service) tell(ctx context.Context, state planmode.State, revisions []planmode.Fact) (*story, error) {
 	story := newStory(revisions)
-	cost, err := s.follow(ctx, state, story)
+	err := s.follow(ctx, state, story)
 	story.SessionID, story.Title, story.Plans = state.ID, state.Title, state.Plan.Number
+	if state.Runner != nil {
+		story.RunnerKind = state.Runner.Kind
+	}
 	switch {
 	case !story.Partial:
 	case story.Plan == state.Plan.Number:
@@ -83,7 +90,7 @@ func (s Service) tell(ctx context.Context, state planmode.State, revisions []pla
 	default:
 		story.Status = wire.StandingUnknown
 	}
-	return story.finish(), cost, err
+	return story, err
 }
 
 func standing(plan *planmode.Plan) wire.Standing {

@@ -209,7 +209,7 @@ func (r *search) standing(ctx context.Context, state planmode.State, revisions [
 	case revisions[0].PlanNumber == state.Plan.Number:
 		return standing(state.Plan), nil
 	}
-	record, cost, err := r.tell(ctx, state, revisions)
-	r.spent += sessionCost + cost
-	return record.Status, err
+	story, err := r.tell(ctx, state, revisions)
+	r.spent += sessionCost + story.cost
+	return story.Status, err
 }

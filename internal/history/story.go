@@ -23,6 +23,8 @@ type story struct {
 	// threads holds each comment's index, by its id.
 	threads map[string]int
 	event   planmode.Event
+	// cost is the work that has gone into reading the log.
+	cost int
 }
 
 func newStory(revisions []planmode.Fact) *story {
@@ -38,6 +40,10 @@ func newStory(revisions []planmode.Fact) *story {
 func (s *story) begun() bool { return s.revision > 0 }
 
 func (s *story) hear(e planmode.Event) error {
+	// The report of an attempt that was cancelled, or that crashed, may come long after the plan's end.
+	if e.Name == planmode.EventEvidenceReported {
+		return wire.WithPayload(e, s.reported)
+	}
 	if s.over || !s.begun() && e.Name != planmode.EventExitPlanMode {
 		return nil
 	}
@@ -57,6 +63,10 @@ func (s *story) hear(e planmode.Event) error {
 		return wire.WithPayload(e, s.closed)
 	case planmode.EventPlanProgress:
 		return wire.WithPayload(e, s.progressed)
+	case planmode.EventSetupDeclared:
+		return wire.WithPayload(e, s.declared)
+	case planmode.EventStepAccepted:
+		return wire.WithPayload(e, s.accepted)
 	case planmode.EventCommentAdded:
 		return wire.WithPayload(e, s.commented)
 	case planmode.EventCommentReplied, planmode.EventCommentResolved, planmode.EventCommentReopened:
@@ -157,7 +167,7 @@ func (s *story) progressed(p planmode.Progress) {
 		s.stepped(*p.Step)
 	}
 	if p.Paused {
-		s.note(wire.RecordEntry{Deed: wire.Paused})
+		s.paused(p)
 	}
 	// A terminal's verdict that lets the agent go ends the plan straight from review.
 	released := s.Status == wire.Standing(planmode.PlanInReview) && s.Timeline[len(s.Timeline)-1].Deed == wire.Reported
@@ -183,12 +193,13 @@ func (s *story) stepped(step planmode.Step) {
 		return
 	}
 	tried := &s.tried[i]
-	tried.Number, tried.Title, tried.Status = step.Number, step.Title, step.Status
+	tried.Number, tried.Title, tried.Status, tried.AcceptedBy = step.Number, step.Title, step.Status, step.AcceptedBy
 	if step.Status == planmode.StepRunning {
+		tried.Evidence = planmode.Evidence{}
 		tried.Attempts = append(tried.Attempts, wire.Attempt{Number: step.Attempt, Revision: s.revision, Status: step.Status, StartedAt: step.Started.At})
 		return
 	}
-	// Skipping a step that failed leaves its attempt as it ended.
+	// Skipping or accepting a step that failed leaves its attempt as it ended.
 	attempt := &tried.Attempts[len(tried.Attempts)-1]
 	if attempt.Status != planmode.StepRunning {
 		return
@@ -206,7 +217,7 @@ func (s *story) finish() wire.Record {
 	for _, step := range s.steps {
 		told := wire.RecordStep{ID: step.ID, Number: step.Number, Title: step.Title, Status: step.Status, Attempts: []wire.Attempt{}}
 		if i := slices.IndexFunc(s.tried, func(t wire.RecordStep) bool { return t.ID == step.ID }); i >= 0 {
-			told.Attempts = s.tried[i].Attempts
+			told.Attempts, told.Evidence, told.AcceptedBy = s.tried[i].Attempts, s.tried[i].Evidence, s.tried[i].AcceptedBy
 			s.tried = slices.Delete(s.tried, i, i+1)
 		}
 		s.Steps = append(s.Steps, told)

@@ -31,6 +31,19 @@ type Record struct {
 	// Partial means that the timeline, attempts and comments stop short of the plan's end.
 	Partial bool `json:"partial,omitempty"`
 
+	// RunnerKind is empty if the session was not started on a runner.
+	RunnerKind string `json:"runner_kind,omitempty"`
+	// Workspace is the last that the agent declared before the plan ended.
+	Workspace planmode.Workspace `json:"workspace,omitzero"`
+	// Evidence is that of all the plan's attempts together.
+	planmode.Evidence
+	// Files are what those changed, with unplanned ones first, and Outside what changed
+	// while no step ran. Both lists are bounded, and the Omitted fields count the rest.
+	Files          []planmode.ChangedFile `json:"files,omitempty"`
+	FilesOmitted   int                    `json:"files_omitted,omitempty"`
+	Outside        []planmode.ChangedFile `json:"outside,omitempty"`
+	OutsideOmitted int                    `json:"outside_omitted,omitempty"`
+
 	Revisions []planmode.Fact `json:"revisions"`
 	Timeline  []RecordEntry   `json:"timeline"`
 	Steps     []RecordStep    `json:"steps"`
@@ -65,12 +78,12 @@ type RecordEntry struct {
 	By       planmode.Actor `json:"by"`
 	Deed     Deed           `json:"deed"`
 	Revision int            `json:"revision"`
-	// Step is a number in that revision.
+	// Step is a number in that revision. A pause has one if the step's drift caused it.
 	Step int `json:"step,omitempty"`
 	// Subject is the step's title, the tool and its input, the question or the chosen approach.
 	Subject   string             `json:"subject,omitempty"`
 	Execution planmode.Execution `json:"execution,omitempty"`
-	// Note is the feedback or the answer.
+	// Note is the feedback, the answer, or the findings that caused a pause.
 	Note string `json:"note,omitempty"`
 	// External is the agent's account of a verdict given in its terminal.
 	External *planmode.Verdict `json:"external,omitempty"`
@@ -85,6 +98,10 @@ type RecordStep struct {
 	// Dropped marks one that was tried, and that the last revision leaves out.
 	Dropped  bool      `json:"dropped,omitempty"`
 	Attempts []Attempt `json:"attempts"`
+	// Evidence is that of the attempts together. It is zero until the last one has been reported.
+	planmode.Evidence
+	// AcceptedBy completed the step on their own word, after it had failed.
+	AcceptedBy planmode.Actor `json:"accepted_by,omitzero"`
 }
 
 // Attempt is one run of a step.
@@ -98,6 +115,7 @@ type Attempt struct {
 	EndedAt     time.Time           `json:"ended_at,omitzero"`
 	// DurationMS is zero until it has ended.
 	DurationMS int64 `json:"duration_ms"`
+	planmode.Evidence
 }
 
 // Found is the reply to GET /search.

@@ -61,6 +61,7 @@ components:
           required: [before, match, after]
           properties: {before: {type: string}, match: {type: string}, after: {type: string}}
     Record:
+      description: "`diff` sums up all of the plan's attempts, and is absent if none was tracked. `check` is that of the last one."
       type: object
       required: [session_id, title, plan_number, plans, status, revisions, timeline, steps, comments]
       properties:
@@ -71,6 +72,17 @@ components:
         status: {$ref: '#/components/schemas/Standing'}
         ended_at: {type: string, format: date-time}
         partial: {type: boolean, description: "The timeline, attempts and comments stop short. The transcript has the rest."}
+        runner_kind: {type: string, description: "Absent if the session was not started on a runner."}
+        workspace: {$ref: '#/components/schemas/Workspace'}
+        diff: {$ref: '#/components/schemas/Counts'}
+        untracked: {type: string, description: "Why some or all of the changes are not known."}
+        overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}
+        late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}
+        check: {$ref: '#/components/schemas/Check'}
+        files: {type: array, maxItems: 500, description: "Unplanned files come first.", items: {$ref: '#/components/schemas/ChangedFile'}}
+        files_omitted: {type: integer, description: "How many more the plan's diff has."}
+        outside: {type: array, maxItems: 500, description: "What changed outside any step.", items: {$ref: '#/components/schemas/ChangedFile'}}
+        outside_omitted: {type: integer}
         revisions: {type: array, items: {$ref: '#/components/schemas/PlanFact'}}
         timeline: {type: array, items: {$ref: '#/components/schemas/RecordEntry'}}
         steps: {type: array, items: {$ref: '#/components/schemas/RecordStep'}}
@@ -84,14 +96,15 @@ components:
         by: {$ref: '#/components/schemas/Actor'}
         deed:
           type: string
-          enum: [proposed, edited, approved, rejected, withdrew, expired, external, execute, execute_auto, skip, revise, paused, interrupted, cancelled, allowed_tool, denied_tool, answered]
+          enum: [proposed, edited, approved, rejected, withdrew, expired, external, execute, execute_auto, skip, accept, revise, paused, interrupted, cancelled, allowed_tool, denied_tool, answered]
         revision: {type: integer}
-        step: {type: integer, description: "A number in that revision."}
+        step: {type: integer, description: "A number in that revision. A pause has one if that step's drift caused it."}
         subject: {type: string, description: "The step's title, the tool and the start of its input, the question, or the chosen approach."}
         execution: {$ref: '#/components/schemas/Execution'}
-        note: {type: string, description: "The feedback or the answer."}
+        note: {type: string, description: "The feedback, the answer, or the findings that caused a pause."}
         external: {$ref: '#/components/schemas/Verdict'}
     RecordStep:
+      description: "`diff` sums up the step's attempts, once the last of them has been reported."
       type: object
       required: [id, number, title, status, attempts]
       properties:
@@ -101,6 +114,12 @@ components:
         status: {type: string, enum: [pending, running, completed, failed, skipped, cancelled]}
         dropped: {type: boolean, description: "It was tried, and the last revision leaves it out."}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
+        diff: {$ref: '#/components/schemas/Counts'}
+        untracked: {type: string, description: "Why some or all of the changes are not known."}
+        overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}
+        late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}
+        check: {$ref: '#/components/schemas/Check'}
+        accepted_by: {$ref: '#/components/schemas/Actor'}
     Attempt:
       type: object
       required: [number, revision, status, started_at, duration_ms]
@@ -113,3 +132,8 @@ components:
         started_at: {type: string, format: date-time}
         ended_at: {type: string, format: date-time}
         duration_ms: {type: integer, format: int64, description: "0 until it has ended."}
+        diff: {$ref: '#/components/schemas/Counts'}
+        untracked: {type: string, description: "Why some or all of the changes are not known."}
+        overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}
+        late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}
+        check: {$ref: '#/components/schemas/Check'}
