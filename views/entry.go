@@ -17,6 +17,7 @@ const (
 	entryDecision entryKind = "decision"
 	entryNote     entryKind = "note"
 	entryStep     entryKind = "progress"
+	entryFindings entryKind = "reported"
 	entryTool     entryKind = "tool"
 	entryRequest  entryKind = "request"
 	entryOutput   entryKind = "printed"
@@ -39,7 +40,10 @@ type Entry struct {
 	Call string
 	// Step is a step that has ended, and Link leads to what it printed.
 	Step planmode.Step
+	Mark Mark
 	Link string
+	// Findings are those of one attempt.
+	Findings Findings
 	// Tool is the use of a tool, which is Done once it has returned.
 	Tool planmode.ToolUse
 	Done bool
@@ -56,7 +60,7 @@ func newEntry(e planmode.Event, kind entryKind, words, text string) Entry {
 
 // entryOf returns an event's entry. Many events have none, because another in
 // the same append says it better.
-func entryOf(e planmode.Event) (Entry, bool) {
+func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 	switch e.Name {
 	case planmode.EventUserMessage:
 		message := payload[planmode.UserMessage](e)
@@ -115,14 +119,20 @@ func entryOf(e planmode.Event) (Entry, bool) {
 	case planmode.EventCommentAdded, planmode.EventCommentReplied, planmode.EventCommentResolved, planmode.EventCommentReopened:
 		return commentEntry(e), true
 	case planmode.EventPlanProgress:
-		return progressEntry(e)
+		return l.progressEntry(e, state)
+	}
+	if entry, ok := evidenceEntry(e, state.ID); ok {
+		return entry, true
 	}
 	words := sharingWords(e)
 	return newEntry(e, entryAsk, words, ""), words != ""
 }
 
-func progressEntry(e planmode.Event) (Entry, bool) {
+func (l Log) progressEntry(e planmode.Event, state planmode.State) (Entry, bool) {
 	p := payload[planmode.Progress](e)
+	if p.DriftedStep > 0 {
+		return l.driftEntry(e, p.DriftedStep), true
+	}
 	if p.Paused {
 		return newEntry(e, entryDecision, "paused Auto Execute. The next step will ask first.", ""), true
 	}
@@ -131,6 +141,7 @@ func progressEntry(e planmode.Event) (Entry, bool) {
 	}
 	entry := newEntry(e, entryStep, "", "")
 	entry.Step, entry.Link = *p.Step, historyPath(p.SessionID, e.Seq+1)
+	entry.Mark = markOf(*p.Step, state.RunsOn(planmode.KindRunbook))
 	// A step that is skipped after an interruption still carries that mark.
 	if p.Step.Status == planmode.StepFailed && p.Step.Interrupted && e.Actor.Kind == planmode.Person {
 		entry.Words = "marked it interrupted"
@@ -182,6 +193,8 @@ func outcome(c planmode.CallClosed, by planmode.Actor) (words, text string) {
 		return "asked to revise the remaining plan", r.Feedback
 	case r.Step == nil:
 		return "", ""
+	case r.Action == planmode.ActionAccept:
+		return acceptWords(r.Step.Number), ""
 	case r.Action == planmode.ActionSkip:
 		return fmt.Sprintf("skipped step %d", r.Step.Number), ""
 	}
@@ -223,12 +236,13 @@ func requestName(name planmode.CallName) string {
 // long reports whether a message would crowd out the rest, as a pasted plan does.
 func (e Entry) long() bool { return len(e.Text) > 1200 || strings.Count(e.Text, "\n") > 12 }
 
+// toolMark has no tick: that a tool returned does not say that it did the right thing.
 func (e Entry) toolMark() Mark {
 	switch {
 	case e.Tool.Failed:
 		return Mark{"✗", Status{"Failed", Bad}}
 	case e.Done:
-		return Mark{"✓", Status{"Completed", Good}}
+		return Mark{"•", Status{"Returned", Quiet}}
 	}
 	return Mark{"·", Status{"Tool", Quiet}}
 }

@@ -32,25 +32,25 @@ type Output struct {
 	Text    string
 }
 
-// ReadLog sorts events, which are in order. Output and tools go to the step of
-// plan that they came from or, if plan has no such attempt, into the conversation.
-func ReadLog(events []planmode.Event, plan *planmode.Plan) Log {
+// ReadLog sorts events, which are in order. Output and tools go to the step of the
+// state's plan that they came from or, if it has no such attempt, into the conversation.
+func ReadLog(events []planmode.Event, state planmode.State) Log {
 	var log Log
 	for _, e := range events {
 		log.From = cmp.Or(log.From, e.Seq)
 		switch e.Name {
 		case planmode.EventStepOutput:
-			log.addOutput(e, plan)
+			log.addOutput(e, state.Plan)
 		case planmode.EventToolStarted, planmode.EventToolCompleted:
 			log.addTool(e)
 		default:
-			if entry, ok := entryOf(e); ok {
+			if entry, ok := log.entryOf(e, state); ok {
 				log.add(entry)
 			}
 		}
 	}
 	log.WholeFrom = log.From
-	log.moveTools(plan)
+	log.moveTools(state.Plan)
 	return log
 }
 
@@ -118,17 +118,20 @@ func (l *Log) moveTools(plan *planmode.Plan) {
 }
 
 // receipt returns the latest decision, which may be an edit that replaced a plan in review.
-func (l Log) receipt() (Entry, bool) {
-	for _, e := range slices.Backward(l.Entries) {
-		if e.Kind == entryDecision || e.Call != "" {
-			return e, true
+func (l Log) receipt() (latest Entry, ok bool) {
+	for _, e := range l.Entries {
+		if (e.Kind == entryDecision || e.Call != "") && e.Updated > latest.Updated {
+			latest, ok = e, true
 		}
 	}
-	return Entry{}, false
+	return latest, ok
 }
 
 // add makes one line of a response and the closing of its call, where both have words.
 func (l *Log) add(e Entry) {
+	if l.addAcceptance(e) {
+		return
+	}
 	if n := len(l.Entries); n > 0 && e.Call != "" {
 		if last := &l.Entries[n-1]; last.Call == e.Call && last.Kind == entryDecision {
 			last.Words, last.Updated = e.Words+", and "+last.Words, e.Seq

@@ -49,7 +49,7 @@ func TestAToolIsOneLineEvenIfItsIDIsReused(t *testing.T) {
 		s.post(planmode.EventToolStarted, fields{"id": "1", "tool": "sh", "input": fields{"command": command}})
 		s.post(planmode.EventToolCompleted, fields{"id": "1", "output": "from " + command})
 	}
-	entries := views.ReadLog(s.events, nil).Entries
+	entries := views.ReadLog(s.events, planmode.State{}).Entries
 	if len(entries) != 2 || entries[0].Tool.Output != "from ls" || entries[1].Tool.Output != "from pwd" {
 		t.Errorf("entries = %+v", entries)
 	}

@@ -28,7 +28,7 @@ func TestOnlyAMessageInTheMiddleOfATurnIsQueued(t *testing.T) {
 	s.do(planmode.Person, planmode.SendMessage{Text: "second"})
 	s.post(planmode.EventTurnEnded, fields{})
 	s.do(planmode.Person, planmode.SendMessage{Text: "third"})
-	for _, e := range views.ReadLog(s.events, nil).Entries {
+	for _, e := range views.ReadLog(s.events, planmode.State{}).Entries {
 		if strings.Contains(e.Words, "queued") != (e.Text == "second") {
 			t.Errorf("%q is marked %q", e.Text, e.Words)
 		}

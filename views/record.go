@@ -42,11 +42,12 @@ func (v Record) summary() []recordFact {
 	facts := []recordFact{{"Proposed", signed(first.Author, first.CreatedAt)}}
 	if review := v.last().Review; review.State == planmode.ReviewApproved {
 		facts = append(facts, recordFact{"Approved", fmt.Sprintf("Revision %d, by %s", v.last().Revision, signed(review.By, review.At))})
+		facts = append(facts, guardFacts(review.Guards)...)
 	}
 	if !v.EndedAt.IsZero() {
 		facts = append(facts, recordFact{"Ended", stamp(v.EndedAt) + ", " + lasted(v.EndedAt.Sub(first.CreatedAt)) + " after it was proposed"})
 	}
-	return facts
+	return append(facts, workspaceFacts(v.Workspace)...)
 }
 
 // stamp has the year and the zone, since a record is read long after and far away.
@@ -88,6 +89,8 @@ func deedWords(e wire.RecordEntry) string {
 			wire.Deed(planmode.ActionExecuteAuto): "confirmed step %d, and the rest with Auto Execute",
 			wire.Deed(planmode.ActionSkip):        "skipped step %d",
 			wire.Deed(planmode.ActionRevise):      "sent the remaining plan back at step %d",
+			wire.Deed(planmode.ActionAccept):      "accepted step %d as done",
+			wire.Paused:                           "paused Auto Execute after step %d",
 			wire.Interrupted:                      "marked step %d interrupted",
 		}[e.Deed], e.Step)
 	}
@@ -137,11 +140,11 @@ func (v Record) outcome(s wire.RecordStep) Mark {
 	case s.Status == planmode.StepPending && !v.EndedAt.IsZero():
 		return Mark{"○", Status{"Not run", Quiet}}
 	}
-	return markOf(planmode.Step{Status: s.Status, Interrupted: len(s.Attempts) > 0 && s.Attempts[len(s.Attempts)-1].Interrupted})
+	return markOf(v.step(s), v.runbook())
 }
 
 func attemptWords(a wire.Attempt) string {
-	words := fmt.Sprintf("Attempt %d: %s", a.Number, markOf(planmode.Step{Status: a.Status, Interrupted: a.Interrupted}).Words)
+	words := fmt.Sprintf("Attempt %d: %s", a.Number, markOf(planmode.Step{Status: a.Status, Interrupted: a.Interrupted}, false).Words)
 	if !a.EndedAt.IsZero() {
 		words += " after " + lasted(time.Duration(a.DurationMS)*time.Millisecond)
 	}

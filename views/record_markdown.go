@@ -5,24 +5,34 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"planroom/planmode"
 )
 
 // Markdown returns the record as a document. What people and agents wrote is
 // escaped or fenced, so none of it can add a link, a tag or a decision.
 func (v Record) Markdown() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\n- Plan %d of %d: %s\n", escaped(titled(v.Title)), v.Plan, v.Plans, standingStatus(v.Status).Words)
+	fmt.Fprintf(&b, "# %s\n\n- Plan %d of %d: %s\n", escaped(titled(v.Title)), v.Plan, v.Plans, v.status().Words)
 	for _, f := range v.summary() {
 		fmt.Fprintf(&b, "- %s: %s\n", f.label, escaped(f.words))
+	}
+	if f, ok := v.findings(); ok {
+		writeFindings(&b, "", f)
 	}
 	if v.Partial {
 		fmt.Fprintf(&b, "\n**%s**\n", partialRecord)
 	}
 	v.writeSteps(&b)
+	writeFiles(&b, "Files changed", v.Files, v.FilesOmitted)
+	writeFiles(&b, "Changed outside any step", v.Outside, v.OutsideOmitted)
 	v.writeDecisions(&b)
 	v.writeComments(&b)
 	for _, fact := range slices.Backward(v.Revisions) {
 		fmt.Fprintf(&b, "\n## Revision %d\n\n- By %s\n- %s\n", fact.Revision, escaped(signed(fact.Author, fact.CreatedAt)), escaped(reviewWords(fact.Review)))
+		for _, guard := range guardFacts(fact.Review.Guards) {
+			fmt.Fprintf(&b, "- %s: %s\n", guard.label, escaped(guard.words))
+		}
 		for _, option := range fact.Options {
 			fmt.Fprintf(&b, "- Approach offered: %s\n", escaped(option.Label))
 			writeQuote(&b, option.Description)
@@ -40,12 +50,49 @@ func (v Record) writeSteps(b *strings.Builder) {
 	b.WriteString("\n## Steps\n\n")
 	for _, s := range v.Steps {
 		fmt.Fprintf(b, "- Step %d, **%s**: %s\n", s.Number, v.outcome(s).Words, escaped(s.Title))
+		if words := whoseWord(v.step(s), v.runbook()); words != "" {
+			fmt.Fprintf(b, "  - %s\n", escaped(words))
+		}
 		for _, a := range s.Attempts {
 			fmt.Fprintf(b, "  - %s\n", attemptWords(a))
+			if f, ok := v.attemptFindings(s, a); ok {
+				writeFindings(b, "    ", f)
+			}
+			if a.Check != nil {
+				fmt.Fprintf(b, "    - The check “%s” %s\n", escaped(a.Check.Command), checkOutcome(*a.Check))
+			}
 			if a.Summary != "" {
 				fmt.Fprintf(b, "    - Summary: %s\n", escaped(a.Summary))
 			}
 		}
+		if f, ok := v.sumOfAttempts(s); ok {
+			writeFindings(b, "  ", f)
+		}
+	}
+}
+
+func writeFindings(b *strings.Builder, indent string, f Findings) {
+	sentences := append([]string{f.words()}, caveats(f.Doubts)...)
+	if f.changed() {
+		sentences = append(sentences, "Lines: "+lineCounts(f.Diff.Additions, f.Diff.Deletions)+".")
+	}
+	fmt.Fprintf(b, "%s- %s\n", indent, escaped(strings.Join(sentences, " ")))
+}
+
+// writeFiles quotes each name, which could otherwise begin a block or pass for the words after it.
+func writeFiles(b *strings.Builder, heading string, files []planmode.ChangedFile, omitted int) {
+	if len(files) > 0 {
+		fmt.Fprintf(b, "\n## %s\n\n", heading)
+	}
+	for _, file := range files {
+		fmt.Fprintf(b, "- “%s”: %s", escaped(file.Path), escaped(fileWords(file)))
+		if file.Named == planmode.NotNamed {
+			b.WriteString(", **not in the plan**")
+		}
+		b.WriteString("\n")
+	}
+	if omitted > 0 {
+		fmt.Fprintf(b, "- %s\n", omittedWords(omitted))
 	}
 }
 

@@ -122,7 +122,7 @@ func TestStatesHaveWords(t *testing.T) {
 	s.call(planmode.CallNextStep, fields{})
 	s.finish(2, "completed", "")
 	s.post(planmode.EventTurnEnded, fields{})
-	check("Done", "1. Build Skipped", "✓ 2. Release Completed", "Steps completed: 1 of 2.")
+	check("Done", "1. Build Skipped", "✓ 2. Release Completed", "Steps completed: 1 of 2, 1 on the agent's word.")
 	s.review()
 	s.do(planmode.Person, planmode.Cancel{})
 	check("Cancelled", "Nothing further will run.")

@@ -47,6 +47,14 @@ func sessionStatus(s planmode.State, role planmode.Role) Status {
 	case s.Plan == nil:
 		return Status{"Idle", Quiet}
 	}
+	return latestPlanStatus(s)
+}
+
+// latestPlanStatus is planStatus with the evidence at hand.
+func latestPlanStatus(s planmode.State) Status {
+	if s.Plan.Status == planmode.PlanCompleted {
+		return doneStatus(s.Plan.Whole(), s.Plan.Steps, s.RunsOn(planmode.KindRunbook))
+	}
 	return planStatus(s.Plan.Status, s.Plan.External)
 }
 
@@ -62,7 +70,7 @@ func planStatus(status planmode.PlanStatus, external bool) Status {
 	case planmode.PlanRunning:
 		return Status{"Approved", Good}
 	case planmode.PlanCompleted:
-		return Status{"Done", Good}
+		return Status{"Done", Quiet} // only its evidence can make it green
 	case planmode.PlanCancelled:
 		return Status{"Cancelled", Quiet}
 	}

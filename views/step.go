@@ -19,6 +19,9 @@ type Step struct {
 	Tools     []Entry
 	// Earlier links to the output that is not at hand, if there may be any.
 	Earlier string
+	// Runbook says that the session's agent is Runbook.
+	Runbook  bool
+	Findings Findings
 }
 
 func (v Session) steps() []Step {
@@ -32,7 +35,10 @@ func (v Session) steps() []Step {
 
 	steps := make([]Step, len(plan.Steps))
 	for i, s := range plan.Steps {
-		step := Step{Step: s, Current: plan.Status == planmode.PlanRunning && s.ID == current.ID}
+		step := Step{Step: s, Current: plan.Status == planmode.PlanRunning && s.ID == current.ID, Runbook: v.runbook()}
+		if s.Ended.Seq != 0 {
+			step.Findings = v.findingsOf(s)
+		}
 		step.Untracked = plan.External && s.Status == planmode.StepPending
 		if started := s.Started.Seq; started != 0 {
 			step.Open = approved && started == latest
@@ -63,13 +69,13 @@ func (s Step) mark() Mark {
 	if s.Current && s.Status == planmode.StepPending {
 		return Mark{"▶\ufe0e", Status{"Next", Busy}}
 	}
-	return markOf(s.Step)
+	return markOf(s.Step, s.Runbook)
 }
 
-func markOf(s planmode.Step) Mark {
+func markOf(s planmode.Step, runbook bool) Mark {
 	switch s.Status {
 	case planmode.StepCompleted:
-		return Mark{"✓", Status{"Completed", Good}}
+		return basisOf(s, runbook).mark()
 	case planmode.StepRunning:
 		// The selector keeps phones from drawing an emoji.
 		return Mark{"▶\ufe0e", Status{"Running", Busy}}
@@ -84,6 +90,19 @@ func markOf(s planmode.Step) Mark {
 		return Mark{"–", Status{"Cancelled", Quiet}}
 	}
 	return Mark{"○", Status{"Pending", Quiet}}
+}
+
+// textLabel names the step's text once it has been started. Only Runbook runs the text itself.
+func (s Step) textLabel() string {
+	switch {
+	case s.Started.Seq == 0:
+		return ""
+	case !ranAsWritten(s.Step, s.Runbook):
+		return "What was planned"
+	case s.Status == planmode.StepCompleted && s.AcceptedBy == planmode.Actor{}:
+		return "What ran"
+	}
+	return "Its commands" // those after a failure did not run
 }
 
 // note is what follows a step's status: the attempt, and how long it took.

@@ -3,7 +3,6 @@ package views_test
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +10,8 @@ import (
 	"github.com/a-h/templ"
 	"golang.org/x/net/html"
 
+	"planroom/internal/drift"
+	"planroom/internal/filediff"
 	"planroom/internal/markdown"
 	"planroom/planmode"
 	"planroom/views"
@@ -41,12 +42,13 @@ func (s *story) do(kind planmode.ActorKind, command planmode.Command) {
 	out, err := s.state.Decide(planmode.Input{
 		Actor: planmode.Actor{ID: "u1", Name: s.person, Kind: kind}, Role: planmode.Owner,
 		Now: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Parse: markdown.Steps, Past: s.past,
+		Combine: filediff.Combine, Name: drift.Name,
 	}, command)
 	if err != nil {
 		s.t.Fatal(err)
 	}
 	s.state, s.events = out.State, append(s.events, out.Events...)
-	maps.Copy(s.past.Calls, out.Added.Calls)
+	s.past.Merge(out.Added)
 }
 
 func (s *story) json(v any) json.RawMessage {
@@ -95,7 +97,7 @@ func (s *story) finish(step int, status, summary string) {
 }
 
 func (s *story) view(role planmode.Role) views.Session {
-	return views.Session{State: s.state, Role: role, Log: views.ReadLog(s.events, s.state.Plan)}
+	return views.Session{State: s.state, Role: role, Log: views.ReadLog(s.events, s.state)}
 }
 
 // main returns the <main> of the session's page.

@@ -62,7 +62,9 @@ func onPlanSeen(f form, status planmode.PlanStatus, command planmode.Command) ([
 func respond(state planmode.State, f form) ([]planmode.Command, error) {
 	event, choice := f.Get("event"), f.Get("choice")
 	r := planmode.Response{Ref: planmode.Ref{SessionID: state.ID, ToolCallID: f.Get("call")}}
-	r.Revision, _ = strconv.Atoi(f.Get("revision")) // without one, the rules refuse to approve an edit
+	if event == planmode.EventExitPlanMode { // a failed step's form has a revision too, for Accept
+		r.Revision, _ = strconv.Atoi(f.Get("revision")) // without one, the rules refuse to approve an edit
+	}
 	switch {
 	case choice == "revise":
 		if err := checkRewrite(state, f.text("text")); err != nil {
@@ -84,7 +86,10 @@ func respond(state planmode.State, f form) ([]planmode.Command, error) {
 		if event == planmode.EventExitPlanMode && *r.Approved {
 			r.Execution, r.SelectedOption = planmode.Execution(f.Get("execution")), f.text("option")
 			r.Plan = edited(state, f)
-			r.CommentsSeen = commentsSeen(f)
+			r.CommentsSeen, r.PauseOnDrift = commentsSeen(f), f.Has("pause_on_drift")
+			if f.Has("check") { // only an editor's form has the field
+				r.Check = new(f.text("check"))
+			}
 		}
 	}
 	command, err := planmode.NewRespond(event, r)
@@ -155,10 +160,26 @@ func cancel(_ planmode.State, f form) ([]planmode.Command, error) {
 }
 
 func interrupt(_ planmode.State, f form) ([]planmode.Command, error) {
+	step, attempt, err := attemptSeen(f)
+	if err != nil {
+		return nil, err
+	}
+	return onPlanSeen(f, "", planmode.Interrupt{Step: step, Attempt: &attempt})
+}
+
+func accept(_ planmode.State, f form) ([]planmode.Command, error) {
+	step, attempt, err := attemptSeen(f)
+	if err != nil {
+		return nil, err
+	}
+	return onPlanSeen(f, "", planmode.Accept{Step: step, Attempt: &attempt})
+}
+
+func attemptSeen(f form) (step, attempt int, err error) {
 	step, stepErr := strconv.Atoi(f.Get("step"))
 	attempt, attemptErr := strconv.Atoi(f.Get("attempt"))
 	if stepErr != nil || attemptErr != nil {
-		return nil, invalid("The form does not say which step is running. Reload the page.")
+		return 0, 0, invalid("The form does not say which step it is for. Reload the page.")
 	}
-	return onPlanSeen(f, "", planmode.Interrupt{Step: step, Attempt: &attempt})
+	return step, attempt, nil
 }

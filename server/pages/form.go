@@ -98,7 +98,7 @@ func unsent(r *http.Request, f form) views.Problem {
 	if id := r.PathValue("id"); id != "" {
 		problem.Back = views.SessionPath(id)
 	}
-	for _, name := range []string{"text", "plan"} {
+	for _, name := range []string{"text", "plan", "check"} {
 		if text := f.text(name); !blank(text) {
 			problem.Unsent = append(problem.Unsent, text)
 		}

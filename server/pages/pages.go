@@ -90,6 +90,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "POST /sessions/{id}/pause", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(pause))},
 		{Pattern: "POST /sessions/{id}/cancel", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(cancel))},
 		{Pattern: "POST /sessions/{id}/interrupt", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(interrupt))},
+		{Pattern: "POST /sessions/{id}/accept", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(accept))},
 		{Pattern: "POST /sessions/{id}/archive", Access: route.Page, Handler: submit(p.command(archive))},
 		{Pattern: "POST /sessions/{id}/unarchive", Access: route.Page, Handler: submit(p.command(unarchive))},
 		{Pattern: "POST /sessions/{id}/delete", Access: route.Page, Handler: submit(p.deleteSession)},

@@ -50,12 +50,16 @@ func (p *Pages) Regions(ctx context.Context, sessionID string, role planmode.Rol
 	if err != nil {
 		return nil, err
 	}
-	log := views.ReadLog(events, state.Plan).Since(batch[0].Seq)
+	log := views.ReadLog(events, state).Since(batch[0].Seq)
 
 	// Regions go first, since they hold the containers of the additions.
 	component := views.Additions(log)
 	if slices.ContainsFunc(batch, func(e planmode.Event) bool { return !e.Routine() }) {
-		component = templ.Join(views.Regions(sessionView(state, role, log)), component)
+		view, err := p.sessionView(ctx, state, role, log)
+		if err != nil {
+			return nil, err
+		}
+		component = templ.Join(views.Regions(view), component)
 	}
 	if slices.ContainsFunc(batch, func(e planmode.Event) bool { return e.Name == planmode.EventTokenUsage }) {
 		component = templ.Join(component, views.Tokens(state))

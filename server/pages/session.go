@@ -38,7 +38,10 @@ func (p *Pages) session(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := sessionView(state, auth.Caller(r).Role(state), views.ReadLog(events, state.Plan).Tail())
+	view, err := p.sessionView(r.Context(), state, auth.Caller(r).Role(state), views.ReadLog(events, state).Tail())
+	if err != nil {
+		return nil, err
+	}
 	if plan := state.Plan; plan != nil && !r.URL.Query().Has("after") { // a page that fetches itself may be out of sight
 		p.noteRead(r, plan.Number, plan.Revision)
 	}
@@ -72,7 +75,8 @@ func (p *Pages) history(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	return views.HistoryPage(views.History{Frame: frame, State: state, Log: views.ReadLog(events, nil)}), nil
+	state.Plan = nil // this page has no steps, so their output goes in the conversation
+	return views.HistoryPage(views.History{Frame: frame, State: state, Log: views.ReadLog(events, state)}), nil
 }
 
 func (p *Pages) surroundings(r *http.Request) (templ.Component, error) {
@@ -107,6 +111,15 @@ func (p *Pages) agent(ctx context.Context, state planmode.State) (views.Agent, e
 	return views.Agent{Name: runner.Name, Offline: expected && !runner.Online(time.Now()), Notice: runner.Notice}, err
 }
 
-func sessionView(state planmode.State, role planmode.Role, log views.Log) views.Session {
-	return views.Session{State: state, Role: role, Log: log, ReadyRevision: onExample(state)}
+// sessionView is for readers who have been authorised. It reads as the server, since it may serve many.
+func (p *Pages) sessionView(ctx context.Context, state planmode.State, role planmode.Role, log views.Log) (views.Session, error) {
+	view := views.Session{State: state, Role: role, Log: log, ReadyRevision: onExample(state)}
+	last, _ := state.Plan.LastEnded()
+	if last.Diff == nil || last.Diff.Files == 0 {
+		return view, nil
+	}
+	query := session.DiffQuery{Plan: state.Plan.Number, StepID: last.ID}
+	diff, _, err := p.sessions.Diff(ctx, session.Caller{Actor: planmode.Server()}, state.ID, query)
+	view.LastChanges = diff.Files
+	return view, err
 }

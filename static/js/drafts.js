@@ -24,6 +24,7 @@ function save(field) {
   if (call) stored((s) => s.setItem(`call of ${keyOf(field)}`, call));
   stored((s) => (edited(field) ? s.setItem(keyOf(field), field.value) : s.removeItem(keyOf(field))));
   if (field.name === "plan") field.form?.toggleAttribute("data-own-edited", edited(field));
+  if (field.name === "check") field.form?.toggleAttribute("data-own-check", edited(field));
 }
 
 /** Gives back the text of a field that has left the page. @param {HTMLTextAreaElement} field */

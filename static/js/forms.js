@@ -32,10 +32,12 @@ function returnFocus({ target: sheet }) {
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button @param {() => void} stored */
 async function send(form, button, stored) {
   const body = new URLSearchParams(/** @type {any} */ (new FormData(form, button)));
-  const field = /** @type {HTMLTextAreaElement | null} */ (form.elements.namedItem(button?.dataset.sends ?? ""));
-  const text = field?.value ?? "";
+  const sent = (button?.dataset.sends ?? "").split(" ").flatMap((name) => {
+    const field = form.elements.namedItem(name);
+    return field instanceof HTMLTextAreaElement ? { field, text: field.value } : [];
+  });
   // Commenting asks for no revision, so one that follows must still announce itself.
-  const undoExpectation = field?.matches(".remark") ? () => {} : expectRevision();
+  const undoExpectation = sent[0]?.field.matches(".remark") ? () => {} : expectRevision();
   for (const box of document.querySelectorAll("#flash, [data-errors]")) box.textContent = "";
 
   const dock = /** @type {HTMLElement | null} */ (form.closest(".dock"));
@@ -44,12 +46,13 @@ async function send(form, button, stored) {
   if (!form.popover) dock?.focus({ preventScroll: true });
 
   form.setAttribute("aria-busy", "true");
-  field?.setAttribute("data-own-sending", "");
+  for (const { field } of sent) field.setAttribute("data-own-sending", "");
   const { location: target, problem } = await post(button?.getAttribute("formaction") ?? form.action, body);
-  field?.removeAttribute("data-own-sending");
-
-  if (field && target) forget(field, text);
-  if (field) rescue(field);
+  for (const { field, text } of sent) {
+    field.removeAttribute("data-own-sending");
+    if (target) forget(field, text);
+    rescue(field);
+  }
   if (target && target !== location.pathname) {
     addEventListener("pageshow", () => form.removeAttribute("aria-busy"), { once: true });
     location.assign(target);

@@ -4,7 +4,7 @@
 /** base.css holds back the chief of these on pages without scripts. */
 const DECIDES = ":is(.dock, .choices) :is(button, [type=radio], [type=checkbox]), [data-decides]";
 /** Those under a sheet, where keys still reach, and the approval of an edit whose warnings are yet to come. */
-const HELD = ":root:has(.sheet:popover-open) :not(:popover-open *), [data-own-checking] [data-sends=plan]";
+const HELD = ":root:has(.sheet:popover-open) :not(:popover-open *), [data-own-checking] [data-sends~=plan]";
 /** How long a control is inert, and the time between two looks at the page, in milliseconds. */
 const INERT = 1000;
 const TICK = 100;

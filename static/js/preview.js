@@ -32,7 +32,7 @@ async function show(form, field, asked) {
 
 /** @param {EventTarget | null} editor */
 function follow(editor) {
-  if (!(editor instanceof HTMLTextAreaElement) || !editor.form) return;
+  if (!(editor instanceof HTMLTextAreaElement) || !editor.matches(".source") || !editor.form) return;
   const { form, name } = editor;
   if (name !== "plan" && !boxOf(form, "preview")?.firstChild) return;
   latest++;

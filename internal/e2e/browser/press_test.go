@@ -64,8 +64,9 @@ func everyPress() []press {
 			r.ask("next_step", nil)
 			r.sees("What should happen next?")
 		}, answers("confirm_step", fields{"action": "skip"}), "skipped step 1"}
-		run   = situation{running, posts("/pause"), "paused Auto Execute"}
-		enter = situation{
+		failedCheck = situation{(*room).stray, failure.rival, failure.receipt}
+		run         = situation{running, posts("/pause"), "paused Auto Execute"}
+		enter       = situation{
 			asked("enter_plan_mode", fields{"reason": "This deletes files."}),
 			answers("enter_plan_mode", fields{"approved": true}), "agreed to Plan Mode",
 		}
@@ -121,6 +122,7 @@ func everyPress() []press {
 		{covered(step), []string{"Cancel"}, "Cancel the plan", `"action":"cancel"`},
 		{failure, nil, "Retry", `"attempt":2`},
 		{failure, nil, "Skip", `"action":"skip"`},
+		{failedCheck, nil, "Accept as done", "step_accepted"},
 		{run, nil, "Pause", `"paused":true`},
 		{run, nil, "Mark interrupted", `"interrupted":true`},
 		{run, nil, "Cancel", ""},

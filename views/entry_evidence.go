@@ -1,0 +1,66 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"planroom/planmode"
+)
+
+// evidenceEntry returns the entry of an event about the workspace. Other events have none.
+func evidenceEntry(e planmode.Event, sessionID string) (Entry, bool) {
+	switch e.Name {
+	case planmode.EventSetupDeclared:
+		// A setup is declared only when it changes, so a second line means that something has moved.
+		w := payload[planmode.Setup](e).Workspace
+		return newEntry(e, entryAsk, "is working in "+placeOf(w.Folder, w), ""), true
+	case planmode.EventOutsideChanged:
+		return newEntry(e, entryNote, outsideWords(payload[planmode.OutsideChanged](e).Files), ""), true
+	case planmode.EventEvidenceReported:
+		entry := newEntry(e, entryFindings, "", "")
+		entry.Findings = attemptFindings(sessionID, payload[planmode.EvidenceReported](e))
+		return entry, true
+	case planmode.EventStepAccepted:
+		entry := newEntry(e, entryDecision, acceptWords(payload[planmode.StepAccepted](e).Step), "")
+		entry.Tone = Busy
+		return entry, true
+	}
+	return Entry{}, false
+}
+
+func attemptFindings(sessionID string, p planmode.EvidenceReported) Findings {
+	f := Findings{Evidence: p.Evidence, Subject: fmt.Sprintf("Step %d", p.Step), Link: filesPath(sessionID, p.PlanNumber, p.StepID, p.Attempt)}
+	switch {
+	case p.Step == 0:
+		f.Subject = "An earlier step"
+	case p.Attempt > 1:
+		f.Subject = fmt.Sprintf("Attempt %d at step %d", p.Attempt, p.Step)
+	}
+	return f
+}
+
+func acceptWords(step int) string { return fmt.Sprintf("accepted step %d as done", step) }
+
+// addAcceptance makes one line of an acceptance and the closing of the call that it answers.
+// It reports whether e is that closing.
+func (l *Log) addAcceptance(e Entry) bool {
+	// The step's line, and perhaps a pause, lie between the two.
+	recent := l.Entries[max(0, len(l.Entries)-3):]
+	i := slices.IndexFunc(recent, func(r Entry) bool { return r.Kind == entryDecision && r.Call == "" && r.Words == e.Words })
+	if i < 0 || e.Call == "" {
+		return false
+	}
+	recent[i].Call, recent[i].Updated = e.Call, e.Seq
+	return true
+}
+
+// driftEntry takes its reason from the line before, on which the step ended.
+func (l Log) driftEntry(e planmode.Event, step int) Entry {
+	reason := fmt.Sprintf("step %d may have gone outside the plan", step)
+	if n := len(l.Entries); n > 0 && l.Entries[n-1].Step.Number == step {
+		reason = driftReason(step, l.Entries[n-1].Step.Evidence)
+	}
+	entry := newEntry(e, entryDecision, "paused Auto Execute, because "+reason+".", "")
+	entry.Tone = Busy
+	return entry
+}
