@@ -15,7 +15,8 @@ func evidenceEntry(e planmode.Event, sessionID string) (Entry, bool) {
 		w := payload[planmode.Setup](e).Workspace
 		return newEntry(e, entryAsk, "is working in "+placeOf(w.Folder, w), ""), true
 	case planmode.EventOutsideChanged:
-		return newEntry(e, entryNote, outsideWords(payload[planmode.OutsideChanged](e).Files), ""), true
+		files := planmode.Counts{Files: payload[planmode.OutsideChanged](e).Files}
+		return newEntry(e, entryNote, files.String()+" changed outside any step", ""), true
 	case planmode.EventEvidenceReported:
 		entry := newEntry(e, entryFindings, "", "")
 		entry.Findings = attemptFindings(sessionID, payload[planmode.EvidenceReported](e))

@@ -73,6 +73,39 @@ func (f Findings) tone() Tone {
 
 func (f Findings) changed() bool { return f.Diff != nil && f.Diff.Files > 0 }
 
+// byNaming parts the files that the plan does not name from the others.
+func (f Findings) byNaming() (unplanned, others []planmode.ChangedFile) {
+	for _, file := range f.Files {
+		if file.Named == planmode.NotNamed {
+			unplanned = append(unplanned, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	return unplanned, others
+}
+
+// shortPath keeps the end of a long path, which has the file's name.
+func shortPath(path string) string {
+	const limit = 60
+	if runes := []rune(path); len(runes) > limit {
+		return "…" + string(runes[len(runes)-limit+1:])
+	}
+	return path
+}
+
+// afterFile follows a file's name in a sentence that lists some.
+func afterFile(file planmode.ChangedFile, last bool) string {
+	var words string
+	if file.Status != planmode.FileModified {
+		words = fmt.Sprintf(" (%s)", file.Status)
+	}
+	if last {
+		return words + "."
+	}
+	return words + ","
+}
+
 // unlisted counts the files that follow those named.
 func (f Findings) unlisted() int { return f.Diff.Files - len(f.Files) }
 
@@ -102,10 +135,6 @@ func checkOutcome(c planmode.Check) string {
 		words += fmt.Sprintf(" It %s before the step.", c.Before)
 	}
 	return words
-}
-
-func outsideWords(files int) string {
-	return planmode.Counts{Files: files}.String() + " changed outside any step"
 }
 
 // driftReason says why a step's evidence paused Auto.

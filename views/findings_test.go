@@ -123,6 +123,19 @@ func TestAStepIsNotTrackedUntilItsEvidenceComes(t *testing.T) {
 	}
 }
 
+func TestACardNamesOnlyTheFirstFewFiles(t *testing.T) {
+	s := newStory(t, planmode.Create{})
+	s.runTracked(namingPlan + "2. Release\n")
+	s.report(planmode.ReportEvidence{}, "a", "b", "c", "d", strings.Repeat("deep/", 800)+"e", "f", "g")
+	s.finish(1, "completed", "")
+	view := s.view(planmode.Viewer)
+	view.LastChanges = s.past.Diffs[planmode.DiffKey(1, "", 0)].Files
+	got := words(byID(t, parse(t, views.Regions(view)), "findings"))
+	if !strings.HasSuffix(got, "deep/e (added). And 2 more.") || len(got) > 250 {
+		t.Errorf("the card says %q", got)
+	}
+}
+
 func TestOnlyRunbooksCommandsAreCalledWhatRan(t *testing.T) {
 	for _, c := range []struct{ kind, plan, want string }{
 		{"runbook", namingPlan, "What ran sh"},

@@ -98,8 +98,6 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 		"id": "planning", "plan_number": 1, "outside": []fields{{"path": "notes.txt", "status": "added", "additions": 2}},
 	}, nil)
 	r.sees("shop, on main at 1a2b3c4")
-	r.photograph("evidence-unopened")
-	r.onPhone()
 	r.addCheck(goTest)
 	r.click("Auto Execute")
 	r.seesWithTheDecision("1 file changed outside any step", "Pause on changes outside the plan")
@@ -109,7 +107,8 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.seesNo("This text was not sent")
 
 	r.strayInStepOne()
-	r.seesWithTheDecision("Step 1 changed 5 files, 3 not in the plan. Check failed.", "cookie_test.go\nnot in the plan")
+	r.seesWithTheDecision("Step 1 changed 5 files, 3 not in the plan. Check failed.",
+		"Not in the plan: cookie.go, cookie_test.go, internal/transport/middleware/secure_defaults.go. In the plan: README.md, options.go.")
 	r.sees("Files changed 5", "failed with exit code 1. It passed before the step.", "What was planned")
 	look("failure")
 
@@ -117,12 +116,10 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.sees("accepted step 1 as done")
 	r.ask("next_step", nil)
 	r.seesWithTheDecision("Check failed.", "Execute step 2 of 3?")
-	look("next")
 	r.click("Execute this step and continue automatically")
 	r.sees("Running step 2")
 	r.endStep(planmode.CheckPassed, "Idle sessions expire.", "store.go")
 	r.seesWithTheDecision("Step 2 changed 1 file. Check passed.", "Running step 3")
-	look("running")
 	r.endStep(planmode.CheckPassed, "", "CHANGELOG.md")
 	r.post("turn_ended", fields{})
 	r.open(r.session.URL)
