@@ -56,7 +56,7 @@ func (v Session) findings() (Findings, bool) {
 	return f, ended
 }
 
-func (f Findings) words() string { return f.Evidence.Findings(f.Subject) }
+func (f Findings) words() string { return f.Findings(f.Subject) }
 
 // tone is green only for a passed check beside a whole diff that keeps to the plan.
 func (f Findings) tone() Tone {

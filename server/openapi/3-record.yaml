@@ -74,7 +74,7 @@ components:
         partial: {type: boolean, description: "The timeline, attempts and comments stop short. The transcript has the rest."}
         runner_kind: {type: string, description: "Absent if the session was not started on a runner."}
         workspace: {$ref: '#/components/schemas/Workspace'}
-        diff: {$ref: '#/components/schemas/Counts'}
+        diff: {$ref: '#/components/schemas/DiffCounts'}
         untracked: {type: string, description: "Why some or all of the changes are not known."}
         overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}
         late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}
@@ -114,7 +114,7 @@ components:
         status: {type: string, enum: [pending, running, completed, failed, skipped, cancelled]}
         dropped: {type: boolean, description: "It was tried, and the last revision leaves it out."}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
-        diff: {$ref: '#/components/schemas/Counts'}
+        diff: {$ref: '#/components/schemas/DiffCounts'}
         untracked: {type: string, description: "Why some or all of the changes are not known."}
         overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}
         late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}
@@ -132,7 +132,7 @@ components:
         started_at: {type: string, format: date-time}
         ended_at: {type: string, format: date-time}
         duration_ms: {type: integer, format: int64, description: "0 until it has ended."}
-        diff: {$ref: '#/components/schemas/Counts'}
+        diff: {$ref: '#/components/schemas/DiffCounts'}
         untracked: {type: string, description: "Why some or all of the changes are not known."}
         overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}
         late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}

@@ -69,6 +69,7 @@ func accessTable() []row {
 		{"POST /sessions/$session/thread", approvers | approvingGuest, 303, "comment=$thread&do=reply&text=Because"},
 		{"POST /sessions/$running/pause", approvers | approvingGuest, 303, ""},
 		{"POST /sessions/$running/interrupt", approvers | approvingGuest, 303, "step=1&attempt=1"},
+		{"POST /sessions/$failed/accept", approvers | approvingGuest, 303, "step=1&attempt=1"},
 		{"POST /sessions/$session/cancel", approvers | approvingGuest, 303, ""},
 		{"POST /sessions/$idle/message", editors, 303, "text=Hello"},
 		{"POST /sessions/$idle/rewrite", editors, 303, "text=1.+Read"},

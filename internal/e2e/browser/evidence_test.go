@@ -111,6 +111,9 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 		"Not in the plan: cookie.go, cookie_test.go, internal/transport/middleware/secure_defaults.go. In the plan: README.md, options.go.")
 	r.sees("Files changed 5", "failed with exit code 1. It passed before the step.", "What was planned")
 	look("failure")
+	r.run(`document.querySelector("#findings .touched a").click()`)
+	r.await(`document.querySelector(":target")?.innerText.includes("cookie.go")`)
+	r.open(r.session.URL)
 
 	r.click("Accept as done")
 	r.sees("accepted step 1 as done")
