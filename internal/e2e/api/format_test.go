@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -31,7 +32,7 @@ type recording struct {
 // when this fails, people's folders would stop opening too.
 func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	t.Parallel()
-	for _, fixture := range []string{"testdata/format1.zip"} {
+	for _, fixture := range []string{"testdata/format1.zip", "testdata/format2.zip"} {
 		dir := t.TempDir()
 		archive, err := zip.OpenReader(fixture)
 		check(t, err)
@@ -79,7 +80,7 @@ func finishRun(s session) {
 
 // When the stored format gets a new version, add its fixture:
 //
-//	go test ./internal/e2e/api -run RecordStoredFormat -record testdata/format2.zip
+//	go test ./internal/e2e/api -run RecordStoredFormat -record testdata/format3.zip
 func TestRecordStoredFormat(t *testing.T) {
 	if *record == "" {
 		t.Skip("skipped: this only makes a fixture, and -record names none")
@@ -99,15 +100,17 @@ func TestRecordStoredFormat(t *testing.T) {
 	review.call("exit_plan_mode", "shorter", `{"plan":"1. Do it all","path":"PLAN.md"}`).is(200)
 
 	run := r.approved("manual")
+	run.agent.post("/setup", setup).is(200)
 	run.call("next_step", "n1", `{}`).is(200)
 	run.respond("confirm_step", "n1", `"action":"execute"`).is(200)
 	run.agent.post("/activity", `{"id":"out","items":[{"name":"step_output","payload":{"text":"12\n"}}]}`).is(200)
+	run.agent.post("/evidence", strings.Replace(evidence("a.go"), `"failed","exit_code":2`, `"passed","exit_code":0`, 1)).is(200)
 	run.call("finish_step", "f1", `{"step":1,"status":"completed","summary":"12 orders"}`).is(200)
 	run.call("next_step", "n2", `{}`).is(200)
 	run.say("work", 2) // routine events, which leave the snapshot behind the log
 
 	now.InReview, now.HalfRun = review.id, run.id
-	paths := []string{"/me", "/sessions", run.path + "/calls/n1"}
+	paths := []string{"/me", "/sessions", run.path + "/calls/n1", run.path + "/diff", run.path + "/diff?step=1"}
 	for _, s := range []session{review, run} {
 		paths = append(paths, s.path, s.path+"/transcript", s.path+"/transcript/plan", s.path+"/calls/review")
 	}
