@@ -44,8 +44,11 @@ func (v Session) findings() (Findings, bool) {
 	switch {
 	case plan == nil, plan.Status == planmode.PlanInReview:
 		return Findings{}, false
-	case !plan.Unfinished():
+	case !plan.Unfinished(), followsRevisedFailure(plan):
 		whole := Findings{Evidence: plan.Whole(), Subject: wholeRun, Link: filesPath(v.State.ID, plan.Number, "", 0)}
+		if plan.Unfinished() {
+			whole.Subject += " so far"
+		}
 		return whole, ended || whole.Evidence != planmode.Evidence{}
 	}
 	f := v.findingsOf(last)
@@ -54,6 +57,15 @@ func (v Session) findings() (Findings, bool) {
 		f.Files = nil
 	}
 	return f, ended
+}
+
+// followsRevisedFailure reports whether the last attempt seems to be one that a
+// revision has taken off its step. What it changed is still in the workspace.
+func followsRevisedFailure(plan *planmode.Plan) bool {
+	last, ended := plan.LastEnded()
+	next, _ := plan.Current()
+	revised := !ended || next.Status == planmode.StepPending && next.Attempt > 0 || plan.Check.Failed() && last.Check != nil && !last.Check.Failed()
+	return plan.Revision > 1 && plan.Diff != nil && revised
 }
 
 func (f Findings) words() string { return f.Findings(f.Subject) }

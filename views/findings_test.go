@@ -221,3 +221,16 @@ func TestWhatARunnerReportsStaysText(t *testing.T) {
 		wantWords(t, byID(t, page, id), "<marquee>")
 	}
 }
+
+func TestARevisionDoesNotHideWhatAFailedAttemptLeft(t *testing.T) {
+	s := newStory(t, onRunner("model"))
+	s.runTracked(namingPlan)
+	s.report(checked(planmode.CheckFailed), "stray.go")
+	s.finish(1, "failed", "")
+	s.call(planmode.CallNextStep, fields{})
+	s.answer(fields{"action": "revise", "feedback": "Try another way."})
+	s.call(planmode.CallExitPlanMode, fields{"plan": "1. Mend `store.go`"})
+	s.answer(fields{"approved": true})
+	s.call(planmode.CallNextStep, fields{})
+	wantWords(t, byID(t, s.main(planmode.Viewer), "decision"), "The run so far changed 1 file, not in the plan. Check failed.", "Execute step 1")
+}

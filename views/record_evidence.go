@@ -65,7 +65,7 @@ func guardFacts(g planmode.Guards) (facts []recordFact) {
 		facts = append(facts, recordFact{"Required check", g.RequiredCheck})
 	}
 	if g.PauseOnDrift {
-		facts = append(facts, recordFact{"Auto Execute", "Pauses on changes outside the plan"})
+		facts = append(facts, recordFact{"In Auto", "Pauses on changes outside the plan"})
 	}
 	return facts
 }

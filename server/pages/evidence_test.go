@@ -117,7 +117,7 @@ func TestTheRecordsMarkdownHoldsTheEvidenceAsText(t *testing.T) {
 
 	source := s.request(http.MethodGet, "/sessions/"+id+"/record/1/download?format=md", nil, "").Body.String()
 	for _, want := range []string{
-		"- The run changed 1 file, not in the plan. Check failed.", "- Folder: /shop", "- Auto Execute: Pauses on changes outside the plan",
+		"- The run changed 1 file, not in the plan. Check failed.", "- Folder: /shop", "- In Auto: Pauses on changes outside the plan",
 		"- Required check: \\`make\\` \\<b\\> \\# all\n", "- Step 1, **Accepted**", "accepted step 1 as done", "Planroom paused Auto Execute after step 1",
 		"“\\`make\\` \\<b\\> \\# all” failed with exit code 2. It passed before the step.",
 		"- “\\# \\[a\\](b) \\<img src=x\\>”: added, content withheld (secret), **not in the plan**\n", "“notes.txt”: modified, +3",
