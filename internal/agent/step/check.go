@@ -73,7 +73,7 @@ func (t *Tracker) checkAfter(ctx context.Context, s Session, a Attempt, commands
 		sum.Before = planmode.CheckFailed
 	}
 	for _, command := range commands {
-		check, how, err := t.run(ctx, s, a, "Check", command)
+		check, how, err := t.run(ctx, s, a, "\nCheck", command) // the step's own output may not have ended its line
 		if err != nil {
 			return nil, "", err
 		}
@@ -92,7 +92,7 @@ func (t *Tracker) run(ctx context.Context, s Session, a Attempt, heading, comman
 	post := func(text string) error {
 		return s.Post(ctx, planmode.EventStepOutput, planmode.StepOutput{Step: a.Number, Attempt: a.Attempt, Text: text})
 	}
-	if err := post(fmt.Sprintf("\n%s:\n$ %s\n", heading, command)); err != nil {
+	if err := post(fmt.Sprintf("%s:\n$ %s\n", heading, command)); err != nil {
 		return check, "", err
 	}
 	live := shell.NewOutput(maxCheckOutput, func(batch shell.Batch) error {
@@ -117,7 +117,7 @@ func (t *Tracker) run(ctx context.Context, s Session, a Attempt, heading, comman
 
 	check = planmode.Check{Command: command, Status: planmode.CheckPassed}
 	if ran == nil {
-		return check, "", post("The check passed.\n\n")
+		return check, "", post(end.lineBreak() + "The check passed.\n")
 	}
 	check.Status, check.ExitCode = planmode.CheckFailed, -1
 	how := reason(ran)
@@ -125,7 +125,7 @@ func (t *Tracker) run(ctx context.Context, s Session, a Attempt, heading, comman
 		check.ExitCode, how = exit.ExitCode(), fmt.Sprintf("exit code %d", exit.ExitCode())
 	}
 	failure = prompt.Paragraphs(fmt.Sprintf("The check failed (%s): %s", how, command), end.String())
-	return check, failure, post(fmt.Sprintf("The check failed (%s).\n\n", how))
+	return check, failure, post(fmt.Sprintf("%sThe check failed (%s).\n", end.lineBreak(), how))
 }
 
 func (t *Tracker) execute(ctx context.Context, session, command string, out io.Writer) error {
@@ -150,6 +150,14 @@ func (t *tail) Write(p []byte) (int, error) {
 	*t = append(*t, p...)
 	*t = (*t)[max(0, len(*t)-maxFailure):]
 	return len(p), nil
+}
+
+// lineBreak returns what it takes to end the last line.
+func (t *tail) lineBreak() string {
+	if len(*t) == 0 || (*t)[len(*t)-1] == '\n' {
+		return ""
+	}
+	return "\n"
 }
 
 func (t *tail) String() string { return strings.TrimSpace(strings.ToValidUTF8(string(*t), "")) }

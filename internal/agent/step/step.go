@@ -115,7 +115,11 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 			return err
 		}
 		if failure != "" {
-			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled("Before the check, the step had ended so:", summary))
+			label := "The step had been reported as done:"
+			if status == planmode.StepFailed {
+				label = "The step itself failed too:"
+			}
+			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
 		}
 		// What a check writes is not the step's work.
 		if _, _, err := t.observe(ctx, s, a.Plan); err != nil {

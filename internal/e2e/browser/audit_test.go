@@ -124,6 +124,8 @@ func TestEveryPagePassesTheAudit(t *testing.T) {
 	owner.submit("Connect", "Terminal connected")
 	owner.visit("/sessions/missing", "This page cannot be shown")
 
+	// The offline page leaves at its first look at the server, which can come before the audit has ended.
+	outsider.beforeEachPage(`if (location.pathname === "/offline") window.setInterval = () => 0`)
 	outsider.visit("/offline", "Planroom")
 	outsider.visit("/sign-in/oidc", "Planroom")
 	outsider.visit("/sign-in/oidc/callback", "Planroom")
