@@ -101,14 +101,16 @@ func (in input) delegating() bool {
 	return slices.Contains(in.Background, task{Type: "subagent"})
 }
 
-// gist names the event's tool call in a few words.
-func (in input) gist() string {
+func (in input) gist() string { return gist(in.Tool, in.ToolInput) }
+
+// gist names a tool call in a few words.
+func gist(tool string, toolInput json.RawMessage) string {
 	var fields struct {
 		Command  string
 		FilePath string `json:"file_path"`
 	}
-	_ = json.Unmarshal(in.ToolInput, &fields) // without either, the tool's name will do
-	return show.Abridge(cmp.Or(fields.Command, strings.TrimSpace(in.Tool+" "+fields.FilePath)), 300)
+	_ = json.Unmarshal(toolInput, &fields) // without either, the tool's name will do
+	return show.Abridge(cmp.Or(fields.Command, strings.TrimSpace(tool+" "+fields.FilePath)), 300)
 }
 
 // use identifies a use of a tool across events, since a permission request has no tool_use_id.

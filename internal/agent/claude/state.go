@@ -87,6 +87,8 @@ type attempt struct {
 	// Steered and Denial are those of its [step.Outcome].
 	Steered bool        `json:"steered,omitempty"`
 	Denial  step.Denial `json:"denial,omitzero"`
+	// Since is where in Claude Code's transcript a denial begins to count. Zero is unknown.
+	Since int64 `json:"since,omitempty"`
 }
 
 type toolUse struct {

@@ -64,6 +64,11 @@ func (c *conversation) finish(ctx context.Context, plan *planmode.Plan, running 
 		return c.retryUntilDeadline(ctx, func(ctx context.Context) error { return c.session().Interrupt(ctx, running) })
 	}
 	own.Plan, own.StepID = plan.Number, running.ID // which the state of an earlier release lacks
+	if own.Since > 0 {
+		if what := deniedByRule(c.in.Transcript, own.Since); what != "" {
+			own.Denial.Add(what, false)
+		}
+	}
 	err := c.track(ctx, func(t *step.Tracker, s step.Session) error {
 		return t.End(ctx, s, own.Attempt, step.Outcome{Reply: c.in.Reply, Steered: own.Steered, Denial: own.Denial})
 	})
@@ -79,7 +84,7 @@ func (c *conversation) begin(ctx context.Context, order planmode.Result) error {
 	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
 		begun, err := t.Begin(ctx, s, *order.Step)
 		if err == nil {
-			c.Step = attempt{Attempt: begun}
+			c.Step = attempt{Attempt: begun, Since: sizeOf(c.in.Transcript)}
 		}
 		return err
 	})

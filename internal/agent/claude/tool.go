@@ -19,6 +19,8 @@ func (c *conversation) beforeTool(ctx context.Context) (output, error) {
 	case c.Phase.reviewed():
 		var err error
 		if reason, err = c.askObjection(ctx, c.Step.Attempt); err != nil {
+			// The model is told to stop, which must not complete its step if the server is back by then.
+			c.Step.Denial.Add(c.in.gist(), true)
 			return output{}, err
 		}
 	case c.Phase == planning:

@@ -13,7 +13,7 @@ import (
 	"planroom/internal/agent/prompt"
 )
 
-// Claude Code's transcript is the only record of two things for which it has no
+// Claude Code's transcript is the only record of three things for which it has no
 // event. Its format is not promised, so nothing is granted on its word, and what
 // cannot be read is passed over.
 
@@ -28,8 +28,14 @@ type line struct {
 			Type      string `json:"type"`
 			Text      string `json:"text"`
 			ToolUseID string `json:"tool_use_id"`
+			// These are a tool_use's.
+			ID    string          `json:"id"`
+			Name  string          `json:"name"`
+			Input json.RawMessage `json:"input"`
 		} `json:"content"`
 	} `json:"message"`
+	// Permission comes with a tool's result.
+	Permission struct{ Decision, Source string } `json:"permissionDecision"`
 }
 
 // linesOf yields the whole lines after an offset, each with the offset of its end.
@@ -87,6 +93,24 @@ func (c *conversation) remarks() (items []client.Item) {
 		}
 	}
 	return items
+}
+
+// deniedByRule names the first tool after an offset that the person's own settings
+// refused, if any. A rule about a path refuses before any hook has heard of the tool.
+func deniedByRule(path string, offset int64) string {
+	gists := map[string]string{}
+	for l := range linesOf(path, offset) {
+		for _, block := range l.Message.Content {
+			switch {
+			case l.Sidechain:
+			case block.Type == "tool_use":
+				gists[block.ID] = gist(block.Name, block.Input)
+			case l.Permission.Decision == "reject" && l.Permission.Source == "config" && gists[block.ToolUseID] != "":
+				return gists[block.ToolUseID]
+			}
+		}
+	}
+	return ""
 }
 
 // awaitResult reports whether a tool got a result before ctx ended. That is the

@@ -32,7 +32,7 @@ func (c *conversation) prompted(ctx context.Context) (output, error) {
 	case c.Phase == revising:
 		guidance = sayEnterPlanMode
 	case c.Step.Number > 0:
-		c.Step.Steered = true
+		c.Step.Steered, c.Step.Since = true, sizeOf(c.in.Transcript)
 		guidance = saySteered(c.Step.Number)
 	case c.Phase == running:
 		guidance = sayAwaitStep

@@ -27,7 +27,7 @@ type Outcome struct {
 type Denial struct {
 	// What is the tool call that was denied, in a few words.
 	What string `json:"what"`
-	// Redirected says that a person gave the agent another way to go on.
+	// Redirected says that the agent has another way to go on: a person gave it one, or the cause may pass.
 	Redirected bool `json:"redirected,omitempty"`
 }
 

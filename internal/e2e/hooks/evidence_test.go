@@ -98,3 +98,46 @@ func TestAStepThatWasDeniedOrLeftOpenStopsAuto(t *testing.T) {
 	c.run(c.bash("make stage"))
 	c.stop("Staged.").instructs("step 2")
 }
+
+func TestAStepWhoseToolAnOutageRefusedHasFailed(t *testing.T) {
+	c := inStepOne(t, "auto")
+	refuse := func() {
+		c.server.Kill()
+		undo := c.impatient("300ms")
+		c.before(c.bash("make")).failsClosed(c.server.URL)
+		undo()
+		c.server.Restart()
+	}
+	refuse()
+	c.run(c.bash("make"))
+	c.stop("Made, at the second try.").instructs("step 2")
+	refuse()
+	stop := c.stop("Planroom is away, so I stopped.")
+	c.question("confirm_step")
+	c.expectSteps("completed failed pending")
+	c.choose("execute")
+	stop.instructs("not allowed to do this: make")
+}
+
+// Claude Code fires no event for a tool that a rule about a path refuses.
+func TestADenialInTheTranscriptCountsOnlyForItsOwnAttempt(t *testing.T) {
+	c := newTerminal(t).startPlanning()
+	refuse := func(path, source string) {
+		c.transcribe("assistant", rig.Fields{"type": "tool_use", "id": path, "name": "Write", "input": rig.Fields{"file_path": path}})
+		c.transcribe("user", rig.Fields{"type": "tool_result", "tool_use_id": path},
+			rig.Fields{"permissionDecision": rig.Fields{"decision": "reject", "source": source}})
+	}
+	refuse("while-planning", "config")
+	c.approve(plan, rig.Fields{"execution": "auto"})
+	c.stop("Ready.").instructs("step 1")
+	refuse("heard-of-already", "hook")
+	c.stop("Written.").instructs("step 2")
+
+	refuse("locked", "config")
+	stop := c.stop("Checked.")
+	c.choose("execute")
+	stop.instructs("not allowed to do this: Write locked")
+	refuse("locked-still", "config")
+	c.prompt("Leave that file alone")
+	c.stop("STEP DONE").instructs("step 3")
+}

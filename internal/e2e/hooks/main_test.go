@@ -331,12 +331,16 @@ func (c *terminal) lastFact() planmode.Fact {
 	return facts.Plans[len(facts.Plans)-1]
 }
 
-// transcribe adds a line with one block to Claude Code's transcript.
-func (c *terminal) transcribe(role string, block rig.Fields) {
+// transcribe adds a line with one block, and any other fields, to Claude Code's transcript.
+func (c *terminal) transcribe(role string, block rig.Fields, others ...rig.Fields) {
 	c.t.Helper()
+	line := rig.Fields{"type": role, "message": rig.Fields{"content": []any{block}}}
+	for _, fields := range others {
+		maps.Copy(line, fields)
+	}
 	file, err := os.OpenFile(filepath.Join(c.Home, "transcript.jsonl"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	must(c.t, err)
-	must(c.t, json.NewEncoder(file).Encode(rig.Fields{"type": role, "message": rig.Fields{"content": []any{block}}}))
+	must(c.t, json.NewEncoder(file).Encode(line))
 	must(c.t, file.Close())
 }
 
