@@ -51,12 +51,12 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, late 
 	return report, nil
 }
 
-// whyLost explains an attempt of whose beginning there is no record.
+// whyLost explains an attempt of whose beginning there is no record: that was removed, or an earlier release began it.
 func (t *Tracker) whyLost(session string) string {
 	if _, err := t.Store.Folder(session); err != nil {
 		return reason(err)
 	}
-	return "the snapshot from before the step is gone"
+	return "there is no snapshot from before the step"
 }
 
 // send reports an attempt, and forgets it.
