@@ -15,25 +15,37 @@ import (
 type acpAgent struct {
 	name    programs.Name
 	command string
-	// writeTool takes the file's name as pathField.
-	writeTool, pathField string
-	shellTool            string
+	// The tools for files take the file's name as pathField.
+	readTool, writeTool, editTool, pathField string
+	shellTool                                string
 	// submit is how its model proposes a plan.
 	submit func(a acpAgent, plan string) []acpMove
 }
 
 func acpAgents() []acpAgent {
 	return []acpAgent{
-		{programs.Kimi, "kimi acp", "Write", "path", "Bash", acpSubmitFile},
-		{programs.ClaudeACP, "claude-agent-acp", "Write", "file_path", "Bash", acpSubmitFile},
-		{programs.Qwen, "qwen --acp", "write_file", "file_path", "run_shell_command", acpSubmitArgument},
-		{programs.Gemini, "gemini --acp", "write_file", "file_path", "run_shell_command", acpSubmitFolder},
-		{programs.OpenCode, "opencode acp", "write", "filePath", "bash", acpSubmitMessage},
+		{programs.Kimi, "kimi acp", "Read", "Write", "Edit", "path", "Bash", acpSubmitFile},
+		{programs.ClaudeACP, "claude-agent-acp", "Read", "Write", "Edit", "file_path", "Bash", acpSubmitFile},
+		{programs.Qwen, "qwen --acp", "read_file", "write_file", "edit", "file_path", "run_shell_command", acpSubmitArgument},
+		{programs.Gemini, "gemini --acp", "read_file", "write_file", "replace", "file_path", "run_shell_command", acpSubmitFolder},
+		{programs.OpenCode, "opencode acp", "read", "write", "edit", "filePath", "bash", acpSubmitMessage},
 	}
 }
 
 func (a acpAgent) write(path, text string) llmtest.Reply {
 	return llmtest.Use(a.writeTool, rig.Fields{a.pathField: path, "content": text})
+}
+
+// edit reads the file first, as some programs require.
+func (a acpAgent) edit(path, old, replacement string) []acpMove {
+	input := rig.Fields{a.pathField: path, "old_string": old, "new_string": replacement}
+	if a.name == programs.OpenCode {
+		input = rig.Fields{a.pathField: path, "oldString": old, "newString": replacement}
+	}
+	if a.name == programs.Gemini {
+		input["instruction"] = "Replace the text"
+	}
+	return []acpMove{acpReply(llmtest.Use(a.readTool, rig.Fields{a.pathField: path})), acpReply(llmtest.Use(a.editTool, input))}
 }
 
 func (a acpAgent) shell(command string) llmtest.Reply {

@@ -14,6 +14,7 @@ import (
 	"planroom/internal/agent/llm/llmtest"
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
+	"planroom/planmode"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 	acpFeedback = "Bid them farewell too."
 	acpDraft    = "# Greetings\n\n## Steps\n\n1. Write hello.txt\n"
 	acpRevision = acpDraft + "2. Write bye.txt\n"
-	acpEdit     = acpDraft + "2. Write adieu.txt\n"
+	acpEdit     = acpDraft + "2. Write adieu.txt, and add it to hello.txt\n"
 )
 
 func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
@@ -64,11 +65,16 @@ func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
 			r.expectFiles("after the first step", map[string]string{"hello.txt": "hello\n"})
 
 			// Only the person's edit names this file.
-			r.once("adieu.txt", acpReply(agent.shell("echo adieu > "+path("adieu.txt"))), done)
+			stray := agent.shell("echo adieu > " + path("adieu.txt") + " && echo astray > " + path("stray.txt"))
+			r.once("adieu.txt", append(agent.edit(path("hello.txt"), "hello", "hello, adieu"), acpReply(stray), done)...)
 			r.admin.Respond(r.question("confirm_step"), rig.Fields{"action": "execute"})
 			r.await("the turn to end", true, acpRests)
 			r.expectSteps("completed completed")
-			r.expectFiles("at the end", map[string]string{"hello.txt": "hello\n", "adieu.txt": "adieu\n"})
+			r.expectFiles("at the end", map[string]string{"hello.txt": "hello, adieu\n", "adieu.txt": "adieu\n", "stray.txt": "astray\n"})
+
+			expectDiff(t, r.admin, r.id, 1, "hello.txt added step", "+hello", planmode.Counts{Files: 1, Additions: 1})
+			expectDiff(t, r.admin, r.id, 2, "stray.txt added no, adieu.txt added step, hello.txt modified step",
+				"+astray|+adieu|-hello|+hello, adieu", planmode.Counts{Files: 3, Additions: 3, Deletions: 1, Unplanned: 1})
 		})
 	}
 }

@@ -44,20 +44,26 @@ type claudeRoom struct {
 func newClaudeRoom(t *testing.T, mode string, env ...string) *claudeRoom {
 	t.Helper()
 	return startClaude(t, func(program string) *exec.Cmd {
-		cmd := exec.Command(program, "-p", "--input-format", "stream-json", "--output-format", "stream-json",
-			"--verbose", "--permission-prompt-tool", "stdio", "--permission-mode", mode)
+		cmd := headless(program, "--permission-mode", mode)
 		cmd.Env = env
 		return cmd
 	})
 }
 
-func startClaude(t *testing.T, command func(program string) *exec.Cmd) *claudeRoom {
+func headless(program string, flags ...string) *exec.Cmd {
+	return exec.Command(program, append(flags, "-p", "--input-format", "stream-json", "--output-format", "stream-json",
+		"--verbose", "--permission-prompt-tool", "stdio")...)
+}
+
+// startClaude runs `planroom connect claude` with the flags, and then the command.
+func startClaude(t *testing.T, command func(program string) *exec.Cmd, flags ...string) *claudeRoom {
 	t.Helper()
 	programs.Need(t, programs.Claude)
 	t.Parallel()
 	r := &claudeRoom{Machine: rig.NewMachine(t), t: t, requests: make(chan llmtest.Request), replies: make(chan llmtest.Reply)}
 	r.server = r.Serve()
-	if r.Start("connect", "claude", "--server", r.server.URL, "--token", r.server.Admin.NewAgent("laptop").Token).Wait() != 0 {
+	connect := []string{"connect", "claude", "--server", r.server.URL, "--token", r.server.Admin.NewAgent("laptop").Token}
+	if r.Start(append(connect, flags...)...).Wait() != 0 {
 		t.Fatal("could not connect")
 	}
 	r.Env = append(r.Env, "PLANROOM_PATIENCE="+rig.Patience.String())

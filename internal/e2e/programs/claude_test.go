@@ -17,7 +17,7 @@ func TestClaudeCodeHearsFeedbackAndCarriesOutAnEdit(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	r.plans(claudePlan("a"))
 	r.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Write b too"})
-	r.hears("want more planning", "Write b too")
+	r.hears("requested more planning", "Write b too")
 	r.claude.Await(regexp.QuoteMeta(r.sessions()[0].URL))
 	r.submits(claudePlan("a", "b"))
 
@@ -162,7 +162,10 @@ func TestClaudeCodesPermissionPromptsTakeTheFirstAnswer(t *testing.T) {
 	r.hears("Not d")
 	r.expectPlan(planmode.PlanRunning)
 
+	// A No at the terminal fails the step, as one on the page does.
 	r.says("Wrote some")
+	r.expectFailure(1, "not allowed to do this: sh -c 'touch d'")
+	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.id()+"/steps/1/accept", nil, nil)
 	r.rests(1)
 	r.expectPlan(planmode.PlanCompleted)
 	r.expectFiles("a", "c")
