@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"planroom/internal/e2e/rig"
+	"planroom/planmode"
 )
 
 const projectSettings = ".claude/settings.local.json"
@@ -29,6 +30,22 @@ func putProjectSettings(t *testing.T, m *rig.Machine, text string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Join(m.Work, ".claude"), 0o700))
 	m.WriteFile(projectSettings, text)
+}
+
+// hookLine returns the command in the project's settings, and wants it to be each event's only hook.
+func hookLine(t *testing.T, m *rig.Machine) string {
+	t.Helper()
+	var file struct {
+		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+	}
+	must(t, json.Unmarshal([]byte(read(m, projectSettings)), &file))
+	line := file.Hooks["Stop"][0].Hooks[0].Command
+	for event, groups := range file.Hooks {
+		if len(groups) != 1 || len(groups[0].Hooks) != 1 || groups[0].Hooks[0].Command != line {
+			t.Fatalf("%s has the hooks %+v, want only %q", event, groups, line)
+		}
+	}
+	return line
 }
 
 func TestConnectSaysWhatIsSentAndKeepsTheTokenOutOfTheProject(t *testing.T) {
@@ -103,17 +120,64 @@ func TestTheHookCommandKeepsAnOddPathAsText(t *testing.T) {
 		m.Run(exec.Command(program, "connect", "claude", "--server", "http://[::1]:9")).Wait() != 0 {
 		t.Fatal("could not connect")
 	}
-	var file struct {
-		Hooks map[string][]struct{ Hooks []struct{ Command string } }
-	}
-	must(t, json.Unmarshal([]byte(read(m, projectSettings)), &file))
-
-	words := m.Run(exec.Command("sh", "-c", `printf '%s\n' `+file.Hooks["Stop"][0].Hooks[0].Command))
+	words := m.Run(exec.Command("sh", "-c", `printf '%s\n' `+hookLine(t, m)))
 	if want := program + "\nhook\nclaude\n--server\nhttp://[::1]:9\n"; words.Wait() != 0 || words.Stdout() != want {
 		t.Errorf("the shell read %q, want %q", words.Stdout(), want)
 	}
 	removal := m.Run(exec.Command(program, "connect", "claude", "--remove"))
 	if removal.Wait() != 0 || read(m, projectSettings) != "{}\n" {
+		t.Errorf("removing left %s", read(m, projectSettings))
+	}
+}
+
+func TestConnectHandsTheHookItsCheckAndSaysWhetherDiffsAreSent(t *testing.T) {
+	t.Parallel()
+	m := rig.NewMachine(t)
+	server := m.Serve()
+	const check, diffs = `test "$(touch ran)" = 'it''s $HOME'; touch ran` + "\n`touch ran` \\", "a diff of the files"
+	// declared runs the hook as Claude Code does, and returns what it tells the server of itself.
+	declared := func(conversation string) planmode.Setup {
+		t.Helper()
+		shell := exec.Command("sh", "-c", hookLine(t, m))
+		shell.Stdin = strings.NewReader(`{"hook_event_name":"UserPromptSubmit","permission_mode":"plan","session_id":"` + conversation + `"}`)
+		hook := m.Run(shell)
+		id := hook.Await(`/sessions/([\w-]+)`)
+		hook.Wait()
+		for _, e := range server.Admin.Transcript(id) {
+			if setup, err := planmode.PayloadOf[planmode.Setup](e); err == nil && e.Name == planmode.EventSetupDeclared {
+				return setup
+			}
+		}
+		t.Fatalf("the hook declared nothing: %s", hook.Stdout())
+		return planmode.Setup{}
+	}
+
+	said := connectClaude(t, m, 0, "--server", server.URL, "--token", server.Admin.NewAgent("laptop").Token, "--check", check, "--check-timeout", "90s").Stdout()
+	contains(t, said, diffs)
+	contains(t, said, `after each: test "$(touch ran)"`)
+	contains(t, hookLine(t, m), " --check-timeout 1m30s")
+	if setup := declared("first"); setup.Check != check || setup.Untracked != "" {
+		t.Errorf("the hook declared %+v, want diffs and the check %q", setup, check)
+	}
+	if _, err := os.Stat(filepath.Join(m.Work, "ran")); err == nil {
+		t.Error("the shell ran part of the check")
+	}
+
+	if said := connectClaude(t, m, 0, "--no-diff").Stdout(); strings.Contains(said, diffs) || strings.Contains(said, "Check") {
+		t.Errorf("with --no-diff alone, connect said:\n%s", said)
+	}
+	if setup := declared("second"); setup.Check != "" || !strings.Contains(setup.Untracked, "--no-diff") {
+		t.Errorf("the hook declared %+v, want no diffs and no check", setup)
+	}
+
+	connectClaude(t, m, 0, "--check", check)
+	before := hookLine(t, m)
+	contains(t, connectClaude(t, m, 2, "--check", " ").Stderr(), "--check needs a command")
+	contains(t, connectClaude(t, m, 2, "--check-timeout", "0").Stderr(), "more than zero")
+	if hookLine(t, m) != before {
+		t.Error("a refusal changed the hooks")
+	}
+	if connectClaude(t, m, 0, "--remove"); read(m, projectSettings) != "{}\n" {
 		t.Errorf("removing left %s", read(m, projectSettings))
 	}
 }
