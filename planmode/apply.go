@@ -185,9 +185,9 @@ func (f *fold) asked(p Prompt) error {
 		return nil
 	}
 	plan := &Plan{Number: p.PlanNumber, Revision: p.Revision, Status: PlanInReview, Steps: p.Steps, Text: p.Plan, Warnings: p.Warnings}
-	plan.RequiredCheck = p.Check
 	if f.Plan != nil && f.Plan.Number == plan.Number {
 		plan.Comments, plan.Commented, plan.Evidence = f.Plan.Comments, f.Plan.Commented, f.Plan.Evidence
+		plan.RequiredCheck = f.Plan.RequiredCheck
 	} else {
 		f.Skipped = nil
 	}

@@ -81,6 +81,8 @@ const (
 	WithheldSecret Withheld = "secret"
 	// WithheldUnreadable is for a FIFO, a file that cannot be read, or earlier bytes that could not be recovered.
 	WithheldUnreadable Withheld = "unreadable"
+	// WithheldLate is for a file that was written after its attempt had stopped, and before the diff was taken.
+	WithheldLate Withheld = "late"
 )
 
 // ChangedFile is one line of a diff's list of files.
@@ -107,6 +109,14 @@ type FileChange struct {
 	// Namesake says that another file in the workspace has the same base name,
 	// which alone therefore does not name this one.
 	Namesake bool `json:"namesake,omitempty"`
+}
+
+// Withhold returns the change without its content. One that is withheld already keeps its reason.
+func (f FileChange) Withhold(why Withheld) FileChange {
+	if f.Withheld == "" && len(f.Edits) > 0 {
+		f.Withheld, f.Edits = why, []Edit{{From: f.Edits[0].From, To: f.Edits[len(f.Edits)-1].To}}
+	}
+	return f
 }
 
 // Edit takes a file from one version to another.

@@ -107,6 +107,7 @@ const (
 	EventSetupDeclared    = "setup_declared"    // Setup
 	EventEvidenceReported = "evidence_reported" // EvidenceReported
 	EventOutsideChanged   = "outside_changed"   // OutsideChanged
+	EventCheckChanged     = "check_changed"     // CheckChanged
 	EventStepAccepted     = "step_accepted"     // StepAccepted
 )
 

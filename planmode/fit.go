@@ -22,9 +22,9 @@ func Fit(files []FileChange, limit int) (fitted []FileChange, ok bool) {
 		if total <= limit {
 			break
 		}
-		if file := &fitted[i]; len(file.Edits) > 0 && file.Withheld == "" && file.Additions+file.Deletions > 0 {
-			file.Withheld, file.Edits = WithheldSize, []Edit{{From: file.Edits[0].From, To: file.Edits[len(file.Edits)-1].To}}
-			total += file.encodedSize() - sizes[i]
+		if file := files[i]; file.Additions+file.Deletions > 0 {
+			fitted[i] = file.Withhold(WithheldSize)
+			total += fitted[i].encodedSize() - sizes[i]
 		}
 	}
 	return fitted, total <= limit

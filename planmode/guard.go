@@ -11,6 +11,7 @@ type Guards struct {
 	PauseOnDrift bool `json:"pause_on_drift,omitempty"`
 	// RequiredCheck is a command that must pass after each step. The next revision
 	// is put up with it, so that revising a plan does not drop its check unnoticed.
+	// Only an approval changes it, so no revision inherits one that nobody approved.
 	RequiredCheck string `json:"required_check,omitempty"`
 }
 
@@ -64,9 +65,32 @@ func (p *Plan) holdToCheck(step *Step) {
 // pauseOnDrift follows the end of a step.
 func (d *decision) pauseOnDrift(ended Step) {
 	if plan := d.State.Plan; plan.PauseOnDrift && plan.is(PlanRunning) && plan.Execution == Auto && ended.Drifted() {
-		d.emit(Event{Type: TypeCustom, Name: EventPlanProgress, Actor: Server()}, Progress{
-			SessionID: d.State.ID, Status: PlanRunning, Execution: Manual, Paused: true, DriftedStep: ended.Number,
-		})
+		d.pauseAuto(ended.Number)
+	}
+}
+
+func (d *decision) pauseAuto(driftedStep int) {
+	d.emit(Event{Type: TypeCustom, Name: EventPlanProgress, Actor: Server()}, Progress{
+		SessionID: d.State.ID, Status: PlanRunning, Execution: Manual, Paused: true, DriftedStep: driftedStep,
+	})
+}
+
+// CheckChanged says that the agent's own check is no longer the one that a running plan began with.
+type CheckChanged struct {
+	From string `json:"from"`
+	// To is empty if there is none now.
+	To string `json:"to,omitempty"`
+}
+
+// noticeLostCheck keeps an agent that was started again without its check from going on unnoticed.
+func (d *decision) noticeLostCheck(before string) {
+	plan, now := d.State.Plan, d.State.Setup.Check
+	if before == "" || before == now || !plan.is(PlanRunning) {
+		return
+	}
+	d.activity(EventCheckChanged, "", CheckChanged{From: before, To: now})
+	if plan.Execution == Auto {
+		d.pauseAuto(0)
 	}
 }
 

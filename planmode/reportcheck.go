@@ -61,8 +61,8 @@ func (f ChangedFile) check() error {
 		return invalid("status must be added, modified, deleted or renamed.")
 	case (f.Status == FileRenamed) != (f.OldPath != ""):
 		return invalid("old_path goes with the status renamed, and with no other.")
-	case !slices.Contains([]Withheld{"", WithheldBinary, WithheldSize, WithheldSecret, WithheldUnreadable}, f.Withheld):
-		return invalid("withheld must be binary, size, secret or unreadable.")
+	case !slices.Contains([]Withheld{"", WithheldBinary, WithheldSize, WithheldSecret, WithheldUnreadable, WithheldLate}, f.Withheld):
+		return invalid("withheld must be binary, size, secret, unreadable or late.")
 	case min(f.Additions, f.Deletions) < 0 || max(f.Additions, f.Deletions) > maxLine:
 		return invalid("additions and deletions must be counts of lines.")
 	}

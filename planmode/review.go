@@ -121,6 +121,9 @@ func acceptReview(d *decision, r checkedResponse) error {
 	if err := cmp.Or(d.asSecondApprover(r.waiting), d.checkCommentsSeen(r.Response)); err != nil {
 		return err
 	}
+	if r.Check == nil && r.prompt.Check != d.State.Plan.RequiredCheck {
+		r.Check = &r.prompt.Check // an edit's, which counts only from this approval on
+	}
 	d.accept(r)
 	if r.Plan != nil {
 		if err := d.edit(r); err != nil {

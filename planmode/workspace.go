@@ -52,8 +52,9 @@ func (c Declare) decide(d *decision) error {
 	if err := cmp.Or(d.asAgent("describe its workspace"), c.check()); err != nil {
 		return err
 	}
-	if d.digest(Setup(c)) != d.digest(d.State.Setup) {
+	if before := d.State.Setup; d.digest(Setup(c)) != d.digest(before) {
 		d.activity(EventSetupDeclared, "", Setup(c))
+		d.noticeLostCheck(before.Check)
 	}
 	return nil
 }

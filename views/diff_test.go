@@ -100,6 +100,7 @@ func TestEachKindOfChangeIsExplained(t *testing.T) {
 		"It is a symbolic link":                          func(f *planmode.FileChange) { f.Edits = []planmode.Edit{{To: link, Hunks: hunks}} },
 		"binary, or not UTF-8":                           func(f *planmode.FileChange) { f.Withheld = planmode.WithheldBinary },
 		"could not be read":                              func(f *planmode.FileChange) { f.Withheld = planmode.WithheldUnreadable },
+		"after the agent had stopped":                    func(f *planmode.FileChange) { f.Withheld = planmode.WithheldLate },
 		"too large":                                      func(f *planmode.FileChange) { f.Withheld = planmode.WithheldSize },
 		"looks like a secret":                            func(f *planmode.FileChange) { f.Withheld, f.Edits = planmode.WithheldSecret, nil },
 		"Not in the plan":                                func(f *planmode.FileChange) { f.Named = planmode.NotNamed },

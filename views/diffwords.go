@@ -41,6 +41,8 @@ func (s fileSection) remarks() (remarks []string) {
 		remarks = append(remarks, "Its content is not shown: it is too large.")
 	case s.Withheld == planmode.WithheldSecret:
 		remarks = append(remarks, "Its content is not shown: it looks like a secret.")
+	case s.Withheld == planmode.WithheldLate:
+		remarks = append(remarks, "Its content is not shown: it was written after the agent had stopped, and may hold a person's own work.")
 	case s.Withheld != "":
 		remarks = append(remarks, "Its content is not shown: it could not be read, before the step or after it.")
 	case len(s.Edits) > 1:

@@ -14,6 +14,11 @@ func evidenceEntry(e planmode.Event, sessionID string) (Entry, bool) {
 		// A setup is declared only when it changes, so a second line means that something has moved.
 		w := payload[planmode.Setup](e).Workspace
 		return newEntry(e, entryAsk, "is working in "+placeOf(w.Folder, w), ""), true
+	case planmode.EventCheckChanged:
+		changed := payload[planmode.CheckChanged](e)
+		entry := newEntry(e, entryDecision, "no longer runs the check that this plan began with", changed.From)
+		entry.Tone = Busy
+		return entry, true
 	case planmode.EventOutsideChanged:
 		files := planmode.Counts{Files: payload[planmode.OutsideChanged](e).Files}
 		return newEntry(e, entryNote, files.String()+" changed outside any step", ""), true

@@ -227,7 +227,6 @@ func TestARevisionDoesNotHideWhatAFailedAttemptLeft(t *testing.T) {
 	s.runTracked(namingPlan)
 	s.report(checked(planmode.CheckFailed), "stray.go")
 	s.finish(1, "failed", "")
-	s.call(planmode.CallNextStep, fields{})
 	s.answer(fields{"action": "revise", "feedback": "Try another way."})
 	s.call(planmode.CallExitPlanMode, fields{"plan": "1. Mend `store.go`"})
 	s.answer(fields{"approved": true})

@@ -19,7 +19,11 @@ func (v Session) offersCheck(c Call) bool {
 }
 
 // checks returns the commands that run after each step: the agent's own, and the plan's.
+// In a review, the plan's is the one that an approval would require.
 func (v Session) checks() []string {
 	both := []string{v.State.Setup.Check, v.State.Plan.RequiredCheck}
+	for _, c := range v.calls(planmode.CallExitPlanMode) {
+		both[1] = c.Check
+	}
 	return slices.Compact(slices.DeleteFunc(both, func(command string) bool { return command == "" }))
 }

@@ -149,6 +149,8 @@ func (c connection) explain(w io.Writer, path, server string, changed bool) {
 	}
 	if c.tracking.check != "" {
 		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(c.tracking.check))
+	} else {
+		fmt.Fprintln(w, `The hooks run no check. To have one after each step, connect again with --check "COMMAND".`)
 	}
 	fmt.Fprintf(w, `
 Once a conversation starts planning, this is sent to %s, and shown to

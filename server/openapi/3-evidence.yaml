@@ -188,7 +188,7 @@ components:
         additions: {type: integer}
         deletions: {type: integer}
         named: {type: string, enum: [step, plan, "no"], description: "Where the plan names the file. Absent if it names none."}
-        withheld: {type: string, x-extensible-enum: [binary, size, secret, unreadable], description: "Why its content was not sent. Text that is not UTF-8 is `binary`."}
+        withheld: {type: string, x-extensible-enum: [binary, size, secret, unreadable, late], description: "Why its content was not sent. Text that is not UTF-8 is `binary`, and a file that was written after its attempt had stopped is `late`."}
     DiffLine:
       type: object
       required: [path, line]
@@ -261,6 +261,12 @@ components:
         plan_number: {type: integer}
         files: {type: integer, description: "Since the last report."}
         total: {type: integer, description: "Since planning began."}
+    CheckChanged:
+      type: object
+      required: [from]
+      properties:
+        from: {type: string}
+        to: {type: string, description: "Absent if there is none now."}
     StepAccepted:
       type: object
       required: [step, attempt, title]

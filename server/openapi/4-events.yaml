@@ -33,6 +33,8 @@ components:
           properties: {type: {enum: [activity]}, name: {enum: [evidence_reported]}, payload: {$ref: '#/components/schemas/EvidenceReported'}}
         - description: Files changed outside any step.
           properties: {type: {enum: [activity]}, name: {enum: [outside_changed]}, payload: {$ref: '#/components/schemas/OutsideChanged'}}
+        - description: The agent's own check was changed or dropped while a plan ran. Auto then pauses.
+          properties: {type: {enum: [activity]}, name: {enum: [check_changed]}, payload: {$ref: '#/components/schemas/CheckChanged'}}
         - description: A person completed a failed step on their own word.
           properties: {type: {enum: [activity]}, name: {enum: [step_accepted]}, payload: {$ref: '#/components/schemas/StepAccepted'}}
 

@@ -56,7 +56,7 @@ func TestSchemasHaveTheFieldsOfTheirTypes(t *testing.T) {
 		"Setup": planmode.Setup{}, "Workspace": planmode.Workspace{}, "AttemptSeen": planmode.Accept{}, "Diff Doubts": wire.Diff{},
 		"EvidenceReport Doubts": planmode.ReportEvidence{}, "FileChange ChangedFile": planmode.FileChange{}, "Hunk": planmode.Hunk{},
 		"EvidenceReported Evidence Doubts": planmode.EvidenceReported{}, "Check": planmode.Check{}, "DiffCounts": planmode.Counts{},
-		"OutsideChanged": planmode.OutsideChanged{}, "StepAccepted": planmode.StepAccepted{}, "DiffLine": planmode.DiffLine{},
+		"CheckChanged": planmode.CheckChanged{}, "OutsideChanged": planmode.OutsideChanged{}, "StepAccepted": planmode.StepAccepted{}, "DiffLine": planmode.DiffLine{},
 
 		"Sharing": wire.Sharing{}, "Link": planmode.Link{}, "NewShareLink": wire.NewShareLink{},
 		"Runner": wire.Runner{}, "Registration": wire.Registration{},
