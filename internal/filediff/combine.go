@@ -12,6 +12,7 @@ import (
 // made one, it keeps both. The result shares hunks with the arguments.
 func Combine(earlier, later []planmode.FileChange) []planmode.FileChange {
 	lives, sequels := livesOf(earlier), livesOf(later)
+	lives = withoutTakenBack(lives, sequels)
 	standing := map[string]*life{}
 	for _, l := range lives {
 		if l.remains {
@@ -33,6 +34,24 @@ func Combine(earlier, later []planmode.FileChange) []planmode.FileChange {
 		}
 	}
 	return entriesOf(lives)
+}
+
+// withoutTakenBack drops the lives that a sequel begins all over again, as after a
+// person has put the workspace back and pressed Retry. Only the second try is left on disk.
+func withoutTakenBack(lives, sequels []*life) []*life {
+	ended := map[string][]*life{}
+	for _, l := range lives {
+		ended[l.to] = append(ended[l.to], l)
+	}
+	goesOn, fresh := map[*life]bool{}, map[string][]*life{}
+	for _, next := range sequels {
+		if i := slices.IndexFunc(ended[next.from], next.follows); i >= 0 {
+			goesOn[ended[next.from][i]] = true
+		} else {
+			fresh[next.from] = append(fresh[next.from], next)
+		}
+	}
+	return slices.DeleteFunc(lives, func(l *life) bool { return !goesOn[l] && slices.ContainsFunc(fresh[l.from], l.beginsAgainIn) })
 }
 
 // entriesOf returns one entry for each path at which a life ends, in order.

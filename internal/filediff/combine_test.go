@@ -68,6 +68,11 @@ func TestCombine(t *testing.T) {
 		"added, edited, gone":  {step("a", "a", none, one), step("a", "a", two, none), nil},
 		"renamed onto, unseen": {step("a", "a", none, one), step("b", "a", two, two), step("b", "a", two, two)},
 
+		"put back, changed again": {step("a", "a", one, two), step("a", "a", one, three), step("a", "a", one, three)},
+		"put back, added again":   {step("a", "a", none, one), step("a", "a", none, two), step("a", "a", none, two)},
+		"put back, deleted again": {step("a", "a", one, none), step("a", "a", one, none), step("a", "a", one, none)},
+		"put back, renamed again": {step("a", "b", one, one), step("a", "b", one, two), step("a", "b", one, two)},
+
 		"binary once":   {step("a", "a", one, two), withhold(binary, step("a", "a", two, three)), counted(2, 2, withhold(binary, step("a", "a", one, three)))},
 		"binary back":   {withhold(binary, step("a", "a", one, two)), withhold(binary, step("a", "a", two, one)), nil},
 		"secret twice":  {withhold(secret, step("a", "a", one, two)), withhold(secret, step("a", "a", two, three)), counted(2, 2, withhold(secret, step("a", "a", one, three)))},

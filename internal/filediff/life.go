@@ -62,6 +62,21 @@ func splitAtDeletion(edits []planmode.Edit) (ended, rest []planmode.Edit) {
 
 func (l *life) renamed() bool { return l.existed && l.remains && l.from != l.to }
 
+// beginsAgainIn reports whether next starts from the very file that l started from, and ends at the same path.
+func (l *life) beginsAgainIn(next *life) bool {
+	if len(l.edits) == 0 || len(next.edits) == 0 {
+		return false
+	}
+	first := l.edits[0].From
+	return first == next.edits[0].From && (first.ID != "" || !exists(first)) && l.to == next.to
+}
+
+// follows reports whether l may carry on from earlier, which ended at the path where l begins.
+func (l *life) follows(earlier *life) bool {
+	untouched := len(l.edits) > 0 && len(earlier.edits) > 0 && l.edits[0].From == earlier.edits[len(earlier.edits)-1].To
+	return earlier.remains && l.existed && (untouched || !earlier.existed || earlier.renamed())
+}
+
 // extend adds what happened next. With join, the two edits that meet become one if they can.
 func (l *life) extend(next *life, join bool) {
 	l.to, l.remains, l.namesake = next.to, next.remains, next.namesake
