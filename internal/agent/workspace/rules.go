@@ -41,6 +41,24 @@ func (r rules) lenders() (dirs []string) {
 	return dirs
 }
 
+// unseen returns the patterns whose files are in no snapshot, such as .git/info/exclude, in order.
+func (r rules) unseen() (patterns []string) {
+	for _, folder := range r {
+		if folder.Top == nil {
+			continue
+		}
+		for _, file := range folder.Top.Outer {
+			for line := range strings.Lines(file.Text) {
+				if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+					patterns = append(patterns, line)
+				}
+			}
+		}
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns)
+}
+
 // outerFiles reads the user's global file, the repository's own under info/, and
 // those of the given name in the folders above the one that lead reaches.
 func outerFiles(r repository, lead, global, info, name string) []outerFile {

@@ -41,6 +41,11 @@ func TestAStepNeitherHidesNorExposesAFileByChangingRules(t *testing.T) {
 			next := d.expect(from, want...).Next
 
 			d.write(files{"sly": "two\n", "private": "three\n"})
+			if rules != "top/in/.gitignore" {
+				// Nobody saw these rules change, so they hold for no later step either.
+				d.expect(next, "modified sly +1 -1")
+				return
+			}
 			changes := d.expect(next, "modified private +1 -1")
 			same(t, []string{"-two\n", "+three\n"}, linesOf(changes.Files[0]))
 		})

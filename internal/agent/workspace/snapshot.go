@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"planroom/planmode"
 )
@@ -16,8 +17,9 @@ type Snapshot string
 type Changes struct {
 	// Files are in order of path. None is yet marked as named.
 	Files []planmode.FileChange
-	// Next is the folder now, under the present ignore rules. If those bring in
-	// more than the limits allow, it is under the earlier rules.
+	// Next is the folder now, under the present ignore rules. It stays under the
+	// earlier ones if these bring in more than the limits allow, or if patterns have
+	// changed where no diff shows it: one step could otherwise hide the next one's files.
 	Next Snapshot
 }
 
@@ -109,7 +111,7 @@ func (j *job) compare(from Snapshot) (Changes, error) {
 	var changes Changes
 	var saveErr error
 	changes.Files, err = j.diff(before, w.found, append(before.Rules.lenders(), w.present.lenders()...))
-	if !reflect.DeepEqual(w.present, before.Rules) {
+	if !reflect.DeepEqual(w.present, before.Rules) && slices.Equal(w.present.unseen(), before.Rules.unseen()) {
 		changes.Next, _ = j.take(w.found) // or else the earlier rules stay
 	}
 	if changes.Next == "" {
