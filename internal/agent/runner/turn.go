@@ -126,7 +126,8 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 		if err != nil {
 			return err
 		}
-		outcome, err := do(ctx, t, order)
+		var outcome step.Outcome
+		t.steps.While(t.ID(), attempt, func() { outcome, err = do(ctx, t, order) })
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/shell"
+	"planroom/internal/agent/workspace"
 	"planroom/planmode"
 )
 
@@ -37,31 +38,43 @@ func (t *Tracker) checks(plan *planmode.Plan) (commands []string) {
 	return commands
 }
 
-// checkBefore runs each command that has no result in this plan yet. A failure
-// stops nothing, since some checks are meant to fail at first.
-func (t *Tracker) checkBefore(ctx context.Context, s Session, a Attempt, commands []string) error {
+// checkBefore learns how each command goes before a step's first attempt, and reports
+// whether it had to run any for that. A failure stops nothing, since some checks are
+// meant to fail at first.
+func (t *Tracker) checkBefore(ctx context.Context, s Session, a Attempt, commands []string) (ran bool, err error) {
 	if len(commands) == 0 {
-		return nil
+		return false, nil
 	}
 	notes := t.folder(s.ID()).notes(a.Plan)
-	latest := map[string]planmode.CheckStatus{}
+	if notes.StepID != a.StepID {
+		notes.BeforeStep = nil
+	}
+	before := map[string]planmode.CheckStatus{}
 	for _, command := range commands {
-		if latest[command] = notes.Checks[command]; latest[command] != "" {
+		if before[command] = cmp.Or(notes.BeforeStep[command], notes.Checks[command]); before[command] != "" {
 			continue
 		}
 		check, _, err := t.run(ctx, s, a, "Check, before the step", command)
 		if err != nil {
-			return err
+			return false, err
 		}
-		latest[command] = check.Status
+		before[command], ran = check.Status, true
 	}
-	before := maps.Clone(latest)
-	if notes.StepID == a.StepID {
-		maps.Copy(before, notes.BeforeStep)
-	}
-	notes.Checks, notes.StepID, notes.BeforeStep = latest, a.StepID, before
+	// The attempt is about to outdate the latest results.
+	notes.Checks, notes.StepID, notes.BeforeStep = nil, a.StepID, before
 	t.keep(s.ID(), notes)
-	return nil
+	return ran, nil
+}
+
+// observeCheck is observe for what a check has written, which is not the step's work, and does not outdate its result.
+func (t *Tracker) observeCheck(ctx context.Context, s Session, plan int) (now workspace.Snapshot, untracked string, err error) {
+	f := t.folder(s.ID())
+	results := f.notes(plan).Checks
+	now, untracked, err = t.observe(ctx, s, plan)
+	notes := f.notes(plan)
+	notes.Checks = results
+	t.keep(s.ID(), notes)
+	return now, untracked, err
 }
 
 // checkAfter runs every command. It returns the first that failed, and how, or else all of them as one.

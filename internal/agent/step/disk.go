@@ -23,7 +23,8 @@ type planNotes struct {
 	Runner string `json:"runner,omitempty"`
 	// Last is the workspace as far as its changes have been reported.
 	Last workspace.Snapshot `json:"last,omitempty"`
-	// Checks holds each command's latest result, and BeforeStep its result before the first attempt at StepID.
+	// Checks holds each command's latest result, until a file changes, and BeforeStep
+	// its result before the first attempt at StepID.
 	Checks     map[string]planmode.CheckStatus `json:"checks,omitempty"`
 	StepID     string                          `json:"step_id,omitempty"`
 	BeforeStep map[string]planmode.CheckStatus `json:"before_step,omitempty"`

@@ -82,7 +82,9 @@ func (t *Tracker) observe(ctx context.Context, s Session, plan int) (now workspa
 	if err := reportOutside(ctx, s, plan, changes.Files, blind); err != nil {
 		return "", "", err
 	}
-	notes.Last = changes.Next
+	if notes.Last = changes.Next; len(changes.Files) > 0 || blind != nil {
+		notes.Checks = nil
+	}
 	t.keep(s.ID(), notes)
 	return changes.Next, untracked, nil
 }

@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/show"
@@ -14,7 +15,8 @@ import (
 const maxReport = wire.MaxBody - 128<<10
 
 // conclude takes an attempt's diff, unless that has been done, and returns the report of it.
-func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, late bool) (planmode.ReportEvidence, error) {
+// stopped is zero for an attempt that has ended just now.
+func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopped time.Time) (planmode.ReportEvidence, error) {
 	f := t.folder(session)
 	var open openAttempt
 	if !f.load(a.file(), &open) {
@@ -34,6 +36,7 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, late 
 		if ctx.Err() != nil {
 			return report, context.Cause(ctx)
 		}
+		late := !stopped.IsZero() && t.withholdLater(open, stopped, changes.Files)
 		files, fits := planmode.Fit(changes.Files, maxReport)
 		switch notes.Last = changes.Next; {
 		case err != nil:

@@ -84,10 +84,14 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 	}
 	a := Attempt{Plan: plan.Number, StepID: step.ID, Number: step.Number, Attempt: step.Attempt}
 	open := t.open(s.ID(), a)
-	if err := t.checkBefore(ctx, s, a, t.checks(plan)); err != nil {
+	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan); err != nil {
 		return a, err
 	}
-	if open.Before, open.Untracked, err = t.observe(ctx, s, plan.Number); err != nil {
+	ran, err := t.checkBefore(ctx, s, a, t.checks(plan))
+	if err == nil && ran {
+		open.Before, open.Untracked, err = t.observeCheck(ctx, s, a.Plan)
+	}
+	if err != nil {
 		return a, err
 	}
 	t.folder(s.ID()).save(a.file(), open)
@@ -97,7 +101,7 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 // End reports what an attempt changed and how its checks went, and finishes the
 // step. After an error the step may still be running, and is left to Recover.
 func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome) error {
-	report, err := t.conclude(ctx, s.ID(), a, false)
+	report, err := t.conclude(ctx, s.ID(), a, time.Time{})
 	if err != nil {
 		return err
 	}
@@ -121,8 +125,7 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 			}
 			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
 		}
-		// What a check writes is not the step's work.
-		if _, _, err := t.observe(ctx, s, a.Plan); err != nil {
+		if _, _, err := t.observeCheck(ctx, s, a.Plan); err != nil {
 			return err
 		}
 	} else if err := t.declare(ctx, s); err != nil {
@@ -143,8 +146,9 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 // Recover reports the session's attempts that began and were never reported.
 // None of them may still be at work.
 func (t *Tracker) Recover(ctx context.Context, s Session) error {
-	for _, open := range t.peek(s.ID()).attempts() {
-		report, err := t.conclude(ctx, s.ID(), open.Attempt, !t.watched(s.ID(), open))
+	f := t.peek(s.ID())
+	for _, open := range f.attempts() {
+		report, err := t.conclude(ctx, s.ID(), open.Attempt, f.touched(open.Attempt))
 		if err != nil {
 			return err
 		}

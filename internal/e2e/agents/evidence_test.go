@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"planroom/internal/e2e/rig"
 	"planroom/planmode"
@@ -76,6 +77,27 @@ func TestAnAttemptHasItsDiffHoweverItEnds(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWhatAPersonWritesAfterACrashIsNotSent(t *testing.T) {
+	w := newWorld(t)
+	s := w.propose(planOf(lingering)).approve("auto")
+	awaitChild(t, w.Machine)
+	w.runner.Kill()
+	must(t, os.Chtimes(w.WriteFile("diary.txt", "a private thought\n"), time.Time{}, time.Now().Add(time.Hour)))
+	w.startRunner()
+	expectFiles(t, w.admin.AwaitDiff(s.id, "step=1").Files, "child added, diary.txt added late, runs added")
+}
+
+func TestACheckRunsAgainBeforeAStepIfPeopleChangedFiles(t *testing.T) {
+	w := newWorld(t, "--check", "test ! -e broken")
+	s := w.propose(planOf("true", "true")).approve("manual")
+	s.choose("execute")
+	s.question("confirm_step")
+	w.WriteFile("broken", "")
+	s.choose("execute")
+	s.question("confirm_step")
+	contains(t, w.admin.Session(s.id).Plan.Steps[1].Findings(), "It failed before the step too.")
 }
 
 func TestACheckFailsItsStepUntilItPassesOrIsAccepted(t *testing.T) {

@@ -42,6 +42,7 @@ func TestAStepHasItsDiffAndItsCheck(t *testing.T) {
 	stop.instructs("accepted", "Carry out step 2")
 
 	c.WriteFile("unfinished.txt", "")
+	c.run(c.bash("touch unfinished.txt"))
 	c.cancel()
 	c.before(c.bash("ls")).halts()
 	equal(t, rig.Listed(c.admin.Diff(c.session, "step=2").Files), "unfinished.txt added no")
@@ -63,6 +64,7 @@ func TestCancelEndsACheck(t *testing.T) {
 func TestClosingClaudeCodeGivesItsStepADiff(t *testing.T) {
 	c := inStepOne(t, "auto")
 	c.WriteFile("half.txt", "")
+	c.run(c.bash("touch half.txt"))
 	c.fire("SessionEnd", nil).passes()
 	equal(t, c.now().Plan.Steps[0].Findings(), "Step 1 changed 1 file.")
 }

@@ -1,0 +1,67 @@
+package step
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"planroom/planmode"
+)
+
+// An attempt's file is touched while its agent works, so its time says when that work stopped.
+const (
+	touchEvery = time.Second
+	// lastWrites is how long after that the agent's commands may still have written.
+	lastWrites = 5 * time.Second
+	// watchedFor is how long after that a hook's diff is not yet late.
+	watchedFor = time.Minute
+)
+
+// Touch is a sign that the agent is still at work on an attempt. A hook gives one at each event.
+func (t *Tracker) Touch(session string, a Attempt) {
+	_ = os.Chtimes(t.peek(session).path(a.file()), time.Time{}, time.Now()) // it may have been reported
+}
+
+// While gives that sign for as long as work runs.
+func (t *Tracker) While(session string, a Attempt, work func()) {
+	done := make(chan struct{})
+	defer close(done)
+	go func() {
+		for tick := time.Tick(touchEvery); ; {
+			select {
+			case <-tick:
+				t.Touch(session, a)
+			case <-done:
+				return
+			}
+		}
+	}()
+	work()
+}
+
+// touched returns when the agent last gave a sign of an attempt, or zero.
+func (f folder) touched(a Attempt) time.Time {
+	info, err := os.Stat(f.path(a.file()))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// withholdLater deals with the diff of an attempt that stopped some time ago. A file
+// that was written since may hold a person's private work, so only its name is sent.
+// It reports whether the diff is late.
+func (t *Tracker) withholdLater(open openAttempt, stopped time.Time, files []planmode.FileChange) (late bool) {
+	for i, file := range files {
+		path := file.Path
+		if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
+			path = unquoted
+		}
+		info, err := os.Lstat(filepath.Join(open.Folder, path))
+		if file.Status != planmode.FileDeleted && (err != nil || info.ModTime().After(stopped.Add(lastWrites))) {
+			files[i], late = file.Withhold(planmode.WithheldLate), true
+		}
+	}
+	return late || open.Run != t.Run || time.Since(stopped) > watchedFor
+}
