@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strconv"
@@ -60,7 +61,11 @@ func (a *API) downloadPatch(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("Content-Disposition", `attachment; filename="changes.patch"`)
-	_, _ = io.WriteString(w, filediff.Patch(diff.Files)) // a reader who has gone cannot be told
+	var caveat string
+	if diff.Untracked != "" {
+		caveat = fmt.Sprintf("# Some changes are missing from this patch. Not tracked: %q\n", diff.Untracked) // which git passes over
+	}
+	_, _ = io.WriteString(w, caveat+filediff.Patch(diff.Files)) // a reader who has gone cannot be told
 }
 
 func (a *API) acceptStep(r *http.Request, caller session.Caller) (any, error) {

@@ -64,6 +64,12 @@ func TestADiffIsReadOnDemand(t *testing.T) {
 	s.person.post("/steps/1/accept", `{"plan_number":1,"attempt":1}`).ok(`{"plan":{"steps":[{"status":"completed","accepted_by":{"kind":"person"}},{}]}}`)
 	s.person.post("/steps/1/accept", `{}`).refused(409, "wrong_state")
 	s.person.get("/calls/n2").ok(`{"result":{"action":"accept"}}`)
+	s.call("next_step", "n3", `{}`).is(200)
+	s.respond("confirm_step", "n3", `"action":"execute"`).is(200)
+	s.call("finish_step", "f2", `{"step":2,"status":"failed"}`).is(200)
+	if patch := s.person.get("/diff.patch").is(200).body; !strings.HasPrefix(patch, "# Some changes are missing") {
+		t.Errorf("step 2 sent no diff, and the plan's patch is:\n%s", patch)
+	}
 	s.person.get("/transcript").is(200)
 
 	s.person.post("/messages", `{"text":"Another","plan_mode":true}`).is(200)

@@ -117,7 +117,7 @@ func TestRecordStoredFormat(t *testing.T) {
 	for _, path := range paths {
 		now.Replies[path] = json.RawMessage(r.nobody.bearing(now.PersonalToken).get(path).is(200).body)
 	}
-	r.Kill()
+	r.Interrupt() // a kill would leave the socket for backups, which no archive can hold
 
 	data, err := json.MarshalIndent(now, "", "\t")
 	check(t, err)
