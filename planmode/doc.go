@@ -45,6 +45,7 @@
 //	run.go, attempt.go           starting and finishing, in Manual and Auto
 //	workspace.go                 where the agent works, and what it can do
 //	diff.go, evidence.go         what an attempt changed, in full and in counts
+//	path.go                      how a diff spells odd names
 //	report.go, reportcheck.go    taking that in, within the bounds that fit.go keeps
 //	guard.go                     the check and the pause that an approval can require
 //	accept.go                    completing a failed step on a person's word

@@ -55,7 +55,7 @@ func (c *Check) check() error {
 
 func (f ChangedFile) check() error {
 	switch {
-	case !insideWorkspace(f.Path), f.OldPath != "" && !insideWorkspace(f.OldPath):
+	case !insideWorkspace(RawPath(f.Path)), f.OldPath != "" && !insideWorkspace(RawPath(f.OldPath)):
 		return invalid("A path must be relative to the workspace, lead nowhere else, and have at most %d bytes.", MaxPath)
 	case !slices.Contains([]FileStatus{FileAdded, FileModified, FileDeleted, FileRenamed}, f.Status):
 		return invalid("status must be added, modified, deleted or renamed.")

@@ -9,8 +9,6 @@ package drift
 
 import (
 	"path"
-	"strconv"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -57,11 +55,4 @@ func Name(plan, step string, files []planmode.FileChange) []planmode.Naming {
 }
 
 // plainPath spells a changed file's path as a plan would: unquoted, and with its accents composed.
-func plainPath(name string) string {
-	if strings.HasPrefix(name, `"`) {
-		if raw, err := strconv.Unquote(name); err == nil {
-			name = raw
-		}
-	}
-	return norm.NFC.String(name)
-}
+func plainPath(name string) string { return norm.NFC.String(planmode.RawPath(name)) }

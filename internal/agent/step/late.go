@@ -3,7 +3,6 @@ package step
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"planroom/planmode"
@@ -54,11 +53,7 @@ func (f folder) touched(a Attempt) time.Time {
 // It reports whether the diff is late.
 func (t *Tracker) withholdLater(open openAttempt, stopped time.Time, files []planmode.FileChange) (late bool) {
 	for i, file := range files {
-		path := file.Path
-		if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
-			path = unquoted
-		}
-		info, err := os.Lstat(filepath.Join(open.Folder, path))
+		info, err := os.Lstat(filepath.Join(open.Folder, planmode.RawPath(file.Path)))
 		if file.Status != planmode.FileDeleted && (err != nil || info.ModTime().After(stopped.Add(lastWrites))) {
 			files[i], late = file.Withhold(planmode.WithheldLate), true
 		}

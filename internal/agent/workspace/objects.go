@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"planroom/planmode"
 )
 
 // format names the hash of a repository's objects.
@@ -151,7 +153,7 @@ func (r *reader) request(id string, limit int64) (content []byte, err error) {
 	if r.process == nil {
 		var quoted []string
 		for _, dir := range r.lenders {
-			quoted = append(quoted, quote(dir))
+			quoted = append(quoted, planmode.QuotePath(dir))
 		}
 		env := []string{"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + strings.Join(quoted, string(filepath.ListSeparator))}
 		if r.process, err = r.start(r.ctx, env, "cat-file", "--batch=%(objectsize)"); err != nil {

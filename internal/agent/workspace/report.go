@@ -20,9 +20,9 @@ func report(changes []*change, blobs *reader, namesakes map[string]int) ([]planm
 	var files []planmode.FileChange
 	for _, c := range changes {
 		f := planmode.FileChange{Namesake: namesakes[path.Base(c.path())] > 1}
-		f.Path, f.Status, f.Withheld = shownPath(c.path()), c.status(), c.withheld(blobs)
+		f.Path, f.Status, f.Withheld = planmode.ListedPath(c.path()), c.status(), c.withheld(blobs)
 		if f.Status == planmode.FileRenamed {
-			f.OldPath = shownPath(c.old.Path)
+			f.OldPath = planmode.ListedPath(c.old.Path)
 		}
 		if max(utf8.RuneCountInString(f.Path), utf8.RuneCountInString(f.OldPath)) > planmode.MaxPath {
 			return nil, fmt.Errorf("a changed file's path has more than %s characters", thousands(planmode.MaxPath))
