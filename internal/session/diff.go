@@ -22,7 +22,11 @@ type DiffQuery struct {
 // is set whenever an attempt has ended of which the diff has no account.
 // Unplanned files come first.
 func (s *Service) Diff(ctx context.Context, caller Caller, id string, q DiffQuery) (planmode.Diff, DiffQuery, error) {
-	plan, err := s.planOf(ctx, caller, id, q.Plan)
+	state, err := s.Get(ctx, caller, id)
+	if err != nil {
+		return planmode.Diff{}, q, err
+	}
+	plan, err := s.Plan(ctx, caller, state, q.Plan)
 	if err != nil {
 		return planmode.Diff{}, q, err
 	}
@@ -62,13 +66,13 @@ func prominence(f planmode.FileChange) int {
 	return 0
 }
 
-// planOf returns the latest plan for zero. Of an earlier plan it gives only the number and the last steps.
-func (s *Service) planOf(ctx context.Context, caller Caller, id string, number int) (*planmode.Plan, error) {
-	state, err := s.Get(ctx, caller, id)
-	if err != nil || state.Plan != nil && (number == 0 || number == state.Plan.Number) {
-		return state.Plan, err
+// Plan returns one of a session's plans, and the latest for zero. Of an earlier
+// plan it gives only the number, and the steps as they were last reviewed.
+func (s *Service) Plan(ctx context.Context, caller Caller, state planmode.State, number int) (*planmode.Plan, error) {
+	if state.Plan != nil && (number == 0 || number == state.Plan.Number) {
+		return state.Plan, nil
 	}
-	facts, err := s.Facts(ctx, caller, id)
+	facts, err := s.Facts(ctx, caller, state.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -2,11 +2,9 @@ package pages
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/a-h/templ"
 
@@ -44,12 +42,15 @@ func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
 		return nil, planmode.Refuse(planmode.CodeNotFound, "This diff does not have that file, or no longer does.")
 	}
 	frame.Title = "Files changed · " + frame.Title
-	steps, err := p.stepsOf(r.Context(), caller, state, query.Plan)
+	plan, err := p.sessions.Plan(r.Context(), caller, state, query.Plan)
+	if err != nil {
+		return nil, err
+	}
 	return views.FilesPage(&views.Files{
 		Frame: frame, Session: views.Session{State: state, Role: caller.Role(state)}, Epoch: epoch, Me: caller.Actor.ID,
-		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: steps, Diff: diff,
+		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: plan.Steps, Diff: diff,
 		Page: int(number), File: asked.Get("file"), From: int(from), Forms: asked["line"],
-	}), err
+	}), nil
 }
 
 // diff returns the one that the address picks.
@@ -59,20 +60,6 @@ func (p *Pages) diff(r *http.Request) (planmode.Diff, session.DiffQuery, error) 
 		return planmode.Diff{}, query, err
 	}
 	return p.sessions.Diff(r.Context(), auth.Caller(r), r.PathValue("id"), query)
-}
-
-// stepsOf returns a plan's steps: those of an earlier plan as they were last reviewed.
-func (p *Pages) stepsOf(ctx context.Context, caller session.Caller, state planmode.State, plan int) ([]planmode.Step, error) {
-	if state.Plan != nil && state.Plan.Number == plan {
-		return state.Plan.Steps, nil
-	}
-	facts, err := p.sessions.Facts(ctx, caller, state.ID)
-	for _, fact := range slices.Backward(facts) {
-		if fact.PlanNumber == plan {
-			return fact.Steps, nil
-		}
-	}
-	return nil, err
 }
 
 // besideDiff makes a form's action one of the page of changed files, whose query the form's address repeats.
