@@ -111,6 +111,15 @@ type FileChange struct {
 	Namesake bool `json:"namesake,omitempty"`
 }
 
+// Listing returns the changes without how they were made. It is never nil.
+func Listing(changes []FileChange) []ChangedFile {
+	files := make([]ChangedFile, len(changes))
+	for i, change := range changes {
+		files[i] = change.ChangedFile
+	}
+	return files
+}
+
 // Withhold returns the change without its content. One that is withheld already keeps its reason.
 func (f FileChange) Withhold(why Withheld) FileChange {
 	if f.Withheld == "" && len(f.Edits) > 0 {

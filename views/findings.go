@@ -29,9 +29,7 @@ func stepFindings(sessionID string, plan int, s planmode.Step) Findings {
 func (v Session) findingsOf(s planmode.Step) Findings {
 	f := stepFindings(v.State.ID, v.State.Plan.Number, s)
 	if last, _ := v.State.Plan.LastEnded(); last.ID == s.ID && s.Diff != nil {
-		for _, file := range v.LastChanges[:min(len(v.LastChanges), listedFiles)] {
-			f.Files = append(f.Files, file.ChangedFile)
-		}
+		f.Files = planmode.Listing(v.LastChanges[:min(len(v.LastChanges), listedFiles)])
 	}
 	return f
 }

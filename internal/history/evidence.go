@@ -74,9 +74,7 @@ func (s Service) gather(ctx context.Context, caller session.Caller, state planmo
 }
 
 func listed(changes []planmode.FileChange) (files []planmode.ChangedFile, omitted int) {
-	for _, change := range changes[:min(len(changes), maxFiles)] {
-		files = append(files, change.ChangedFile)
-	}
+	files = planmode.Listing(changes[:min(len(changes), maxFiles)])
 	return files, len(changes) - len(files)
 }
 

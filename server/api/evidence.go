@@ -38,15 +38,7 @@ func (a *API) diff(r *http.Request, caller session.Caller) (planmode.Diff, error
 
 func (a *API) listChanges(r *http.Request, caller session.Caller) (any, error) {
 	diff, err := a.diff(r, caller)
-	return wire.Diff{Files: listed(diff.Files), Outside: listed(diff.Outside), Doubts: diff.Doubts}, err
-}
-
-func listed(changes []planmode.FileChange) []planmode.ChangedFile {
-	files := make([]planmode.ChangedFile, len(changes))
-	for i, change := range changes {
-		files[i] = change.ChangedFile
-	}
-	return files
+	return wire.Diff{Files: planmode.Listing(diff.Files), Outside: planmode.Listing(diff.Outside), Doubts: diff.Doubts}, err
 }
 
 // downloadPatch refuses where nothing was tracked, since an empty patch would say that nothing changed.

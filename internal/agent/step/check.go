@@ -14,7 +14,6 @@ import (
 
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/shell"
-	"planroom/internal/agent/workspace"
 	"planroom/planmode"
 )
 
@@ -64,17 +63,6 @@ func (t *Tracker) checkBefore(ctx context.Context, s Session, a Attempt, command
 	notes.Checks, notes.StepID, notes.BeforeStep = nil, a.StepID, before
 	t.keep(s.ID(), notes)
 	return ran, nil
-}
-
-// observeCheck is observe for what a check has written, which is not the step's work, and does not outdate its result.
-func (t *Tracker) observeCheck(ctx context.Context, s Session, plan int) (now workspace.Snapshot, untracked string, err error) {
-	f := t.folder(s.ID())
-	results := f.notes(plan).Checks
-	now, untracked, err = t.observe(ctx, s, plan)
-	notes := f.notes(plan)
-	notes.Checks = results
-	t.keep(s.ID(), notes)
-	return now, untracked, err
 }
 
 // checkAfter runs every command. It returns the first that failed, and how, or else all of them as one.

@@ -41,7 +41,7 @@ func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) err
 // Observe reports what has changed outside any step. An agent calls it before it
 // submits a plan, which is how reviewers learn that it wrote while it planned.
 func (t *Tracker) Observe(ctx context.Context, s Session, state wire.Session) error {
-	_, _, err := t.observe(ctx, s, upcoming(state))
+	_, _, err := t.observe(ctx, s, upcoming(state), byAnyone)
 	return err
 }
 
@@ -56,9 +56,18 @@ func upcoming(state wire.Session) int {
 	return state.Plan.Number + 1
 }
 
+// writer is who may have made the changes that are about to be observed.
+type writer int
+
+const (
+	// Changes byAnyone outdate the checks' latest results, which a check's own writes do not.
+	byAnyone writer = iota
+	byCheck
+)
+
 // observe reports what has changed since the plan's last snapshot. It returns a
 // new snapshot, or else why there is none.
-func (t *Tracker) observe(ctx context.Context, s Session, plan int) (now workspace.Snapshot, untracked string, err error) {
+func (t *Tracker) observe(ctx context.Context, s Session, plan int, by writer) (now workspace.Snapshot, untracked string, err error) {
 	if err := t.declare(ctx, s); err != nil {
 		return "", "", err
 	}
@@ -82,7 +91,7 @@ func (t *Tracker) observe(ctx context.Context, s Session, plan int) (now workspa
 	if err := reportOutside(ctx, s, plan, changes.Files, blind); err != nil {
 		return "", "", err
 	}
-	if notes.Last = changes.Next; len(changes.Files) > 0 || blind != nil {
+	if notes.Last = changes.Next; by == byAnyone && (len(changes.Files) > 0 || blind != nil) {
 		notes.Checks = nil
 	}
 	t.keep(s.ID(), notes)
@@ -91,10 +100,7 @@ func (t *Tracker) observe(ctx context.Context, s Session, plan int) (now workspa
 
 // reportOutside sends names and counts alone. If they could not be had, it says so in the conversation.
 func reportOutside(ctx context.Context, s Session, plan int, files []planmode.FileChange, blind error) error {
-	report := planmode.ReportEvidence{ID: client.NewID("outside"), PlanNumber: plan}
-	for _, file := range files {
-		report.Outside = append(report.Outside, file.ChangedFile)
-	}
+	report := planmode.ReportEvidence{ID: client.NewID("outside"), PlanNumber: plan, Outside: planmode.Listing(files)}
 	if blind == nil && len(files) > 0 {
 		blind = s.Report(ctx, report)
 		if code := planmode.CodeOf(blind); code != planmode.CodeInvalid && code != wire.CodeTooLarge {

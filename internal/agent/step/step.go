@@ -84,12 +84,12 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 	}
 	a := Attempt{Plan: plan.Number, StepID: step.ID, Number: step.Number, Attempt: step.Attempt}
 	open := t.open(s.ID(), a)
-	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan); err != nil {
+	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, byAnyone); err != nil {
 		return a, err
 	}
 	ran, err := t.checkBefore(ctx, s, a, t.checks(plan))
 	if err == nil && ran {
-		open.Before, open.Untracked, err = t.observeCheck(ctx, s, a.Plan)
+		open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, byCheck)
 	}
 	if err != nil {
 		return a, err
@@ -125,7 +125,7 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 			}
 			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
 		}
-		if _, _, err := t.observeCheck(ctx, s, a.Plan); err != nil {
+		if _, _, err := t.observe(ctx, s, a.Plan, byCheck); err != nil {
 			return err
 		}
 	} else if err := t.declare(ctx, s); err != nil {
