@@ -61,18 +61,23 @@ export function watchPresses() {
   setInterval(look, TICK);
 
   // A press is judged by when it began. An event's own time is right even if the page was busy then.
-  let [pointerDown, keyDown] = [Infinity, Infinity];
-  const release = () => (keyDown = Infinity);
+  let pointerDown = Infinity;
+  /** @type {Map<string, number>} */
+  const keysDown = new Map();
   first("pointerdown", ({ timeStamp }) => (pointerDown = timeStamp));
   first("keydown", ({ key, repeat, timeStamp }) => {
-    if (!repeat && (key === "Enter" || key === " ")) keyDown = timeStamp;
+    if (!repeat && (key === "Enter" || key === " ")) keysDown.set(key, timeStamp);
   });
-  // Space clicks just after its keyup, and a window that is left gets no keyup.
-  first("keyup", () => setTimeout(release));
-  addEventListener("blur", release);
+  // Space clicks just after its keyup. By the time the timer runs, the key may be down again.
+  first("keyup", ({ key }) => {
+    const since = keysDown.get(key);
+    setTimeout(() => keysDown.get(key) === since && keysDown.delete(key));
+  });
+  // A window that is left gets no keyup.
+  addEventListener("blur", () => keysDown.clear());
 
   first("click", (event) => {
-    const began = Math.min(event.detail ? pointerDown : keyDown, event.timeStamp);
+    const began = Math.min(event.timeStamp, ...(event.detail ? [pointerDown] : keysDown.values()));
     pointerDown = Infinity;
     const target = /** @type {Element} */ (event.target);
     const control = (target.closest("label")?.control ?? target).closest(DECIDES);

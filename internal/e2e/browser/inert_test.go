@@ -73,6 +73,14 @@ func TestAPressThatBeganBeforeAChangeDoesNotCount(t *testing.T) {
 			func(point) { r.tabTo("Approve and Exit"); key("keyDown", " ", " ", false) },
 			func(point) { key("keyUp", " ", " ", false) },
 		},
+		"Space, pressed before Tab is let go": {
+			func(point) {
+				r.tabTo("Approve and Exit")
+				key("keyDown", " ", " ", false)
+				key("keyUp", "Tab", "\t", false)
+			},
+			func(point) { key("keyUp", " ", " ", false) },
+		},
 		"Enter, held": {
 			func(point) {
 				r.run(`decision.focus()`)
