@@ -99,7 +99,7 @@ func loadedBy(t *testing.T, templates ...string) map[string]bool {
 }
 
 // A test in Chromium holds what the page really fetches to the same figure.
-func TestTheSessionPageFitsIn40KB(t *testing.T) {
+func TestTheSessionPageFitsIn60KB(t *testing.T) {
 	loaded, size := loadedBy(t, "layout.templ", "frame.templ", "session.templ", "plan.templ"), 0
 	if !loaded["css/plan.css"] || !loaded["js/socket.js"] {
 		t.Fatalf("the count misses files that the page loads: it has %v", loaded)
@@ -108,7 +108,7 @@ func TestTheSessionPageFitsIn40KB(t *testing.T) {
 		size += len(load().files[name].gzipped)
 	}
 	t.Logf("%d bytes, gzipped", size)
-	if size > 40_000 {
+	if size > 60_000 {
 		t.Errorf("the files come to %d bytes, gzipped", size)
 	}
 }

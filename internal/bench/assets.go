@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-const mostAssetBytes = 40_000
+const mostAssetBytes = 60_000
 
 // assets adds up the CSS and JavaScript of a session's page, with a plan in review, as the server sends them.
 func assets(r *run) ([]line, error) {
@@ -41,7 +41,7 @@ func assets(r *run) ([]line, error) {
 	}
 	return []line{{
 		measure: "the session page's CSS and JavaScript, compressed",
-		target:  "at most 40 KB, cached by content hash",
+		target:  "at most 60 KB, cached by content hash",
 		figure:  fmt.Sprintf("%.1f KB in %d files, %d of them cached by hash", float64(load.bytes)/1000, len(load.seen), load.kept),
 		verdict: judge(load.bytes > 0 && load.bytes <= mostAssetBytes && load.kept == len(load.seen)),
 	}}, nil

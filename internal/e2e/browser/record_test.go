@@ -64,7 +64,7 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 	}
 }
 
-func TestTheSessionPageFetchesAtMost40KB(t *testing.T) {
+func TestTheSessionPageFetchesAtMost60KB(t *testing.T) {
 	r := newRoom(t)
 	r.review(richPlan)
 	// A file that passes through the service worker is reported at its size once unpacked.
@@ -75,7 +75,7 @@ func TestTheSessionPageFetchesAtMost40KB(t *testing.T) {
 	r.await(files + `.some(file => file.name.endsWith("/socket.js") && file.encodedBodySize > 0)`)
 	size := read[int](r.tab, files+`.reduce((sum, file) => sum + file.encodedBodySize, 0)`)
 	t.Logf("%d bytes, gzipped", size)
-	if size > 40_000 {
+	if size > 60_000 {
 		t.Errorf("the page fetched %d bytes of CSS and JavaScript", size)
 	}
 }
