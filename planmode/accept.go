@@ -1,14 +1,7 @@
 package planmode
 
-import "cmp"
-
 // Accept completes a failed step on a person's word. Its evidence stays as it is.
-type Accept struct {
-	Step int `json:"-"`
-	// PlanNumber and Attempt, if given, must be those of the failure.
-	PlanNumber *int `json:"plan_number,omitempty"`
-	Attempt    *int `json:"attempt,omitempty"`
-}
+type Accept struct{ Target }
 
 // StepAccepted says which failure the event's actor has accepted.
 type StepAccepted struct {
@@ -21,26 +14,21 @@ type StepAccepted struct {
 func (Accept) Needs() Needs { return Needs{} }
 
 func (c Accept) decide(d *decision) error {
-	if err := cmp.Or(d.asPerson(Approver, "accept a step"), d.whileLent()); err != nil {
+	if err := d.asPerson(Approver, "accept a step"); err != nil {
 		return err
-	}
-	if c.PlanNumber != nil {
-		if err := (Expect{PlanNumber: *c.PlanNumber}).decide(d); err != nil {
-			return err
-		}
 	}
 	step, err := c.failure(d.State)
 	if err != nil {
+		return err
+	}
+	if err := c.is(d, step); err != nil {
 		return err
 	}
 	step.Status, step.AcceptedBy = StepCompleted, d.in.Actor
 	d.activity(EventStepAccepted, "", StepAccepted{Step: step.Number, Attempt: step.Attempt, Title: step.Title})
 	d.advance(d.State.Plan.Execution, &step)
 	d.pauseOnDrift(step)
-	if w, asked := d.State.WaitingFor(CallNextStep); asked {
-		d.resolve(checkedResponse{Response: Response{Ref: d.ref(w.ToolCallID)}, waiting: w, digest: d.digest(c)},
-			Result{Action: ActionAccept, Step: &step})
-	}
+	d.answerNext(c, func() Result { return Result{Action: ActionAccept, Step: &step} })
 	return nil
 }
 
@@ -52,8 +40,8 @@ func (c Accept) failure(s State) (Step, error) {
 		return step, wrongState("No approved plan is under way, so there is no step to accept.")
 	case step.Number != c.Step || step.Status != StepFailed:
 		return step, wrongState("The plan has not stopped at a failure of step %d, so nothing was accepted. Look at where it stands now.", c.Step)
-	case c.Attempt != nil && *c.Attempt != step.Attempt:
-		return step, wrongState("The latest attempt at step %d is number %d, so nothing was accepted. Look at that one, and decide again.", step.Number, step.Attempt)
+	case s.Undo.Waits():
+		return step, wrongState("%s has asked for step %d to be undone, so nothing was accepted.", s.Undo.By.Name, s.Undo.Step)
 	case !s.Can(CanAccept):
 		return step, wrongState("This session's agent cannot be told that a step was accepted. Retry or skip the step.")
 	}

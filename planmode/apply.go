@@ -68,7 +68,7 @@ func (f *fold) apply() error {
 	case EventTurnEnded:
 		return with(f, f.turnEnded)
 	case EventTurnCancelled:
-		f.Turn.Handled, f.Turn.Cancelled = f.Turn.Message, true
+		f.Turn.Handled, f.Turn.Cancelled, f.Turn.Resumed = f.Turn.Message, true, 0
 	case EventPlanModeEntered:
 		f.PlanMode, f.Turn.Cancelled = true, false
 	case EventPlanModeExited:
@@ -91,6 +91,12 @@ func (f *fold) apply() error {
 		return with(f, f.evidenceReported)
 	case EventOutsideChanged:
 		return with(f, f.outsideChanged)
+	case EventStepReopened:
+		return with(f, f.stepReopened)
+	case EventUndoRequested, EventUndoBegun, EventUndoRefused:
+		return with(f, f.undoMoved)
+	case EventStepUndone:
+		return with(f, f.stepUndone)
 	case EventCommentAdded:
 		return with(f, f.commentAdded)
 	case EventCommentReplied, EventCommentResolved, EventCommentReopened:
@@ -154,6 +160,10 @@ func (f *fold) used(p TokenUsage) error {
 func (f *fold) turnEnded(p TurnEnded) error {
 	through := min(cmp.Or(p.Through, f.Turn.Message), f.Turn.Message)
 	f.Turn.Handled = max(f.Turn.Handled, through)
+	// A runner leaves a running plan only with an error, so any other end has crossed the plan's resumption.
+	if !f.Plan.is(PlanRunning) || p.Error != "" {
+		f.Turn.Resumed = 0
+	}
 	return nil
 }
 
@@ -189,7 +199,7 @@ func (f *fold) asked(p Prompt) error {
 		plan.Comments, plan.Commented, plan.Evidence = f.Plan.Comments, f.Plan.Commented, f.Plan.Evidence
 		plan.RequiredCheck = f.Plan.RequiredCheck
 	} else {
-		f.Skipped = nil
+		f.Skipped, f.Runs, f.Undo = nil, nil, nil
 	}
 	f.Plan = plan
 	f.Revisions++
@@ -253,6 +263,8 @@ func (f *fold) progressed(p Progress) error {
 	f.Plan.Status = p.Status
 	if p.Status == PlanRunning || p.Status == PlanCompleted {
 		f.Plan.Execution = p.Execution
+	} else {
+		f.Redo = nil
 	}
 	if p.Step == nil {
 		return nil
@@ -264,6 +276,7 @@ func (f *fold) progressed(p Progress) error {
 	f.trackSkipped(*p.Step)
 	if p.Step.Status == StepRunning {
 		f.OutputBytes = 0
+		f.ran(*p.Step)
 	}
 	return nil
 }

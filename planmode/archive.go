@@ -2,11 +2,11 @@ package planmode
 
 import "slices"
 
-// Busy reports whether a call waits, a plan or a step runs, or a runner has a
+// Busy reports whether a call or an undo waits, a plan or a step runs, or a runner has a
 // message to deal with. A plain client need never end its turn, so that does not count.
 func (s State) Busy() bool {
 	_, stepRuns := s.Plan.Running()
-	return len(s.Pending) > 0 || stepRuns || s.Plan.is(PlanRunning) && !s.onlyReviewed() || s.Runner != nil && s.Turn.Open()
+	return len(s.Pending) > 0 || s.Undo.withdrawable() || stepRuns || s.Plan.is(PlanRunning) && !s.onlyReviewed() || s.Runner != nil && s.Turn.Open()
 }
 
 // onlyReviewed reports whether a plan was approved for a client that has asked

@@ -55,6 +55,10 @@ type Result struct {
 	Answers        []string  `json:"answers,omitempty"`
 	// Failure is the summary of the attempt before this one, if that failed.
 	Failure string `json:"failure,omitempty"`
+	// Redo says that a person wants the attempt made on top of the last one, as Feedback says,
+	// and Undone that the last one's changes were taken back.
+	Redo   bool `json:"redo,omitempty"`
+	Undone bool `json:"undone,omitempty"`
 	// Warnings are those of the revision that was decided.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Comments were open at the decision. Feedback has them too, in words.
@@ -77,6 +81,7 @@ type Action string
 
 // The actions. Only a person says ActionExecuteAuto, and only the server says
 // ActionDone. ActionAccept comes of [Accept], and means what ActionSkip does to an agent: ask again.
+// ActionUndo means that an [Undo] waits, which the agent must answer before it asks again.
 const (
 	ActionExecute     Action = "execute"
 	ActionExecuteAuto Action = "execute_auto"
@@ -84,6 +89,7 @@ const (
 	ActionRevise      Action = "revise"
 	ActionCancel      Action = "cancel"
 	ActionAccept      Action = "accept"
+	ActionUndo        Action = "undo"
 	ActionDone        Action = "done"
 )
 

@@ -19,7 +19,7 @@ func (c Cancel) decide(d *decision) error {
 			return err
 		}
 	}
-	if s := d.State; !s.Turn.Cancelled || len(s.Pending) > 0 {
+	if s := d.State; !s.Turn.Cancelled || len(s.Pending) > 0 || s.Undo.withdrawable() {
 		d.cancel()
 	}
 	return nil
@@ -29,6 +29,7 @@ func (d *decision) cancel() {
 	for _, w := range d.State.Pending {
 		d.drop(w, CallCancelled, d.in.Actor)
 	}
+	d.withdrawUndo("It was cancelled before the agent had begun.")
 	d.activity(EventTurnCancelled, "", struct{}{})
 	d.cancelPlan()
 	if d.State.PlanMode {

@@ -11,7 +11,8 @@ import (
 // [Interrupt], [Claim], [Expire], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
-// [ReplyToComment], [ResolveComment], [Declare], [ReportEvidence], [Accept] or [Expect].
+// [ReplyToComment], [ResolveComment], [Declare], [ReportEvidence], [Accept],
+// [Redo], [UndoStep], [ReportUndo] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
 	Needs() Needs

@@ -55,6 +55,8 @@ func (c AddComment) decide(d *decision) error {
 	}
 	plan := d.State.Plan
 	switch {
+	case plan.is(PlanCompleted) && !c.onLine():
+		return wrongState("This plan has ended, so only a comment on a line of its diff can still reach the agent. Yours was not added.")
 	case c.PlanNumber < 1 || c.Revision < 1:
 		return invalid("plan_number and revision are required: those of the text that you read.")
 	case c.PlanNumber != plan.Number || c.Revision != plan.Revision:
@@ -188,15 +190,25 @@ func (c ResolveComment) decide(d *decision) error {
 
 func (d *decision) asCommenter() error { return d.asPerson(d.State.CommentRole(), "comment") }
 
+// Discussable reports whether a decision may yet carry a comment to the agent.
+// After a plan's last step, that is a [Redo].
+func (s State) Discussable() bool {
+	if s.Plan.is(PlanCompleted) {
+		_, err := s.Redoable()
+		return err == nil && !s.RunsOn(KindRunbook)
+	}
+	return s.Plan.Unfinished()
+}
+
 // whileDiscussed refuses words that no decision would carry, or that missed the
 // approval which their sender meant them for.
 func (d *decision) whileDiscussed(knowsItRuns bool) error {
 	switch plan := d.State.Plan; {
 	case plan == nil:
 		return wrongState("There is no plan to comment on yet.")
-	case !plan.Unfinished():
+	case !d.State.Discussable():
 		return wrongState("This plan has ended, so your comment would reach nobody. It was not added.")
-	case plan.is(PlanRunning) && !knowsItRuns:
+	case (plan.is(PlanRunning) || plan.is(PlanCompleted)) && !knowsItRuns:
 		return wrongState("The plan was approved before your comment arrived, so it was not added. " +
 			"Send it again as a comment on the running plan, and it will go with Revise remaining plan.")
 	}

@@ -51,6 +51,14 @@
 //	accept.go                    completing a failed step on a person's word
 //	linecomment.go               comments on a diff
 //
+// # Going back
+//
+// Only the runner can put files back, so [UndoStep] asks, and [ReportUndo] answers.
+//
+//	target.go                    which step can be gone back to, and when
+//	undo.go, undoreport.go       taking a step back
+//	redo.go                      another attempt, on top of the last
+//
 // # Who may do what
 //
 //	role.go, share.go, link.go   roles, members and guests

@@ -35,6 +35,7 @@ func (d *decision) beginPlan() {
 		return
 	}
 	d.cancelCalls(CallEnterPlanMode, CallNextStep)
+	d.withdrawUndo("A new plan was started before the agent had begun.")
 	if d.State.Plan.Unfinished() {
 		d.cancelPlan()
 	}

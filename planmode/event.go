@@ -109,6 +109,11 @@ const (
 	EventOutsideChanged   = "outside_changed"   // OutsideChanged
 	EventCheckChanged     = "check_changed"     // CheckChanged
 	EventStepAccepted     = "step_accepted"     // StepAccepted
+	EventStepReopened     = "step_reopened"     // StepReopened
+	EventUndoRequested    = "undo_requested"    // Undo
+	EventUndoBegun        = "undo_begun"        // Undo
+	EventUndoRefused      = "undo_refused"      // Undo
+	EventStepUndone       = "step_undone"       // StepUndone
 )
 
 // Comments. These are activity.

@@ -28,6 +28,7 @@ const (
 	MaxPlanOptions   = 3
 	MaxActivityItems = 100
 	MaxAbilities     = 32
+	MaxUndoPaths     = 50
 	// MaxWaitingCalls keeps a session's snapshot bounded.
 	MaxWaitingCalls = 32
 	// So do these. MaxLinks counts the links that are live.

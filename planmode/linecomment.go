@@ -64,12 +64,24 @@ func (c AddComment) placeOnLine(d *decision) (Anchor, string, error) {
 // OnLine reports whether the comment is on a line of a diff, and not on the plan's text.
 func (c Comment) OnLine() bool { return c.Anchor.Diff.Path != "" }
 
-// withLineComments adds to the order to run a step the open comments on diffs
-// that the agent has not heard. Runbook reads no comments, so it is given none.
+// CommentsOnDiffOf returns the open comments on a step's lines.
+func (p *Plan) CommentsOnDiffOf(step Step) []Comment {
+	return without(p.OpenComments(), func(c Comment) bool { return !c.onDiffOf(step) })
+}
+
+// onDiffOf counts the plan's diff too, which holds the step's lines.
+func (c Comment) onDiffOf(step Step) bool {
+	return c.OnLine() && (c.Anchor.StepID == step.ID || c.Anchor.StepID == "")
+}
+
+// withLineComments adds to the order to run a step the open comments on diffs that the agent
+// has not heard, and for a redo all those on the step's. Runbook reads no comments, so it is given none.
 func (d *decision) withLineComments(order Result) Result {
 	if d.State.RunsOn(KindRunbook) {
 		return order
 	}
-	order.Comments = without(d.State.Plan.OpenComments(), func(c Comment) bool { return c.Sent || !c.OnLine() })
+	order.Comments = without(d.State.Plan.OpenComments(), func(c Comment) bool {
+		return !c.OnLine() || c.Sent && (!order.Redo || !c.onDiffOf(*order.Step))
+	})
 	return d.State.Plan.wordComments(order, "Reviewers commented on changes that you made, each under the line that it is about:")
 }

@@ -216,7 +216,7 @@ func (p *player) evidence() move {
 			Workspace: planmode.Workspace{Folder: "/shop"}, Can: []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept},
 		}}
 	case step.Status == planmode.StepFailed && pick(p, true, false):
-		return move{who: pick(p, "owner", "approver"), command: planmode.Accept{Step: p.step()}}
+		return move{who: pick(p, "owner", "approver"), command: planmode.Accept{Target: planmode.Target{Step: p.step()}}}
 	}
 	c := changes(step.ID, step.Attempt+pick(p, 0, 0, 0, -1, 1), pick(p, nil, []string{"a.go"}, []string{"a.go", "b.go"})...)
 	c.Untracked = pick(p, "", "", "", "git is not installed")

@@ -37,6 +37,9 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 	if !d.State.PlanMode {
 		return wrongState("Plan Mode is off. Ask for it with enter_plan_mode first.")
 	}
+	if d.State.Undo.Waits() {
+		return wrongState("The undo of step %d has begun. Report how it ended first.", d.State.Undo.Step)
+	}
 	if err := d.only(c); err != nil {
 		return err
 	}

@@ -14,6 +14,9 @@ func (*nextArguments) check() error { return nil }
 func (*nextArguments) open(d *decision, c opening) error {
 	plan := d.State.Plan
 	switch {
+	case d.State.Undo.Waits():
+		d.resolveAtOnce(c, Result{Action: ActionUndo})
+		return nil
 	case plan.is(PlanCompleted):
 		d.resolveAtOnce(c, Result{Action: ActionDone})
 		return nil
@@ -36,8 +39,8 @@ func (*nextArguments) open(d *decision, c opening) error {
 			Options:  []string{"Retry", "Skip", "Revise remaining plan", "Cancel"},
 			Step:     &step,
 		})
-	case plan.Execution == Auto && !d.in.RunnerWithdrawn: // its Evict may be late, or lost
-		d.resolveAtOnce(c, d.start(step, Auto))
+	case (plan.Execution == Auto || d.State.Redo.of(step)) && !d.in.RunnerWithdrawn: // its Evict may be late, or lost
+		d.resolveAtOnce(c, d.start(step, plan.Execution))
 		return nil
 	default:
 		return d.ask(c, EventConfirmStep, Prompt{
@@ -102,15 +105,25 @@ func acceptAction(d *decision, r checkedResponse) error {
 
 // start begins an attempt at a step, and returns the order to run it.
 func (d *decision) start(step Step, execution Execution) Result {
-	order := Result{Action: ActionExecute, Step: &step, Attempt: step.Attempt + 1}
+	order := Result{Action: ActionExecute, Step: &step, Attempt: step.Attempt + 1, Undone: step.UndoneBy.ID != ""}
+	if redo := d.State.Redo; redo.of(step) {
+		order.Redo, order.Feedback = true, redo.Feedback
+	}
 	if !step.Interrupted {
 		order.Failure = step.Summary
 	}
 	step.Status, step.Attempt = StepRunning, order.Attempt
-	step.Summary, step.Interrupted, step.Evidence = "", false, Evidence{}
+	step.Summary, step.Interrupted, step.Evidence, step.UndoneBy = "", false, Evidence{}, Actor{}
 	step.Started, step.Ended = d.moment(), Moment{}
 	d.advance(execution, &step)
 	return d.withLineComments(order)
+}
+
+// answerNext resolves a waiting next_step, if there is one, for a command that is not a response to it.
+func (d *decision) answerNext(c Command, result func() Result) {
+	if w, asked := d.State.WaitingFor(CallNextStep); asked {
+		d.resolve(checkedResponse{Response: Response{Ref: d.ref(w.ToolCallID)}, waiting: w, digest: d.digest(c)}, result())
+	}
 }
 
 func (a *FinishArguments) check() error {
@@ -192,8 +205,12 @@ func (Pause) decide(d *decision) error {
 	if err := d.asPerson(Approver, "pause"); err != nil {
 		return err
 	}
+	d.pause()
+	return nil
+}
+
+func (d *decision) pause() {
 	if plan := d.State.Plan; plan.is(PlanRunning) && plan.Execution == Auto {
 		d.notice(EventPlanProgress, Progress{SessionID: d.State.ID, Status: PlanRunning, Execution: Manual, Paused: true})
 	}
-	return nil
 }

@@ -49,6 +49,12 @@ type State struct {
 	// Skipped has the titles of the steps that were skipped in that plan and have
 	// not run since, which a revision forgets.
 	Skipped []Step `json:"skipped,omitempty"`
+	// Runs are those of that plan which have not been undone, oldest first, and at most MaxSteps.
+	Runs []Run `json:"runs,omitempty"`
+	// Undo is the latest, which may have ended, and Redo an attempt that waits for the
+	// agent to ask. Both last until a step starts.
+	Undo *Undo         `json:"undo,omitempty"`
+	Redo *StepReopened `json:"redo,omitempty"`
 	// Outside is the last count of changes outside any step, which may be for a plan that is still being written.
 	Outside OutsideChanged `json:"outside,omitzero"`
 	// Revisions counts the revisions of all plans, and so the facts.
@@ -97,10 +103,13 @@ type Turn struct {
 	Handled uint64 `json:"handled,omitempty"`
 	// Cancelled holds from a Cancel until the next message or plan.
 	Cancelled bool `json:"cancelled,omitempty"`
+	// Resumed is the seq of the undo or redo that gave a runner a plan to go on with,
+	// whether or not a message waits. It holds until the runner is done with that plan.
+	Resumed uint64 `json:"resumed,omitempty"`
 }
 
-// Open reports whether a message still waits for the end of the agent's turn.
-func (t Turn) Open() bool { return t.Message > t.Handled }
+// Open reports whether a message or a resumed plan still waits for the end of the agent's turn.
+func (t Turn) Open() bool { return t.Message > t.Handled || t.Resumed != 0 }
 
 // Waiting returns the waiting call with the given id.
 func (s State) Waiting(toolCallID string) (Waiting, bool) {

@@ -54,6 +54,8 @@ type Step struct {
 	Evidence
 	// AcceptedBy completed the step on their own word, after it had failed.
 	AcceptedBy Actor `json:"accepted_by,omitzero"`
+	// UndoneBy had its changes taken back, and it has not run since.
+	UndoneBy Actor `json:"undone_by,omitzero"`
 	// Started and Ended bound the last attempt, and so its output in the log.
 	Started Moment `json:"started,omitzero"`
 	Ended   Moment `json:"ended,omitzero"`

@@ -26,6 +26,10 @@ const (
 	CanCheck Ability = "check"
 	// CanAccept means that it understands [ActionAccept].
 	CanAccept Ability = "accept"
+	// CanUndo means that it understands [ActionUndo], and answers every [Undo].
+	CanUndo Ability = "undo"
+	// CanRedo means that it can be given a step that it has completed.
+	CanRedo Ability = "redo"
 )
 
 // Setup is what an agent has said of where and how it works.

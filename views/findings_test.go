@@ -90,7 +90,7 @@ func TestOnlyAVerifiedRunEndsInGreen(t *testing.T) {
 			s.report(c.report, c.file)
 			s.finish(1, "completed", "")
 			if c.report.Check.Failed() {
-				s.do(planmode.Person, planmode.Accept{Step: 1})
+				s.do(planmode.Person, planmode.Accept{Target: planmode.Target{Step: 1}})
 			}
 			s.post(planmode.EventTurnEnded, fields{})
 			page := s.main(planmode.Viewer)
@@ -117,7 +117,7 @@ func TestAStepIsNotTrackedUntilItsEvidenceComes(t *testing.T) {
 	s.report(planmode.ReportEvidence{Doubts: planmode.Doubts{Late: true}}, "cookie.go")
 	wantWords(t, byID(t, s.main(planmode.Viewer), "findings"), "Step 1 changed 1 file, not in the plan.", "may hold later edits")
 
-	s.do(planmode.Person, planmode.Accept{Step: 1})
+	s.do(planmode.Person, planmode.Accept{Target: planmode.Target{Step: 1}})
 	if got := words(s.main(planmode.Viewer)); strings.Contains(got, "before you retry") || !strings.Contains(got, "Done, with a failure accepted.") {
 		t.Errorf("the page says %q", got)
 	}
@@ -157,7 +157,7 @@ func TestAnAcceptanceIsOneLineAndTheReceipt(t *testing.T) {
 	s.report(checked(planmode.CheckFailed), "cookie.go")
 	s.finish(1, "completed", "")
 	s.person = "Colleague"
-	s.do(planmode.Person, planmode.Accept{Step: 1})
+	s.do(planmode.Person, planmode.Accept{Target: planmode.Target{Step: 1}})
 	page := s.main(planmode.Viewer)
 	wantWords(t, byID(t, page, "receipt"), "Colleague accepted step 1 as done")
 	wantWords(t, byID(t, page, "steps"), "It failed, and Colleague accepted it as done.")

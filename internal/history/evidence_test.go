@@ -126,7 +126,7 @@ func TestARecordHoldsEachAttemptsEvidenceAndWhoAccepted(t *testing.T) {
 	r.answer(r.call(planmode.CallNextStep, fields{}), planmode.Response{Action: planmode.ActionExecute})
 	r.report(step, 2, planmode.CheckFailed, "secure.go")
 	r.call(planmode.CallFinishStep, fields{"step": 1, "status": "completed"})
-	r.do(r.owner, planmode.Accept{Step: 1})
+	r.do(r.owner, planmode.Accept{Target: planmode.Target{Step: 1}})
 
 	record := r.record(1)
 	first := record.Steps[0]

@@ -95,7 +95,7 @@ func (in *Inbox) Waiting(ctx context.Context, userID string, limit int) ([]Line,
 	return lines[:min(len(lines), limit)], total, err
 }
 
-// Work returns a runner's sessions whose turn is open, the latest first.
+// Work returns a runner's sessions that need it, the latest first.
 func (in *Inbox) Work(ctx context.Context, runnerID string, limit int) ([]Line, error) {
 	return in.list(ctx, store.Query{List: workList(runnerID), Reverse: true, Limit: limit})
 }

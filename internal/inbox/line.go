@@ -26,10 +26,12 @@ type Line struct {
 	Deadline     time.Time         `json:"deadline,omitzero"`
 
 	PlanMode bool `json:"plan_mode,omitempty"`
-	// Working means that the agent's turn is open. Message is the seq of the latest message.
+	// Working means that the agent's turn is open, or that an undo waits. Message is the seq of the latest message.
 	Working   bool   `json:"working,omitempty"`
 	Message   uint64 `json:"message,omitempty"`
 	Cancelled bool   `json:"cancelled,omitempty"`
+	// Reopened is the seq of an undo or a redo that the agent has yet to see through.
+	Reopened uint64 `json:"reopened,omitempty"`
 
 	PlanStatus planmode.PlanStatus `json:"plan_status,omitempty"`
 	StepsDone  int                 `json:"steps_done,omitempty"`
@@ -43,6 +45,9 @@ func lineOf(s planmode.State) Line {
 		ID: s.ID, Title: s.Title, OwnerID: s.OwnerID, AgentID: s.AgentID, Audience: audienceOf(s),
 		Seq: s.Seq, UpdatedAt: s.UpdatedAt, Archived: s.Archived, Deadline: s.Deadline(),
 		PlanMode: s.PlanMode, Working: s.Turn.Open(), Message: s.Turn.Message, Cancelled: s.Turn.Cancelled,
+	}
+	if line.Reopened = s.Turn.Resumed; s.Undo.Waits() {
+		line.Working, line.Reopened = true, s.Undo.Asked.Seq
 	}
 	if s.Runner != nil {
 		line.RunnerID = s.Runner.ID

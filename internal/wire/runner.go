@@ -32,7 +32,7 @@ type Lease struct {
 }
 
 // Work is the reply to GET /runners/{id}/work?lease=&cursor=&wait=: the
-// runner's sessions whose turn is open. The request is held for as long as the
+// runner's sessions whose turn is open, or in which an undo waits. The request is held for as long as the
 // reply would have the cursor that it gave.
 type Work struct {
 	Sessions []WorkItem `json:"sessions"`
@@ -44,6 +44,8 @@ type WorkItem struct {
 	ID string `json:"id"`
 	// Message is the seq of its latest message.
 	Message uint64 `json:"message"`
+	// Reopened is the seq of an undo or a redo that the runner has yet to see through.
+	Reopened uint64 `json:"reopened,omitempty"`
 }
 
 // Claimed is the reply to POST /sessions/{id}/claim, whose body is a [planmode.Claim].

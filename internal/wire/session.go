@@ -61,9 +61,11 @@ type Session struct {
 	// Workspace and Can are as the agent declared them.
 	Workspace planmode.Workspace `json:"workspace,omitzero"`
 	Can       []planmode.Ability `json:"can,omitempty"`
-	Archived  bool               `json:"archived,omitempty"`
-	CreatedAt time.Time          `json:"created_at"`
-	UpdatedAt time.Time          `json:"updated_at"`
+	// Undo is the latest, until a step starts.
+	Undo      *planmode.Undo `json:"undo,omitempty"`
+	Archived  bool           `json:"archived,omitempty"`
+	CreatedAt time.Time      `json:"created_at"`
+	UpdatedAt time.Time      `json:"updated_at"`
 	// Tokens is the sum of the session's token_usage events.
 	Tokens planmode.TokenUsage `json:"tokens,omitzero"`
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 
 	"planroom/internal/filediff"
 	"planroom/internal/session"
@@ -23,7 +22,6 @@ func (a *API) evidenceRoutes() []route.Route {
 		{Pattern: "POST " + one + "/evidence", Handler: ok(command[planmode.ReportEvidence](a, theHead))},
 		{Pattern: "GET " + one + "/diff", Guests: true, Handler: ok(a.listChanges)},
 		{Pattern: "GET " + one + "/diff.patch", Guests: true, Handler: a.downloadPatch},
-		{Pattern: "POST " + one + "/steps/{number}/accept", Guests: true, Urgent: true, Handler: ok(a.acceptStep)},
 	}
 }
 
@@ -58,14 +56,4 @@ func (a *API) downloadPatch(w http.ResponseWriter, r *http.Request) {
 		caveat = fmt.Sprintf("# Some changes are missing from this patch. Not tracked: %q\n", diff.Untracked) // which git passes over
 	}
 	_, _ = io.WriteString(w, caveat+filediff.Patch(diff.Files)) // a reader who has gone cannot be told
-}
-
-func (a *API) acceptStep(r *http.Request, caller session.Caller) (any, error) {
-	var accept planmode.Accept
-	if err := reply.Decode(r, &accept); err != nil {
-		return nil, err
-	}
-	accept.Step, _ = strconv.Atoi(r.PathValue("number")) // what is not a number names no step
-	outcome, err := a.Sessions.Do(r.Context(), caller, r.PathValue("id"), accept)
-	return a.sessionOf(outcome.State), err
 }

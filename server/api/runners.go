@@ -104,7 +104,7 @@ func (a *API) work(ctx context.Context, runnerID string) (wire.Work, error) {
 	lines, err := a.Inbox.Work(ctx, runnerID, mostWork)
 	items := make([]wire.WorkItem, len(lines))
 	for i, line := range lines {
-		items[i] = wire.WorkItem{ID: line.ID, Message: line.Message}
+		items[i] = wire.WorkItem{ID: line.ID, Message: line.Message, Reopened: line.Reopened}
 	}
 	slices.SortFunc(items, func(a, b wire.WorkItem) int { return cmp.Compare(a.ID, b.ID) })
 	digest := sha256.Sum256(fmt.Append(nil, items))

@@ -98,7 +98,7 @@ func (a *API) sessionOf(s planmode.State) wire.Session {
 		ID: s.ID, Title: s.Title, URL: a.PublicURL.JoinPath("sessions", s.ID).String(),
 		Seq: s.Seq, PlanMode: s.PlanMode, Pending: make([]planmode.Event, len(s.Pending)),
 		Plan: s.Plan, Turn: s.Turn, Archived: s.Archived, CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt, Tokens: s.Tokens,
-		Terminal: s.Terminal, Workspace: s.Setup.Workspace, Can: s.Setup.Can,
+		Terminal: s.Terminal, Workspace: s.Setup.Workspace, Can: s.Setup.Can, Undo: s.Undo,
 	}
 	for i, waiting := range s.Pending {
 		body.Pending[i] = waiting.Event

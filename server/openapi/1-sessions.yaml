@@ -207,12 +207,13 @@ components:
         terminal: {type: string, description: "Names an agent that is driven from a terminal. People's messages then give `wrong_state`."}
         workspace: {$ref: '#/components/schemas/Workspace'}
         can: {$ref: '#/components/schemas/Abilities'}
+        undo: {$ref: '#/components/schemas/Undo'}
         archived: {type: boolean}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time, description: "An agent's routine activity does not move it."}
         tokens: {$ref: '#/components/schemas/Tokens'}
     Turn:
-      description: The turn is open while `message` is above `handled`.
+      description: The turn is open while `message` is above `handled`, or `resumed` is given.
       type: object
       required: [id]
       properties:
@@ -220,6 +221,7 @@ components:
         message: {type: integer, format: int64, description: "The seq of the latest message."}
         handled: {type: integer, format: int64, description: "The seq of the last message that the agent is done with, or that was cancelled."}
         cancelled: {type: boolean, description: "Holds from a Cancel until the next message or plan."}
+        resumed: {type: integer, format: int64, description: "The seq of an undo or redo that gave a runner a plan to go on with, until it is done with that plan."}
     Tokens:
       description: The sum of the session's `token_usage` events.
       type: object
@@ -303,6 +305,7 @@ components:
         summary: {type: string, description: "What the agent said of the last attempt."}
         interrupted: {type: boolean, description: "The attempt failed with an outcome that nobody knows."}
         accepted_by: {$ref: '#/components/schemas/Actor'}
+        undone_by: {$ref: '#/components/schemas/Actor'}
         started: {$ref: '#/components/schemas/Moment'}
         ended: {$ref: '#/components/schemas/Moment'}
     Moment:

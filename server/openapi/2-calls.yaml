@@ -202,7 +202,7 @@ components:
         |---|---|
         | `enter_plan_mode` | `entered`, `message` |
         | `exit_plan_mode` | `exited`, `message`; perhaps `plan`, `execution`, `feedback`, `selected_option`, `warnings` |
-        | `next_step` | `action`: `execute` (with `step`, `attempt`; perhaps `failure`, `feedback`), `skip` or `accept` (with `step`; ask again), `revise` (with `feedback`), `cancel` or `done` |
+        | `next_step` | `action`: `execute` (with `step`, `attempt`; perhaps `failure`, `feedback`, `redo`, `undone`), `skip` or `accept` (with `step`; ask again), `undo` (answer the session's `undo`, then ask again), `revise` (with `feedback`), `cancel` or `done` |
         | `finish_step` | none |
         | `ask_user` | `answers` |
         | `approve_tool` | `approved`; perhaps `feedback` |
@@ -217,10 +217,12 @@ components:
         plan: {type: string, description: "The text to carry out, with any edits."}
         execution: {$ref: '#/components/schemas/Execution'}
         selected_option: {type: string}
-        action: {type: string, x-extensible-enum: [execute, skip, accept, revise, cancel, done]}
+        action: {type: string, x-extensible-enum: [execute, skip, accept, undo, revise, cancel, done]}
         step: {$ref: '#/components/schemas/Step'}
         attempt: {type: integer}
         failure: {type: string, description: "With a retry, the summary of the attempt that failed."}
+        redo: {type: boolean, description: "A person wants this attempt made on top of the last, as `feedback` says."}
+        undone: {type: boolean, description: "The last attempt's changes were taken back."}
         feedback: {type: string, description: "What the reviewer wrote, and then the open comments in words."}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those that were open when a plan was decided or revised. With `execute`, those on diffs that had not been sent."}
         answers: {type: array, items: {type: string}}

@@ -33,23 +33,6 @@ paths:
           description: The patch, with paths relative to the workspace.
           content: {text/plain: {}}
       x-errors: [404, 409]
-  /api/v1/sessions/{id}/steps/{number}/accept:
-    parameters:
-      - {$ref: '#/components/parameters/Session'}
-      - {name: number, in: path, required: true, schema: {type: integer}}
-    post:
-      operationId: acceptStep
-      tags: [Evidence]
-      summary: Complete a failed step on the caller's word
-      description: An approver. It gives `wrong_state` unless the plan has stopped at that failure, and the agent `can` accept.
-      requestBody:
-        required: false
-        content: {application/json: {schema: {$ref: '#/components/schemas/AttemptSeen'}}}
-      responses:
-        "200":
-          description: The session.
-          content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
-      x-errors: [404, 409, 413]
   /api/v1/sessions/{id}/setup:
     parameters: [{$ref: '#/components/parameters/Session'}]
     post:
@@ -110,9 +93,11 @@ components:
         | `diff` | reports each attempt's diff, so an approval may have `pause_on_drift` |
         | `check` | runs the plan's `required_check`, so an approval may have `check` |
         | `accept` | asks again when `next_step` gives the action `accept` |
+        | `undo` | answers every undo with `POST /undo`, and understands the action `undo` |
+        | `redo` | can be given a step that it has completed |
       type: array
       maxItems: 32
-      items: {type: string, x-extensible-enum: [diff, check, accept]}
+      items: {type: string, x-extensible-enum: [diff, check, accept, undo, redo]}
     Setup:
       type: object
       additionalProperties: false
@@ -128,13 +113,6 @@ components:
       properties:
         pause_on_drift: {type: boolean}
         required_check: {type: string, description: "A step that is reported as completed has failed unless a passed check was reported first."}
-    AttemptSeen:
-      description: The failure that is meant, so that a late request spares a later one.
-      type: object
-      additionalProperties: false
-      properties:
-        plan_number: {type: integer}
-        attempt: {type: integer}
 
     Doubts:
       description: Why a diff may not be the whole truth.
@@ -267,10 +245,3 @@ components:
       properties:
         from: {type: string}
         to: {type: string, description: "Absent if there is none now."}
-    StepAccepted:
-      type: object
-      required: [step, attempt, title]
-      properties:
-        step: {type: integer}
-        attempt: {type: integer}
-        title: {type: string}

@@ -37,6 +37,12 @@ components:
           properties: {type: {enum: [activity]}, name: {enum: [check_changed]}, payload: {$ref: '#/components/schemas/CheckChanged'}}
         - description: A person completed a failed step on their own word.
           properties: {type: {enum: [activity]}, name: {enum: [step_accepted]}, payload: {$ref: '#/components/schemas/StepAccepted'}}
+        - description: A person wants another attempt at the latest step that ran.
+          properties: {type: {enum: [activity]}, name: {enum: [step_reopened]}, payload: {$ref: '#/components/schemas/StepReopened'}}
+        - description: A person asked for an undo, the runner began it, or it was refused or withdrawn.
+          properties: {type: {enum: [activity]}, name: {enum: [undo_requested, undo_begun, undo_refused]}, payload: {$ref: '#/components/schemas/Undo'}}
+        - description: A step's files are as they were before it, and it is pending.
+          properties: {type: {enum: [activity]}, name: {enum: [step_undone]}, payload: {$ref: '#/components/schemas/StepUndone'}}
 
         # Comments.
         - description: A person commented on the plan.

@@ -155,6 +155,7 @@ components:
             properties:
               id: {type: string}
               message: {type: integer, format: int64, description: "The seq of its latest message."}
+              reopened: {type: integer, format: int64, description: "The seq of an undo or a redo that the runner has yet to see through."}
         cursor: {type: string}
     Claim:
       type: object

@@ -57,6 +57,7 @@ func TestSchemasHaveTheFieldsOfTheirTypes(t *testing.T) {
 		"EvidenceReport Doubts": planmode.ReportEvidence{}, "FileChange ChangedFile": planmode.FileChange{}, "Hunk": planmode.Hunk{},
 		"EvidenceReported Evidence Doubts": planmode.EvidenceReported{}, "Check": planmode.Check{}, "DiffCounts": planmode.Counts{},
 		"CheckChanged": planmode.CheckChanged{}, "OutsideChanged": planmode.OutsideChanged{}, "StepAccepted": planmode.StepAccepted{}, "DiffLine": planmode.DiffLine{},
+		"Redo": planmode.Redo{}, "StepReopened": planmode.StepReopened{}, "Undo": planmode.Undo{}, "UndoReport": planmode.ReportUndo{}, "StepUndone Undo": planmode.StepUndone{},
 
 		"Sharing": wire.Sharing{}, "Link": planmode.Link{}, "NewShareLink": wire.NewShareLink{},
 		"Runner": wire.Runner{}, "Registration": wire.Registration{},

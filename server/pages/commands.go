@@ -172,7 +172,7 @@ func accept(_ planmode.State, f form) ([]planmode.Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	return onPlanSeen(f, "", planmode.Accept{Step: step, Attempt: &attempt})
+	return onPlanSeen(f, "", planmode.Accept{Target: planmode.Target{Step: step, Attempt: &attempt}})
 }
 
 func attemptSeen(f form) (step, attempt int, err error) {

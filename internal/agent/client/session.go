@@ -112,6 +112,12 @@ func (s Session) Report(ctx context.Context, report planmode.ReportEvidence) err
 	return err
 }
 
+// ReportUndo says how far an undo has got.
+func (s Session) ReportUndo(ctx context.Context, report planmode.ReportUndo) error {
+	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/undo", report))
+	return err
+}
+
 // Relay logs a message that a person typed in the agent's own terminal.
 func (s Session) Relay(ctx context.Context, message planmode.SendMessage) error {
 	message.ID = cmp.Or(message.ID, NewID("message"))

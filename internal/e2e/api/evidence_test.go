@@ -9,7 +9,7 @@ import (
 	"planroom/internal/e2e/rig"
 )
 
-const setup = `{"workspace":{"folder":"/shop","repository":"https://example.com/shop.git","branch":"main"},"can":["diff","check","accept"]}`
+const setup = `{"workspace":{"folder":"/shop","repository":"https://example.com/shop.git","branch":"main"},"can":["diff","check","accept","undo","redo"]}`
 
 // evidence reports that the first attempt at the first step added a line to a new file at each path.
 func evidence(paths ...string) string {

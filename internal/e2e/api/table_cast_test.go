@@ -131,8 +131,10 @@ func (s scene) get(name string) string { return s.once(name, func() string { ret
 func (s scene) make(name string) string {
 	s.t.Helper()
 	switch name {
-	case "session", "running", "failed", "idle", "archived", "assigned":
+	case "session", "running", "failed", "undoing", "idle", "archived", "assigned":
 		return s.makeSession(name).id
+	case "undo": // of $undoing
+		return fmt.Sprint(s.session(s.get("undoing")).person.get("").is(200).number("undo.asked.seq"))
 	case "link": // of $idle
 		return s.session(s.get("idle")).person.post("/links", `{"role":"viewer"}`).is(201).text("id")
 	case "thread": // of $session
@@ -168,14 +170,15 @@ func (s scene) make(name string) string {
 // archived, or assigned to the scene's runner.
 func (s scene) makeSession(kind string) session {
 	s.t.Helper()
-	stepped := kind == "running" || kind == "failed"
+	failed := kind == "failed" || kind == "undoing"
+	stepped := kind == "running" || failed
 	draft := fmt.Sprintf(`"title":%q,"plan_mode":%t`, sessionTitle, kind == "session" || stepped)
 	if kind == "assigned" {
 		draft += fmt.Sprintf(`,"runner_id":%q`, s.get("runner"))
 	}
 	made := s.newSession("{" + draft + "}")
 	switch kind {
-	case "session", "running", "failed":
+	case "session", "running", "failed", "undoing":
 		made.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)
 	case "archived":
 		defer func() { made.person.post("/archive", `{}`).is(200) }()
@@ -184,10 +187,13 @@ func (s scene) makeSession(kind string) session {
 		made.respond("exit_plan_mode", "review", `"approved":true,"execution":"auto"`).is(200)
 		made.call("next_step", "step", `{}`).ok(`{"state":"resolved"}`)
 	}
-	if kind == "failed" {
+	if failed {
 		made.agent.post("/setup", setup).is(200)
 		made.agent.post("/evidence", evidence("a.go")).is(200)
 		made.call("finish_step", "finish", `{"step":1,"status":"failed"}`).is(200)
+	}
+	if kind == "undoing" {
+		made.person.post("/steps/1/undo", `{}`).is(200)
 	}
 	for _, role := range []string{"editor", "approver", "viewer"} {
 		made.person.send("PUT", "/members/"+s.users[role], fmt.Sprintf(`{"role":%q}`, role)).is(200)
