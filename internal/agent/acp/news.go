@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
@@ -27,19 +28,20 @@ const (
 	noteRefused   = "refused"
 	noteCompleted = "completed"
 	noteCancelled = "cancelled"
+	noteUndone    = "undone"
 )
 
 // note is something that the program has yet to hear.
 type note struct {
 	Kind string
-	// Text is a person's message or feedback.
+	// Text is a person's message or feedback, or the words for an undo.
 	Text   string
 	Result *planmode.Result
 }
 
 // wantsReply reports whether the note is worth a prompt of its own. The others wait for the next.
 func (n note) wantsReply() bool {
-	return !slices.Contains([]string{noteApproved, noteCompleted, noteCancelled}, n.Kind)
+	return !slices.Contains([]string{noteApproved, noteCompleted, noteCancelled, noteUndone}, n.Kind)
 }
 
 // mark is the payload of a provider_state event.
@@ -92,7 +94,8 @@ func (s *session) news(ctx context.Context) (notes []note, err error) {
 			return false, nil
 		}
 		n, err := s.noteOf(ctx, e, answered)
-		if n.Kind != "" {
+		// An undo or a redo may have made the plan that completed one that runs.
+		if resumed := n.Kind == noteCompleted && e.Seq < s.turn.State.Turn.Resumed; n.Kind != "" && !resumed {
 			notes = append(notes, n)
 		}
 		if n.Kind == noteCancelled {
@@ -115,6 +118,12 @@ func (s *session) noteOf(ctx context.Context, e planmode.Event, answered map[str
 		return note{Kind: noteMessage, Text: message.Text}, err
 	case planmode.EventTurnCancelled:
 		return note{Kind: noteCancelled}, nil
+	case planmode.EventStepUndone, planmode.EventUndoRefused:
+		undo, err := planmode.PayloadOf[planmode.Undo](e)
+		if text := prompt.Undone(undo); text != "" {
+			return note{Kind: noteUndone, Text: text}, err
+		}
+		return note{}, err
 	case planmode.EventPlanProgress:
 		progress, err := planmode.PayloadOf[planmode.Progress](e)
 		kinds := map[planmode.PlanStatus]string{planmode.PlanCompleted: noteCompleted, planmode.PlanCancelled: noteCancelled}

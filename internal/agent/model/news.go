@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"slices"
 
 	"planroom/internal/agent/prompt"
 	"planroom/planmode"
@@ -18,7 +19,7 @@ type news struct {
 	unheard   []note
 }
 
-// note is something to tell the model: a person's text as it is, or a prompt.
+// note is something to tell the model: a text as it is, or a prompt.
 type note struct {
 	prompt string
 	text   string
@@ -58,10 +59,17 @@ func (n *news) see(e planmode.Event) error {
 			n.unheard = append(n.unheard, note{prompt: "revise", text: closed.Result.Feedback})
 		}
 		return err
+	case planmode.EventStepUndone, planmode.EventUndoRefused:
+		undo, err := planmode.PayloadOf[planmode.Undo](e)
+		n.unheard = append(n.unheard, note{text: prompt.Undone(undo)})
+		return err
 	case planmode.EventPlanProgress:
 		progress, err := planmode.PayloadOf[planmode.Progress](e)
 		if progress.Step != nil {
 			n.turningPoint = e.Seq
+		}
+		if progress.Status == planmode.PlanRunning { // as a completed plan is again after an undo or a redo
+			n.unheard = slices.DeleteFunc(n.unheard, func(n note) bool { return n.prompt == string(planmode.PlanCompleted) })
 		}
 		if progress.Status == planmode.PlanCancelled {
 			n.cancelled = e.Seq

@@ -44,7 +44,7 @@ func Revise(feedback string) string {
 
 // Progress lists the plan's steps and how each went. It is empty until one has been started or skipped.
 func Progress(plan *planmode.Plan) string {
-	if plan == nil || !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Status != planmode.StepPending }) {
+	if plan == nil || !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Status != planmode.StepPending || s.UndoneBy.ID != "" }) {
 		return ""
 	}
 	var lines []string
@@ -53,6 +53,8 @@ func Progress(plan *planmode.Plan) string {
 		switch {
 		case step.AcceptedBy.ID != "":
 			line += " (it failed, and the user accepted it as it is)"
+		case step.UndoneBy.ID != "":
+			line += " (it ran, and the user undid it)"
 		case step.Interrupted:
 			line += " (interrupted: nobody knows how much of it was done)"
 		}

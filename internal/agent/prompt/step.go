@@ -11,16 +11,38 @@ import (
 // Step hands over the step of an order to execute. option is the approach that was chosen, if any.
 func Step(order planmode.Result, option string) string {
 	step := order.Step
-	var again string
-	switch {
-	case order.Failure != "":
-		again = fmt.Sprintf("This is attempt %d. Check what the last one left behind. This is why it failed:\n%s", step.Attempt, order.Failure)
-	case step.Attempt > 1:
-		again = fmt.Sprintf("This is attempt %d. An earlier one failed or was interrupted, so check what it left behind.", step.Attempt)
-	}
 	return Paragraphs(
 		fmt.Sprintf("Carry out step %d of the approved plan now, and no other step: %s", step.Number, step.Title),
-		step.Body, approach(option), again, order.Feedback)
+		step.Body, approach(option), earlier(order), order.Feedback)
+}
+
+// earlier says what became of the attempt before this one, if there was one.
+func earlier(order planmode.Result) string {
+	this := fmt.Sprintf("This is attempt %d. ", order.Step.Attempt)
+	switch {
+	case order.Undone:
+		return this + "The user undid the last one, so none of its changes to files are there. They were not content with it: do not simply repeat it."
+	case order.Redo:
+		return Paragraphs(Labelled("The last attempt failed:", order.Failure),
+			this+"The user wants the last one fixed before the plan goes on. Its changes are still there, so work on top of them. This is what they ask:")
+	case order.Failure != "":
+		return this + "Check what the last one left behind. This is why it failed:\n" + order.Failure
+	case order.Step.Attempt > 1:
+		return this + "An earlier one failed or was interrupted, so check what it left behind."
+	}
+	return ""
+}
+
+// Undone tells of an undo that has ended. It is empty for one that changed no file.
+func Undone(undo planmode.Undo) string {
+	switch {
+	case undo.Status == planmode.UndoDone:
+		return fmt.Sprintf("The user undid step %d: %s\nThe files that it changed are back as they were before it, whatever you remember of them, so read them again. "+
+			"Anything else that it did still stands. Do that step again only when you are handed it.", undo.Step, undo.Title)
+	case undo.Partial:
+		return fmt.Sprintf("The user tried to undo step %d, and only some of its files were put back. Read any of them again before you rely on it.", undo.Step)
+	}
+	return ""
 }
 
 // Skipped tells an agent that is not shown the [Progress] of a step that it must leave.
