@@ -1,6 +1,7 @@
 package planmode
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 )
@@ -25,6 +26,11 @@ type Doubts struct {
 	Overlapped bool `json:"overlapped,omitempty"`
 	// Late means that the agent had died, and the diff was taken on its return. It may hold later edits.
 	Late bool `json:"late,omitempty"`
+}
+
+// With returns the doubts about two diffs together.
+func (d Doubts) With(later Doubts) Doubts {
+	return Doubts{Untracked: cmp.Or(d.Untracked, later.Untracked), Overlapped: d.Overlapped || later.Overlapped, Late: d.Late || later.Late}
 }
 
 // Counts sum up a diff. Unplanned counts the files that the plan does not name.

@@ -177,10 +177,7 @@ func (d *decision) diff(key string) Diff {
 func (d *decision) extend(key string, later Diff) Diff {
 	diff := d.diff(key)
 	diff.Attempts, diff.Tracked = diff.Attempts+later.Attempts, diff.Tracked+later.Tracked
-	diff.Doubts = Doubts{
-		Untracked:  cmp.Or(diff.Untracked, later.Untracked),
-		Overlapped: diff.Overlapped || later.Overlapped, Late: diff.Late || later.Late,
-	}
+	diff.Doubts = diff.With(later.Doubts)
 	if files, fits := Fit(d.in.Combine(diff.Files, later.Files), MaxDiffBytes); fits {
 		diff.Files = files
 	} else {

@@ -18,6 +18,7 @@ const (
 	entryNote     entryKind = "note"
 	entryStep     entryKind = "progress"
 	entryFindings entryKind = "reported"
+	entryUndo     entryKind = "undo"
 	entryTool     entryKind = "tool"
 	entryRequest  entryKind = "request"
 	entryOutput   entryKind = "printed"
@@ -38,6 +39,10 @@ type Entry struct {
 	Tone        Tone
 	// Call is the call that a decision closed, or whose plan an edit replaced.
 	Call string
+	// Resolves is the result of a waiting next_step, for a decision that is no response to it.
+	Resolves planmode.Action
+	// Undo is one that has ended.
+	Undo planmode.Undo
 	// Step is a step that has ended, and Link leads to what it printed.
 	Step planmode.Step
 	Mark Mark
@@ -112,6 +117,9 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		words, text := outcome(closed, e.Actor)
 		entry := newEntry(e, entryDecision, words, text)
 		entry.Call = closed.ToolCallID
+		if r := closed.Result; r != nil && (r.Action != planmode.ActionExecute || r.Redo) {
+			entry.Resolves = r.Action
+		}
 		if closed.External != nil {
 			entry.Tone = Busy
 		}
@@ -122,6 +130,9 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return l.progressEntry(e, state)
 	}
 	if entry, ok := evidenceEntry(e, state.ID); ok {
+		return entry, true
+	}
+	if entry, ok := undoEntry(e); ok {
 		return entry, true
 	}
 	words := sharingWords(e)
@@ -136,7 +147,7 @@ func (l Log) progressEntry(e planmode.Event, state planmode.State) (Entry, bool)
 	if p.Paused {
 		return newEntry(e, entryDecision, "paused Auto Execute. The next step will ask first.", ""), true
 	}
-	if p.Step == nil || p.Step.Status == planmode.StepRunning {
+	if p.Step == nil || p.Step.Status == planmode.StepRunning || p.Step.Status == planmode.StepPending {
 		return Entry{}, false
 	}
 	entry := newEntry(e, entryStep, "", "")
@@ -191,10 +202,14 @@ func outcome(c planmode.CallClosed, by planmode.Actor) (words, text string) {
 	switch {
 	case r.Action == planmode.ActionRevise:
 		return "asked to revise the remaining plan", r.Feedback
+	case r.Action == planmode.ActionUndo:
+		return "asked to undo a step", ""
 	case r.Step == nil:
 		return "", ""
 	case r.Action == planmode.ActionAccept:
 		return acceptWords(r.Step.Number), ""
+	case r.Redo:
+		return fixWords(r.Step.Number), ""
 	case r.Action == planmode.ActionSkip:
 		return fmt.Sprintf("skipped step %d", r.Step.Number), ""
 	}

@@ -2,7 +2,6 @@ package views
 
 import (
 	"fmt"
-	"slices"
 
 	"planroom/planmode"
 )
@@ -28,7 +27,7 @@ func evidenceEntry(e planmode.Event, sessionID string) (Entry, bool) {
 		return entry, true
 	case planmode.EventStepAccepted:
 		entry := newEntry(e, entryDecision, acceptWords(payload[planmode.StepAccepted](e).Step), "")
-		entry.Tone = Busy
+		entry.Tone, entry.Resolves = Busy, planmode.ActionAccept
 		return entry, true
 	}
 	return Entry{}, false
@@ -46,19 +45,6 @@ func attemptFindings(sessionID string, p planmode.EvidenceReported) Findings {
 }
 
 func acceptWords(step int) string { return fmt.Sprintf("accepted step %d as done", step) }
-
-// addAcceptance makes one line of an acceptance and the closing of the call that it answers.
-// It reports whether e is that closing.
-func (l *Log) addAcceptance(e Entry) bool {
-	// The step's line, and perhaps a pause, lie between the two.
-	recent := l.Entries[max(0, len(l.Entries)-3):]
-	i := slices.IndexFunc(recent, func(r Entry) bool { return r.Kind == entryDecision && r.Call == "" && r.Words == e.Words })
-	if i < 0 || e.Call == "" {
-		return false
-	}
-	recent[i].Call, recent[i].Updated = e.Call, e.Seq
-	return true
-}
 
 // driftEntry takes its reason from the line before, on which the step ended.
 func (l Log) driftEntry(e planmode.Event, step int) Entry {

@@ -21,8 +21,10 @@ type Findings struct {
 // wholeRun is the subject of a plan's findings. "The plan changed" would read as a revision.
 const wholeRun = "The run"
 
+func stepSubject(s planmode.Step) string { return fmt.Sprintf("Step %d", s.Number) }
+
 func stepFindings(sessionID string, plan int, s planmode.Step) Findings {
-	return Findings{Evidence: s.Evidence, Subject: fmt.Sprintf("Step %d", s.Number), Link: filesPath(sessionID, plan, s.ID, 0)}
+	return Findings{Evidence: s.Evidence, Subject: stepSubject(s), Link: filesPath(sessionID, plan, s.ID, 0)}
 }
 
 // findingsOf names the files too, if the step is the one that ended last.
@@ -62,7 +64,7 @@ func (v Session) findings() (Findings, bool) {
 func followsRevisedFailure(plan *planmode.Plan) bool {
 	last, ended := plan.LastEnded()
 	next, _ := plan.Current()
-	revised := !ended || next.Status == planmode.StepPending && next.Attempt > 0 || plan.Check.Failed() && last.Check != nil && !last.Check.Failed()
+	revised := !ended || next.Status == planmode.StepPending && next.Attempt > 0 && next.UndoneBy.ID == "" && next.Ended.Seq == 0 || plan.Check.Failed() && last.Check != nil && !last.Check.Failed()
 	return plan.Revision > 1 && plan.Diff != nil && revised
 }
 

@@ -129,7 +129,7 @@ func (l Log) receipt() (latest Entry, ok bool) {
 
 // add makes one line of a response and the closing of its call, where both have words.
 func (l *Log) add(e Entry) {
-	if l.addAcceptance(e) {
+	if l.addClosing(e) {
 		return
 	}
 	if n := len(l.Entries); n > 0 && e.Call != "" {
@@ -139,6 +139,22 @@ func (l *Log) add(e Entry) {
 		}
 	}
 	l.Entries = append(l.Entries, e)
+}
+
+// addClosing makes one line of an acceptance, an undo or a redo, and the closing of the
+// call that it resolves. It reports whether e is that closing.
+func (l *Log) addClosing(e Entry) bool {
+	if e.Call == "" || e.Resolves == "" {
+		return false
+	}
+	// The step's line, and perhaps a pause, lie between the two.
+	for i := len(l.Entries) - 1; i >= max(0, len(l.Entries)-3); i-- {
+		if r := &l.Entries[i]; r.Call == "" && r.Resolves == e.Resolves {
+			r.Call, r.Updated = e.Call, e.Seq
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Log) addOutput(e planmode.Event, plan *planmode.Plan) {

@@ -12,6 +12,8 @@ type Session struct {
 	Role  planmode.Role
 	// Log is the part of the log at hand.
 	Log Log
+	// RunnerWithdrawn means that the session's runner is someone else's, and no longer shared.
+	RunnerWithdrawn bool
 	// LastChanges are those of the step that ended last, with unplanned files first.
 	LastChanges []planmode.FileChange
 	// ReadyRevision offers the revision that comes with the example.

@@ -27,6 +27,8 @@ type Status struct {
 func sessionStatus(s planmode.State, role planmode.Role) Status {
 	step, _ := s.Plan.Current()
 	switch {
+	case s.Undo.Waits():
+		return undoStatus(*s.Undo)
 	case len(s.Pending) == 1 && len(s.Barred(s.Pending[0])) > 0:
 		// Authors and others with one role share a rendering, so "you" would be wrong for some.
 		return Status{"Second approval due", Attention}

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -22,6 +23,8 @@ type Step struct {
 	// Runbook says that the session's agent is Runbook.
 	Runbook  bool
 	Findings Findings
+	// NoUndo says why the latest step that ran cannot be undone, and UndoneDiff links to what an undone one had changed.
+	NoUndo, UndoneDiff string
 }
 
 func (v Session) steps() []Step {
@@ -32,6 +35,7 @@ func (v Session) steps() []Step {
 		latest = max(latest, s.Started.Seq)
 	}
 	approved := plan.Execution != "" && plan.Status != planmode.PlanInReview
+	last, noUndo := v.undoable()
 
 	steps := make([]Step, len(plan.Steps))
 	for i, s := range plan.Steps {
@@ -39,7 +43,13 @@ func (v Session) steps() []Step {
 		if s.Ended.Seq != 0 {
 			step.Findings = v.findingsOf(s)
 		}
-		step.Untracked = plan.External && s.Status == planmode.StepPending
+		if s.ID == last.ID && v.atRest() {
+			step.NoUndo = cmp.Or(noUndo, notForGuests)
+		}
+		if s.UndoneBy.ID != "" {
+			step.UndoneDiff = filesPath(v.State.ID, plan.Number, s.ID, s.Attempt)
+		}
+		step.Untracked = plan.External && s.Status == planmode.StepPending && s.UndoneBy.ID == ""
 		if started := s.Started.Seq; started != 0 {
 			step.Open = approved && started == latest
 			step.Output, step.Tools = v.Log.outputOf(started), v.Log.toolsOf(started)
@@ -65,6 +75,12 @@ type Mark struct {
 func (s Step) mark() Mark {
 	if s.Untracked {
 		return Mark{"–", Status{"Not tracked", Quiet}}
+	}
+	if s.Status == planmode.StepPending && s.UndoneBy.ID != "" {
+		if s.Current {
+			return Mark{"▶\ufe0e", Status{"Undone, and next", Busy}}
+		}
+		return Mark{"○", Status{"Undone", Quiet}}
 	}
 	if s.Current && s.Status == planmode.StepPending {
 		return Mark{"▶\ufe0e", Status{"Next", Busy}}

@@ -36,7 +36,7 @@ func (s *Service) commit(ctx context.Context, id string, batch []*request) error
 		if err != nil {
 			return err
 		}
-		withdrawn, err := s.runnerWithdrawn(ctx, before.state)
+		withdrawn, err := s.RunnerWithdrawn(ctx, before.state)
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,8 @@ func (s *Service) commit(ctx context.Context, id string, batch []*request) error
 	}
 }
 
-func (s *Service) runnerWithdrawn(ctx context.Context, state planmode.State) (bool, error) {
+// RunnerWithdrawn reports whether the session is on someone else's runner, which is no longer shared.
+func (s *Service) RunnerWithdrawn(ctx context.Context, state planmode.State) (bool, error) {
 	if !state.Borrowed() || s.policy.Shared == nil {
 		return state.Borrowed(), nil
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"planroom/internal/filediff"
 	"planroom/planmode"
 )
 
@@ -57,6 +58,20 @@ func (s *Service) Diff(ctx context.Context, caller Caller, id string, q DiffQuer
 	}
 	slices.SortStableFunc(diff.Files, func(a, b planmode.FileChange) int { return prominence(b) - prominence(a) })
 	return diff, q, nil
+}
+
+// RunDiff returns what a run of the latest plan changed, which is what undoing it would take back.
+// That is less than its step's diff if the step had run before, with another in between.
+func (s *Service) RunDiff(ctx context.Context, caller Caller, state planmode.State, run planmode.Run) (planmode.Diff, error) {
+	var sum planmode.Diff
+	for attempt := run.First; attempt <= run.Last; attempt++ {
+		diff, _, err := s.Diff(ctx, caller, state.ID, DiffQuery{Plan: state.Plan.Number, StepID: run.StepID, Attempt: attempt})
+		if err != nil {
+			return sum, err
+		}
+		sum.Files, sum.Doubts = filediff.Combine(sum.Files, diff.Files), sum.With(diff.Doubts)
+	}
+	return sum, nil
 }
 
 func prominence(f planmode.FileChange) int {

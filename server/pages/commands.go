@@ -158,28 +158,3 @@ func pause(_ planmode.State, f form) ([]planmode.Command, error) {
 func cancel(_ planmode.State, f form) ([]planmode.Command, error) {
 	return onPlanSeen(f, "", planmode.Cancel{})
 }
-
-func interrupt(_ planmode.State, f form) ([]planmode.Command, error) {
-	step, attempt, err := attemptSeen(f)
-	if err != nil {
-		return nil, err
-	}
-	return onPlanSeen(f, "", planmode.Interrupt{Step: step, Attempt: &attempt})
-}
-
-func accept(_ planmode.State, f form) ([]planmode.Command, error) {
-	step, attempt, err := attemptSeen(f)
-	if err != nil {
-		return nil, err
-	}
-	return onPlanSeen(f, "", planmode.Accept{Target: planmode.Target{Step: step, Attempt: &attempt}})
-}
-
-func attemptSeen(f form) (step, attempt int, err error) {
-	step, stepErr := strconv.Atoi(f.Get("step"))
-	attempt, attemptErr := strconv.Atoi(f.Get("attempt"))
-	if stepErr != nil || attemptErr != nil {
-		return 0, 0, invalid("The form does not say which step it is for. Reload the page.")
-	}
-	return step, attempt, nil
-}

@@ -66,7 +66,7 @@ func New(cfg Config) *Pages {
 
 // Routes returns the pages, their forms and the static files.
 func (p *Pages) Routes() []route.Route {
-	return slices.Concat(p.settingsRoutes(), p.peopleRoutes(), p.revisionRoutes(), p.diffRoutes(), []route.Route{
+	return slices.Concat(p.settingsRoutes(), p.peopleRoutes(), p.revisionRoutes(), p.diffRoutes(), p.stepRoutes(), []route.Route{
 		{Pattern: static.Pattern, Access: route.Open, Handler: static.Serve},
 
 		{Pattern: "GET /{$}", Access: route.Page, Handler: page(p.home)},
@@ -89,8 +89,6 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "POST /sessions/{id}/thread", Access: route.Page, Guests: true, Handler: submit(p.command(thread))},
 		{Pattern: "POST /sessions/{id}/pause", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(pause))},
 		{Pattern: "POST /sessions/{id}/cancel", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(cancel))},
-		{Pattern: "POST /sessions/{id}/interrupt", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(interrupt))},
-		{Pattern: "POST /sessions/{id}/accept", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(accept))},
 		{Pattern: "POST /sessions/{id}/archive", Access: route.Page, Handler: submit(p.command(archive))},
 		{Pattern: "POST /sessions/{id}/unarchive", Access: route.Page, Handler: submit(p.command(unarchive))},
 		{Pattern: "POST /sessions/{id}/delete", Access: route.Page, Handler: submit(p.deleteSession)},

@@ -103,7 +103,7 @@ func (p *Pages) agent(ctx context.Context, state planmode.State) (views.Agent, e
 	if state.Runner == nil {
 		return views.Agent{}, nil
 	}
-	expected := state.Turn.Open() || state.Plan.Unfinished()
+	expected := state.Turn.Open() || state.Plan.Unfinished() || state.Undo.Waits()
 	runner, err := p.runners.Get(ctx, state.Runner.ID)
 	if errors.Is(err, store.ErrNotFound) {
 		return views.Agent{Name: "this session's machine", Offline: expected}, nil
@@ -113,7 +113,12 @@ func (p *Pages) agent(ctx context.Context, state planmode.State) (views.Agent, e
 
 // sessionView is for readers who have been authorised. It reads as the server, since it may serve many.
 func (p *Pages) sessionView(ctx context.Context, state planmode.State, role planmode.Role, log views.Log) (views.Session, error) {
+	withdrawn, err := p.sessions.RunnerWithdrawn(ctx, state)
+	if err != nil {
+		return views.Session{}, err
+	}
 	view := views.Session{State: state, Role: role, Log: log, ReadyRevision: onExample(state)}
+	view.RunnerWithdrawn = withdrawn
 	last, _ := state.Plan.LastEnded()
 	if last.Diff == nil || last.Diff.Files == 0 {
 		return view, nil

@@ -24,6 +24,7 @@ func notPages() []string {
 		"POST /sessions/{id}/message", "POST /sessions/{id}/rewrite", "POST /sessions/{id}/respond", "POST /sessions/{id}/pause",
 		"POST /sessions/{id}/cancel", "POST /sessions/{id}/interrupt", "POST /sessions/{id}/accept", "POST /sessions/{id}/archive",
 		"POST /sessions/{id}/unarchive", "POST /sessions/{id}/delete", "POST /sessions/{id}/share",
+		"POST /sessions/{id}/undo", "POST /sessions/{id}/redo",
 		"POST /sessions/{id}/comment", "POST /sessions/{id}/thread", // the comments' tests audit the threads
 		"POST /sessions/{id}/files/comment", "POST /sessions/{id}/files/thread", // and the diff's tests those on lines
 	}
@@ -104,6 +105,7 @@ func TestEveryPagePassesTheAudit(t *testing.T) {
 	owner.visit(path+"/revisions", "Written by")
 	owner.visit(path+"/changes", "Compress them")
 	owner.visit(path+"/files", "No step has run yet")
+	owner.visit(path+"/undo", "No step has run")
 	owner.visit(path+"/manage", "Delete…")
 	owner.visit(path+"/delete", "Delete for good")
 	owner.visit(path+"/share", "Make link")
