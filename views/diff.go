@@ -132,8 +132,8 @@ func (v *Files) tone() Tone {
 }
 
 // withheld counts the files that the patch leaves out.
-func (v *Files) withheld() (n int) {
-	for _, f := range v.Diff.Files {
+func withheld(files []planmode.FileChange) (n int) {
+	for _, f := range files {
 		if f.Withheld != "" {
 			n++
 		}

@@ -12,6 +12,11 @@ func filesPath(sessionID string, plan int, stepID string, attempt int) string {
 	return SessionPath(sessionID) + "/files" + diffQuery(plan, stepID, attempt)
 }
 
+// patchPath leads to the patch of the diff that a query picks.
+func patchPath(sessionID, query string) string {
+	return "/api/v1" + SessionPath(sessionID) + "/diff.patch" + query
+}
+
 // diffQuery picks a diff, for the page and for the API alike. It leaves zero values out.
 func diffQuery(plan int, stepID string, attempt int) string {
 	query := url.Values{}

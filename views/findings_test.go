@@ -74,7 +74,7 @@ func TestOnlyAVerifiedRunEndsInGreen(t *testing.T) {
 		step, ending views.Tone
 		says         []string
 	}{
-		"checked":   {"model", checked(planmode.CheckPassed), "options.go", views.Good, views.Good, []string{"changed 1 file. Check passed.", "Done. Steps completed: 1 of 1."}},
+		"checked":   {"model", checked(planmode.CheckPassed), "options.go", views.Good, views.Good, []string{"changed 1 file.", "Check passed. make test", "Done. Steps completed: 1 of 1."}},
 		"unchecked": {"model", planmode.ReportEvidence{}, "options.go", views.Quiet, views.Quiet, []string{"1 on the agent's word"}},
 		"Runbook":   {"runbook", planmode.ReportEvidence{}, "options.go", views.Good, views.Good, []string{"Done. Steps completed: 1 of 1."}},
 		"unplanned": {"model", checked(planmode.CheckPassed), "cookie.go", views.Good, views.Busy, []string{"1 file, not in the plan", "Done, with unplanned changes."}},

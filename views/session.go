@@ -16,6 +16,8 @@ type Session struct {
 	RunnerWithdrawn bool
 	// LastChanges are those of the step that ended last, with unplanned files first.
 	LastChanges []planmode.FileChange
+	// Outcome is the diff of a plan that has ended. If it is nil, a page keeps what it shows of that.
+	Outcome *planmode.Diff
 	// ReadyRevision offers the revision that comes with the example.
 	ReadyRevision bool
 }

@@ -56,6 +56,9 @@ func (p *Pages) Regions(ctx context.Context, sessionID string, role planmode.Rol
 	component := views.Additions(log)
 	if slices.ContainsFunc(batch, func(e planmode.Event) bool { return !e.Routine() }) {
 		view, err := p.sessionView(ctx, state, role, log)
+		if err == nil && slices.ContainsFunc(batch, changesOutcome) {
+			view.Outcome, err = p.outcome(ctx, view)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -39,6 +39,9 @@ func (p *Pages) session(r *http.Request) (templ.Component, error) {
 		return nil, err
 	}
 	view, err := p.sessionView(r.Context(), state, auth.Caller(r).Role(state), views.ReadLog(events, state).Tail())
+	if err == nil {
+		view.Outcome, err = p.outcome(r.Context(), view)
+	}
 	if err != nil {
 		return nil, err
 	}

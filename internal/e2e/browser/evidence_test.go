@@ -126,7 +126,7 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.endStep(planmode.CheckPassed, "", "CHANGELOG.md")
 	r.post("turn_ended", fields{})
 	r.open(r.session.URL)
-	r.seesWithTheDecision("The run changed 7 files, 3 not in the plan. Check passed.", "Done, with a failure accepted.")
+	r.seesWithTheDecision("The run changed 7 files, 3 not in the plan.", "Check passed.", "Done, with a failure accepted.")
 	look("ending")
 
 	r.click("Record")

@@ -60,7 +60,7 @@ func TestAStepThatStraysAndBreaksTheBuildIsShownBeforeTheNext(t *testing.T) {
 	s.told("exit code 2", "store.go:4:")
 	s.photograph("story-next")
 	s.click("Execute this step")
-	s.sees("The run changed 3 files, 1 not in the plan. Check passed.", "Done, with unplanned changes.")
+	s.sees("The run changed 3 files, 1 not in the plan.", "Check passed.", "Done, with unplanned changes.")
 	s.photograph("story-done")
 	s.click("Record")
 	s.sees("changed 4 files, 3 not in the plan. Check failed.", "cookie_test.go")
