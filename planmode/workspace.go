@@ -12,6 +12,8 @@ type Workspace struct {
 	Repository string `json:"repository,omitempty"`
 	Branch     string `json:"branch,omitempty"`
 	Commit     string `json:"commit,omitempty"`
+	// Worktree says that the folder and the branch are the session's own, and that the runner commits each completed step.
+	Worktree bool `json:"worktree,omitempty"`
 }
 
 // Ability is something that an agent has declared it can do. People are offered

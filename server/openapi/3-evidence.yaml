@@ -84,6 +84,7 @@ components:
         repository: {type: string, description: "The address of the origin, without credentials."}
         branch: {type: string}
         commit: {type: string}
+        worktree: {type: boolean, description: "The folder and the branch are the session's own, and the runner commits each completed step."}
     Abilities:
       description: |
         What the agent has declared. People are offered nothing else.
