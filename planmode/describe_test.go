@@ -46,7 +46,7 @@ func describeEvents(events []planmode.Event) []string {
 			return append(lines, fmt.Sprintf("and %d more", len(events)-i))
 		}
 		payload := fields(e.Payload, "session_id", "digest", "response_digest", "result",
-			"question", "options", "response_event", "review", "comment", "retry", "anchors")
+			"question", "options", "response_event", "review", "comment", "retry", "anchors", "asked")
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s", e.Actor.Name, e.Name, payload)))
 	}
 	return lines
@@ -210,6 +210,9 @@ func describeStep(s planmode.Step) string {
 	}
 	if s.AcceptedBy.ID != "" {
 		text += ", accepted by " + s.AcceptedBy.Name
+	}
+	if s.UndoneBy.ID != "" {
+		text += ", undone by " + s.UndoneBy.Name
 	}
 	if s.Differs {
 		text += ", differs from the text"

@@ -59,7 +59,7 @@ func checkPromise(t *testing.T, newChecker func() checker) {
 	tested := 0
 	rapid.Check(t, func(t *rapid.T) {
 		p, check := player{T: t, w: newWorld()}, newChecker()
-		for range 110 {
+		for range 130 {
 			m := p.next()
 			m.before, m.frozen = p.w.state, must(json.Marshal(p.w.state))
 			m.out, m.err = p.w.do(m.who, m.command)
@@ -108,7 +108,7 @@ func (p *player) next() move {
 	case "year":
 		p.w.now = p.w.now.AddDate(1, 0, 0)
 	}
-	m := pick(p, p.forward, p.forward, p.forward, p.forward, p.forward, p.forward, p.wild, p.wild, p.again, p.discuss, p.evidence)()
+	m := pick(p, p.forward, p.forward, p.forward, p.forward, p.forward, p.forward, p.wild, p.wild, p.again, p.discuss, p.evidence, p.goBack)()
 	if pick(p, true, false, false, false, false, false, false, false) {
 		m.who = p.anyone()
 	}
@@ -126,6 +126,8 @@ func (p *player) forward() move {
 	s := p.w.state
 	_, running := s.Plan.Running()
 	switch {
+	case s.Undo.Waits() && pick(p, true, true, false):
+		return p.goBack()
 	case len(s.Pending) > 0:
 		return p.answer(pick(p, s.Pending...).ToolCallID)
 	case s.PlanMode:
@@ -212,9 +214,7 @@ func (p *player) evidence() move {
 	step, ok := p.w.state.Plan.Current()
 	switch {
 	case !ok || !p.w.state.Can(planmode.CanAccept):
-		return move{who: p.agent(), command: planmode.Declare{
-			Workspace: planmode.Workspace{Folder: "/shop"}, Can: []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept},
-		}}
+		return p.declare()
 	case step.Status == planmode.StepFailed && pick(p, true, false):
 		return move{who: pick(p, "owner", "approver"), command: planmode.Accept{Target: planmode.Target{Step: p.step()}}}
 	}
@@ -222,6 +222,32 @@ func (p *player) evidence() move {
 	c.Untracked = pick(p, "", "", "", "git is not installed")
 	c.Check = pick(p, nil, &planmode.Check{Command: "make", Status: planmode.CheckPassed}, &planmode.Check{Command: "make", Status: planmode.CheckFailed})
 	return move{who: p.agent(), command: c}
+}
+
+func (p *player) declare() move {
+	return move{who: p.agent(), command: planmode.Declare{
+		Workspace: planmode.Workspace{Folder: "/shop"},
+		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept, planmode.CanUndo, planmode.CanRedo},
+	}}
+}
+
+// goBack mostly asks to undo or redo the latest step that ran, or answers such an undo.
+func (p *player) goBack() move {
+	s := p.w.state
+	step, _ := s.LastRan()
+	target := planmode.Target{Step: step.Number - pick(p, 0, 0, 0, 0, 0, 1)}
+	switch {
+	case !s.Can(planmode.CanUndo):
+		return p.declare()
+	case s.Undo.Waits() && pick(p, true, true, true, false):
+		return move{who: p.agent(), command: s.Undo.Report(pick(p,
+			planmode.UndoProgress{Status: planmode.UndoBegun}, planmode.UndoProgress{Status: planmode.UndoDone},
+			planmode.UndoProgress{Status: planmode.UndoDone}, planmode.UndoProgress{Status: planmode.UndoRefused, Reason: "It was edited."},
+		))}
+	case pick(p, true, false, false):
+		return move{who: pick(p, "owner", "editor"), command: planmode.Redo{Target: target, Feedback: "Again"}}
+	}
+	return move{who: pick(p, "owner", "approver"), command: planmode.UndoStep{Target: target}}
 }
 
 // report claims a verdict from the terminal, on a call or on a plan that nobody was shown.

@@ -3,6 +3,7 @@ package planmode_test
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 func TestPromiseOnlyAPersonsDecisionStartsWork(t *testing.T) {
 	checkPromise(t, func() checker {
 		var approved, auto bool
+		var reopened string // the id of a step that a person wants done again
 		return func(t *rapid.T, w *world, m move) bool {
 			r, decided := m.decision()
 			if !decided && slices.ContainsFunc(m.out.Events, isResponse) {
@@ -31,10 +33,16 @@ func TestPromiseOnlyAPersonsDecisionStartsWork(t *testing.T) {
 				approved, auto = true, r.Execution == planmode.Auto
 			case decided && r.Action == planmode.ActionExecuteAuto:
 				auto = true
-			case pauses && m.err == nil:
+			case pauses && m.err == nil, undone(m):
 				auto = false
-			case stops(m) || w.state.PlanMode || bypasses(m):
-				approved, auto = false, false
+			case stops(m) && m.before.Plan.Unfinished(), w.state.PlanMode, bypasses(m):
+				approved, auto, reopened = false, false, ""
+			}
+			if c, ok := accepted[planmode.Redo](m); ok {
+				if m.who != "owner" && m.who != "editor" {
+					t.Fatalf("%s had a step done again", m.who)
+				}
+				reopened = m.before.Plan.Steps[c.Step-1].ID
 			}
 			for id, record := range m.out.Added.Calls {
 				if record.Granted() && (!decided || r.ToolCallID != id || !*r.Approved) {
@@ -48,7 +56,8 @@ func TestPromiseOnlyAPersonsDecisionStartsWork(t *testing.T) {
 			if !ok {
 				return false
 			}
-			confirmed := decided && strings.HasPrefix(string(r.Action), "execute")
+			confirmed := decided && strings.HasPrefix(string(r.Action), "execute") || step.ID == reopened
+			reopened = ""
 			retried := m.before.Plan.Steps[step.Number-1].Status != planmode.StepPending
 			if !approved || (!confirmed && (!auto || retried)) {
 				t.Fatalf("step %d started with approved=%t auto=%t retried=%t", step.Number, approved, auto, retried)
@@ -97,7 +106,10 @@ func TestPromiseWhatWasReadIsWhatRuns(t *testing.T) {
 			if !ok {
 				return false
 			}
-			if !slices.Contains(agreed, planmode.ParsedStep{Title: step.Title, Body: step.Body, Start: step.Source.Start, End: step.Source.End}) {
+			// A step that completed keeps its title through a revision that changes only the case.
+			if !slices.ContainsFunc(agreed, func(s planmode.ParsedStep) bool {
+				return strings.EqualFold(s.Title, step.Title) && s.Body == step.Body && step.Source == planmode.Range{Start: s.Start, End: s.End}
+			}) {
 				t.Fatalf("%+v runs, and is not in the approved text", step)
 			}
 			if decided && (shown.Step.ID != step.ID || shown.Step.Body != step.Body) {
@@ -193,7 +205,6 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 				return false
 			}
 			r, decided := m.decision()
-			_, accepts := m.command.(planmode.Accept)
 			tested := false
 			running, _ := w.state.Plan.Running()
 			for id, deadline := range deadlines {
@@ -203,7 +214,7 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 				report, _ := m.command.(planmode.ReportExternal)
 				due := !deadline.IsZero() && !w.now.Before(deadline)
 				orphaned := attempts[id] != 0 && attempts[id] != running.Started.Seq
-				ends := due || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || accepts && name == planmode.CallNextStep || report.ToolCallID == id ||
+				ends := due || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || goesBack(m) && name == planmode.CallNextStep || report.ToolCallID == id ||
 					reflect.DeepEqual(m.command, planmode.Withdraw{ToolCallID: id})
 				if _, waits := w.state.Waiting(id); waits == ends {
 					t.Fatalf("%s: waiting=%t, and it had a reason to end=%t", id, waits, ends)
@@ -229,7 +240,7 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 	})
 }
 
-func TestPromiseCompletedStepsStayCompleted(t *testing.T) {
+func TestPromiseCompletedStepsStayCompletedUnlessAPersonGoesBack(t *testing.T) {
 	checkPromise(t, func() checker {
 		var done []planmode.Step
 		var fresh bool // Plan Mode was entered for a new plan, which has not come yet
@@ -248,6 +259,12 @@ func TestPromiseCompletedStepsStayCompleted(t *testing.T) {
 			}
 			if c, ok := m.command.(planmode.Accept); ok && m.err == nil {
 				done = append(done, m.before.Plan.Steps[c.Step-1])
+			}
+			if c, redone := accepted[planmode.Redo](m); redone {
+				done = slices.DeleteFunc(done, func(s planmode.Step) bool { return s.ID == m.before.Plan.Steps[c.Step-1].ID })
+			}
+			if undone(m) {
+				done = slices.DeleteFunc(done, func(s planmode.Step) bool { return s.ID == m.before.Undo.StepID })
 			}
 			if plan == nil {
 				return false
@@ -311,7 +328,9 @@ func TestPromiseNoOpenCommentIsDropped(t *testing.T) {
 					t.Fatalf("%+v has left its quote, in %q", c, plan.Text)
 				}
 				for _, text := range said[id] {
-					if carries && isOpen != strings.Contains(m.out.Call.Result.Feedback, text) {
+					// A repeated move can give two threads the same text.
+					due := slices.ContainsFunc(slices.Collect(maps.Keys(open)), func(id string) bool { return open[id] && slices.Contains(said[id], text) })
+					if carries && due != strings.Contains(m.out.Call.Result.Feedback, text) {
 						t.Fatalf("%q has open=%t, and the agent got %q", text, isOpen, m.out.Call.Result.Feedback)
 					}
 				}
@@ -329,13 +348,18 @@ func TestPromiseEvidenceComesFromTheRunner(t *testing.T) {
 			step   string
 			number int
 		}
-		reports := map[attempt]planmode.ReportEvidence{}
+		reports, takenBack := map[attempt]planmode.ReportEvidence{}, map[attempt]bool{}
 		return func(t *rapid.T, w *world, m move) bool {
 			if c, ok := m.command.(planmode.ReportEvidence); ok && slices.ContainsFunc(m.out.Events, notExpiry) {
 				if !strings.HasPrefix(m.who, "agent") {
 					t.Fatalf("%s reported evidence", m.who)
 				}
 				reports[attempt{c.StepID, c.Attempt}] = c
+			}
+			if undone(m) {
+				for n := m.before.Undo.First; n <= m.before.Undo.Last; n++ {
+					takenBack[attempt{m.before.Undo.StepID, n}] = true
+				}
 			}
 			step, ended := w.state.Plan.LastEnded()
 			if !ended {
@@ -344,7 +368,10 @@ func TestPromiseEvidenceComesFromTheRunner(t *testing.T) {
 			whole := true
 			for n := 1; n <= step.Attempt; n++ {
 				report, sent := reports[attempt{step.ID, n}]
-				whole = whole && sent && report.Untracked == ""
+				if takenBack[attempt{step.ID, n}] && !sent {
+					return false // which may still count as a doubt
+				}
+				whole = whole && (takenBack[attempt{step.ID, n}] || sent && report.Untracked == "")
 			}
 			if whole == strings.Contains(step.Findings(), "not tracked") {
 				t.Fatalf("every attempt was tracked=%t, and people are told %q", whole, step.Findings())
@@ -382,6 +409,27 @@ func started(m move) (planmode.Step, bool) {
 	step, running := m.out.State.Plan.Running()
 	before, _ := m.before.Plan.Running()
 	return step, running && step.Started != before.Started
+}
+
+// accepted returns the move's command, if it is a C that was carried out.
+func accepted[C planmode.Command](m move) (C, bool) {
+	c, ok := m.command.(C)
+	return c, ok && slices.ContainsFunc(m.out.Events, notExpiry)
+}
+
+// undone reports whether the move was a runner's accepted word that a step's files are back.
+func undone(m move) bool {
+	c, ok := accepted[planmode.ReportUndo](m)
+	return ok && c.Status == planmode.UndoDone
+}
+
+// goesBack reports whether the move was an accepted Accept, Redo or UndoStep, each of which answers next_step.
+func goesBack(m move) bool {
+	switch m.command.(type) {
+	case planmode.Accept, planmode.Redo, planmode.UndoStep:
+		return m.err == nil
+	}
+	return false
 }
 
 // stops reports whether the move was an accepted Cancel, by either button.

@@ -123,6 +123,7 @@ func (d *decision) start(step Step, execution Execution) Result {
 func (d *decision) answerNext(c Command, result func() Result) {
 	if w, asked := d.State.WaitingFor(CallNextStep); asked {
 		d.resolve(checkedResponse{Response: Response{Ref: d.ref(w.ToolCallID)}, waiting: w, digest: d.digest(c)}, result())
+		d.Call = d.Added.Calls[w.ToolCallID].Call
 	}
 }
 

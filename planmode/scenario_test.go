@@ -106,7 +106,7 @@ func (w *world) run(line string) ([]string, error) {
 	}
 	var commands []planmode.Command
 	for text := range strings.SplitSeq(rest, " && ") {
-		command, err := parseCommand(text)
+		command, err := w.parseCommand(text)
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +119,7 @@ func (w *world) run(line string) ([]string, error) {
 	return describe(out), err
 }
 
-func parseCommand(text string) (planmode.Command, error) {
+func (w *world) parseCommand(text string) (planmode.Command, error) {
 	verb, rest, _ := strings.Cut(text, " ")
 	words := append(strings.SplitN(rest, " ", 3), "", "")
 	switch verb {
@@ -177,15 +177,29 @@ func parseCommand(text string) (planmode.Command, error) {
 	case "sends-evidence":
 		return decode[planmode.ReportEvidence]([]byte(rest)), nil
 	case "accepts":
-		c := decode[planmode.Accept]([]byte("{" + strings.Trim(words[1], "{}") + "}"))
-		c.Step = must(strconv.Atoi(words[0]))
-		return c, nil
+		return planmode.Accept{Target: aimed(rest).Target}, nil
+	case "undoes":
+		return planmode.UndoStep{Target: aimed(rest).Target}, nil
+	case "redoes":
+		return aimed(rest), nil
+	case "tells-undo":
+		return w.state.Undo.Report(decode[planmode.UndoProgress]([]byte(rest))), nil
+	case "sends-undo":
+		return decode[planmode.ReportUndo]([]byte(rest)), nil
 	case "sends-call":
 		return decode[planmode.MakeCall]([]byte(rest)), nil
 	case "sends-response":
 		return decode[planmode.Respond]([]byte(rest)), nil
 	}
 	return nil, fmt.Errorf("unknown command %q", verb)
+}
+
+// aimed reads a step's number, and then perhaps a body.
+func aimed(text string) planmode.Redo {
+	number, body, _ := strings.Cut(text, " ")
+	c := decode[planmode.Redo]([]byte("{" + strings.Trim(body, "{}") + "}"))
+	c.Aim(must(strconv.Atoi(number)))
+	return c
 }
 
 // given skips to the start of a story. What it runs must not be refused.
@@ -202,7 +216,7 @@ func (w *world) given(text string) error {
 		*w = world{now: w.now, history: planmode.NewHistory()}
 		return nil
 	case "tracking":
-		lines = []string{`agent declares {"workspace":{"folder":"/shop"},"can":["diff","check","accept"]}`}
+		lines = []string{`agent declares {"workspace":{"folder":"/shop"},"can":["diff","check","accept","undo","redo"]}`}
 	case "planning":
 		lines = []string{planning}
 	case "review":
@@ -218,6 +232,12 @@ func (w *world) given(text string) error {
 		if what != "running" {
 			lines = append(lines, fmt.Sprintf(`agent calls finish_step %sf {"step":%s,"status":%q}`, id, rest, what))
 		}
+	case "changed":
+		number, evidence, _ := strings.Cut(rest, " ")
+		if err := w.given("running " + number); err != nil {
+			return err
+		}
+		lines = []string{"agent changes " + evidence, fmt.Sprintf(`agent calls finish_step g%df {"step":%s,"status":"completed"}`, w.state.Seq, number)}
 	case "waiting":
 		lines = nil
 		for i := range must(strconv.Atoi(rest)) {
