@@ -43,6 +43,8 @@ type state struct {
 	// Followed is the phase that the tracker was last told of, and Unreported says that it has an attempt open.
 	Followed   phase `json:"followed,omitempty"`
 	Unreported bool  `json:"unreported,omitempty"`
+	// Undoing says that an undo was asked for, and has not been answered.
+	Undoing bool `json:"undoing,omitempty"`
 
 	// Unsent is what the server has yet to hear.
 	Unsent unsent `json:"unsent,omitzero"`
@@ -113,5 +115,5 @@ func (s *state) withNotes(text string) string {
 
 // finished reports whether a resumed conversation could do without the state.
 func (s *state) finished() bool {
-	return (s.Phase == free || s.Phase == halted) && len(s.Cards) == 0 && !s.Unreported && s.Unsent.Verdict == nil
+	return (s.Phase == free || s.Phase == halted) && len(s.Cards) == 0 && !s.Unreported && !s.Undoing && s.Unsent.Verdict == nil
 }

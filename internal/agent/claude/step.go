@@ -106,6 +106,11 @@ func (c *conversation) next(ctx context.Context) (string, error) {
 			c.note(prompt.Skipped(*result.Step))
 		case planmode.ActionAccept:
 			c.note(prompt.Accepted(*result.Step))
+		case planmode.ActionUndo:
+			c.Undoing = true
+			if err := c.undo(ctx); err != nil {
+				return "", err
+			}
 		case planmode.ActionExecute:
 			if err := c.begin(ctx, *result); !errors.Is(err, terminal.ErrStepEnded) {
 				return sayStep(*result, c.Blocks+1 >= c.hook.BlockCap), err

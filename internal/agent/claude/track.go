@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/step"
 	"planroom/internal/wire"
@@ -36,7 +37,8 @@ func (c *conversation) track(ctx context.Context, work func(*step.Tracker, step.
 }
 
 // keepTrack follows every event. It reports an attempt that ended some other way
-// than with a turn, and tells the tracker of a new phase. What fails is left to the next event.
+// than with a turn, finishes an undo that Esc cut short, and tells the tracker of
+// a new phase. What fails is left to the next event.
 func (c *conversation) keepTrack(ctx context.Context) {
 	if c.Session == "" || c.lock == nil {
 		return
@@ -45,7 +47,7 @@ func (c *conversation) keepTrack(ctx context.Context) {
 		c.tracker().Touch(c.Session, c.Step.Attempt)
 		return
 	}
-	if !c.Unreported && c.Followed == c.Phase {
+	if !c.Unreported && !c.Undoing && c.Followed == c.Phase {
 		return
 	}
 	var state wire.Session
@@ -58,6 +60,9 @@ func (c *conversation) keepTrack(ctx context.Context) {
 	ctx, stop := context.WithTimeout(ctx, briefWork)
 	defer stop()
 	c.reportEnded(ctx)
+	if c.Undoing {
+		_ = c.undo(ctx)
+	}
 	c.Followed = c.Phase // once only, or a folder too large to snapshot would hold up every tool
 	_ = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Follow(ctx, s, state) })
 }
@@ -67,4 +72,21 @@ func (c *conversation) reportEnded(ctx context.Context) {
 	if c.Unreported {
 		c.Unreported = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Recover(ctx, s) }) != nil
 	}
+}
+
+// undo answers the undo that waits, and leaves the model a note of it.
+func (c *conversation) undo(ctx context.Context) error {
+	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
+		state, err := s.Get(ctx)
+		if err == nil && state.Undo.Waits() {
+			*state.Undo, err = t.Undo(ctx, s, state)
+		}
+		if err != nil {
+			return err
+		}
+		if c.Undoing = false; state.Undo != nil {
+			c.note(prompt.Undone(*state.Undo))
+		}
+		return nil
+	})
 }

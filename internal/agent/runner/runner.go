@@ -10,6 +10,7 @@
 //   - A step starts only once the runner has seen its start in the log that it
 //     follows. If that log is reset, the runner stops and asks.
 //   - Every attempt is reported with its diff, however it ended.
+//   - Every undo is answered, and one that was cut short is finished first.
 //   - Commands end when the lease cannot be renewed.
 //   - Commands are suspended while the runner is, and go on only once the server
 //     has confirmed that they should.

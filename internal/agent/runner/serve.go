@@ -22,7 +22,10 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 			return err
 		}
 		t := &Turn{Session: session, State: state, steps: &r.steps, lease: r.lease, watch: newWatch(state.Seq)}
-		if err := t.catchUp(ctx); err != nil || !state.Turn.Open() {
+		switch err := t.catchUp(ctx); {
+		case err == nil && state.Undo.Waits():
+			continue // it has ended, and may have opened a turn
+		case err != nil || !state.Turn.Open():
 			return err
 		}
 		t.reclaim = func(ctx context.Context) (wire.Session, error) {
@@ -53,9 +56,12 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 }
 
 // catchUp reports the attempt that a Cancel, a crash or an error ended in an
-// earlier turn, and says where the agent works.
+// earlier turn, answers an undo that waits, and says where the agent works.
 func (t *Turn) catchUp(ctx context.Context) error {
 	err := t.steps.Recover(ctx, t.tracked())
+	if err == nil {
+		err = t.undo(ctx)
+	}
 	if err == nil {
 		err = t.steps.Follow(ctx, t.tracked(), t.State)
 	}

@@ -117,10 +117,19 @@ func (t *Turn) StepOutput(ctx context.Context, step planmode.Step) *shell.Output
 // calls do between the two halves of the attempt. State is out of date afterwards.
 func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 	call, err := t.next(ctx)
-	if err != nil || call.Result == nil || call.Result.Action != planmode.ActionExecute || call.Result.Step == nil {
+	if err != nil || call.Result == nil {
 		return err
 	}
 	order := *call.Result
+	if order.Action == planmode.ActionUndo {
+		if err := t.Refresh(ctx); err != nil {
+			return err
+		}
+		return t.undo(ctx)
+	}
+	if order.Action != planmode.ActionExecute || order.Step == nil {
+		return nil
+	}
 	err = t.watch.during(ctx, *order.Step, func(ctx context.Context) error {
 		attempt, err := t.steps.Begin(ctx, t.tracked(), *order.Step)
 		if err != nil {
@@ -141,6 +150,14 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 			return err
 		}
 		return t.Interrupt(ctx, *order.Step)
+	}
+	return err
+}
+
+// undo answers the undo that waits in State, if there is one. Agents read of it in the log.
+func (t *Turn) undo(ctx context.Context) (err error) {
+	if t.State.Undo.Waits() {
+		_, err = t.steps.Undo(ctx, t.tracked(), t.State)
 	}
 	return err
 }

@@ -54,6 +54,9 @@ func (a Attempt) file() string {
 // overlapFile exists if another session ran a step in the folder during the attempt.
 func (a Attempt) overlapFile() string { return "overlap-" + a.file() }
 
+// pastFile holds the attempt's [pastAttempt].
+func (a Attempt) pastFile() string { return "past-" + a.file() }
+
 // folder holds one session's files. One that cannot be written loses them, and
 // each reader treats a missing file as the worse case.
 type folder string

@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"planroom/internal/agent/client"
@@ -41,7 +42,7 @@ func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) err
 // Observe reports what has changed outside any step. An agent calls it before it
 // submits a plan, which is how reviewers learn that it wrote while it planned.
 func (t *Tracker) Observe(ctx context.Context, s Session, state wire.Session) error {
-	_, _, err := t.observe(ctx, s, upcoming(state), byAnyone)
+	_, _, err := t.observe(ctx, s, upcoming(state), writer{})
 	return err
 }
 
@@ -56,14 +57,13 @@ func upcoming(state wire.Session) int {
 	return state.Plan.Number + 1
 }
 
-// writer is who may have made the changes that are about to be observed.
-type writer int
-
-const (
-	// Changes byAnyone outdate the checks' latest results, which a check's own writes do not.
-	byAnyone writer = iota
-	byCheck
-)
+// writer is who has made changes that are about to be observed, if that is known.
+type writer struct {
+	// A check's own writes do not outdate its latest result, as any others do.
+	check bool
+	// What an undo has put back is not listed.
+	undo workspace.Trail
+}
 
 // observe reports what has changed since the plan's last snapshot. It returns a
 // new snapshot, or else why there is none.
@@ -88,10 +88,11 @@ func (t *Tracker) observe(ctx context.Context, s Session, plan int, by writer) (
 	if ctx.Err() != nil {
 		return "", "", context.Cause(ctx)
 	}
-	if err := reportOutside(ctx, s, plan, changes.Files, blind); err != nil {
+	changed := len(changes.Files) > 0 || blind != nil
+	if err := reportOutside(ctx, s, plan, slices.DeleteFunc(changes.Files, by.undo.Has), blind); err != nil {
 		return "", "", err
 	}
-	if notes.Last = changes.Next; by == byAnyone && (len(changes.Files) > 0 || blind != nil) {
+	if notes.Last = changes.Next; changed && !by.check {
 		notes.Checks = nil
 	}
 	t.keep(s.ID(), notes)
@@ -117,10 +118,10 @@ func reportOutside(ctx context.Context, s Session, plan int, files []planmode.Fi
 func (t *Tracker) declare(ctx context.Context, s Session) error {
 	setup := planmode.Declare{
 		Workspace: workspace.Describe(ctx, t.Folder), Check: t.Check, Untracked: t.Untrackable(),
-		Can: []planmode.Ability{planmode.CanAccept},
+		Can: []planmode.Ability{planmode.CanAccept, planmode.CanRedo},
 	}
 	if !t.NoDiff {
-		setup.Can = append(setup.Can, planmode.CanDiff)
+		setup.Can = append(setup.Can, planmode.CanDiff, planmode.CanUndo)
 	}
 	if t.Runner != "" {
 		setup.Can = append(setup.Can, planmode.CanCheck)

@@ -20,20 +20,25 @@ func (t *Tracker) open(session string, a Attempt) openAttempt {
 	}
 	mine := t.folder(session)
 	mine.save(a.file(), own)
+	if t.disturb(session) {
+		mine.save(a.overlapFile(), true)
+	}
+	return own
+}
+
+// disturb marks the attempts that other sessions have open in the folder, whose diffs
+// may now take in this session's writes. It reports whether any of their agents is at work.
+func (t *Tracker) disturb(session string) (live bool) {
 	for _, other := range t.Store.Sessions() {
 		theirs := t.peek(other)
 		for _, open := range theirs.attempts() {
-			if other == session || !sandbox.Within(open.Folder, t.Folder) && !sandbox.Within(t.Folder, open.Folder) {
-				continue
-			}
-			// An attempt whose agent has died cannot touch this one, but its own diff is yet to be taken.
-			theirs.save(open.overlapFile(), true)
-			if theirs.live(open) {
-				mine.save(a.overlapFile(), true)
+			if other != session && (sandbox.Within(open.Folder, t.Folder) || sandbox.Within(t.Folder, open.Folder)) {
+				theirs.save(open.overlapFile(), true)
+				live = live || theirs.live(open)
 			}
 		}
 	}
-	return own
+	return live
 }
 
 func (f folder) live(open openAttempt) bool {

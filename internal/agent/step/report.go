@@ -7,6 +7,7 @@ import (
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/show"
+	"planroom/internal/agent/workspace"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -28,6 +29,7 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopp
 	report := planmode.ReportEvidence{ID: client.NewID("evidence"), PlanNumber: a.Plan, StepID: a.StepID, Attempt: a.Attempt}
 	report.Untracked = open.Untracked
 	notes := f.notes(a.Plan)
+	var trail workspace.Trail
 	switch {
 	case t.NoDiff:
 		report.Untracked = noDiff
@@ -44,11 +46,12 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopp
 		case !fits:
 			report.Untracked = "the list of changed files is too long to send"
 		default:
-			report.Files, report.Late = files, late
+			report.Files, report.Late, trail = files, late, changes.Trail
 			f.load(a.overlapFile(), &report.Overlapped)
 		}
 	}
 	open.Report = &report
+	f.save(a.pastFile(), pastAttempt{Doubts: report.Doubts, Trail: trail})
 	f.save(a.file(), open)
 	t.keep(session, notes)
 	return report, nil

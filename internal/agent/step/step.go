@@ -3,8 +3,8 @@
 // [Tracker.Begin] takes a snapshot of the workspace. [Tracker.End] takes another,
 // runs the checks, reports both as evidence, and only then finishes the step.
 // [Tracker.Recover] reports the attempts that a Cancel, a claim or a crash ended
-// first. Hooks begin and end a step in different processes, so all that passes
-// from one half to the other is on disk.
+// first, and [Tracker.Undo] takes attempts back. Hooks begin and end a step in
+// different processes, so all that passes from one half to the other is on disk.
 //
 // Nothing here stops a step for want of a snapshot: the step runs, and is
 // reported as not tracked, with the reason. A check is the opposite, and fails
@@ -84,12 +84,12 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 	}
 	a := Attempt{Plan: plan.Number, StepID: step.ID, Number: step.Number, Attempt: step.Attempt}
 	open := t.open(s.ID(), a)
-	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, byAnyone); err != nil {
+	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, writer{}); err != nil {
 		return a, err
 	}
 	ran, err := t.checkBefore(ctx, s, a, t.checks(plan))
 	if err == nil && ran {
-		open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, byCheck)
+		open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, writer{check: true})
 	}
 	if err != nil {
 		return a, err
@@ -125,7 +125,7 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 			}
 			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
 		}
-		if _, _, err := t.observe(ctx, s, a.Plan, byCheck); err != nil {
+		if _, _, err := t.observe(ctx, s, a.Plan, writer{check: true}); err != nil {
 			return err
 		}
 	} else if err := t.declare(ctx, s); err != nil {

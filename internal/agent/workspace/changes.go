@@ -88,14 +88,17 @@ func checkReadable(changes []*change, before, after *manifest) error {
 }
 
 // diff compares two manifests. Borrowed blobs are sought among the objects of lenders.
-func (j *job) diff(before, after *manifest, lenders []string) ([]planmode.FileChange, error) {
+func (j *job) diff(before, after *manifest, lenders []string) (Changes, error) {
 	changes := pairUp(before, after)
-	if err := checkReadable(changes, before, after); err != nil || len(changes) == 0 {
-		return nil, err
+	if err := checkReadable(changes, before, after); err != nil {
+		return Changes{}, err
+	}
+	if len(changes) == 0 {
+		return Changes{Trail: j.trail(before, after, nil)}, nil
 	}
 	private, err := openObjects(j.git, j.home, before.Format)
 	if err != nil {
-		return nil, err
+		return Changes{}, err
 	}
 	slices.Sort(lenders)
 	blobs, out := &reader{objects: private, ctx: j.ctx, lenders: slices.Compact(lenders)}, private.writer(j.ctx)
@@ -103,21 +106,22 @@ func (j *job) diff(before, after *manifest, lenders []string) ([]planmode.FileCh
 	defer out.stop()
 
 	if err := j.recover(changes, blobs, out); err != nil {
-		return nil, err
+		return Changes{}, err
 	}
+	trail := j.trail(before, after, changes)
 	changes = slices.DeleteFunc(changes, func(c *change) bool { return c.old != nil && c.new != nil && isSame(c.old, c.new) })
 	changes = joinMoved(changes)
 	if changes, err = j.patch(changes, out); err != nil {
-		return nil, err
+		return Changes{}, err
 	}
 	if err := checkFiles(len(changes)); err != nil {
-		return nil, err
+		return Changes{}, err
 	}
 	files, err := report(changes, blobs, namesakes(changes, after))
 	if err := cmp.Or(j.ctx.Err(), err); err != nil {
-		return nil, err
+		return Changes{}, err
 	}
-	return files, nil
+	return Changes{Files: files, Trail: trail}, nil
 }
 
 // joinMoved finds the renames that git cannot, of files whose content it does not have.

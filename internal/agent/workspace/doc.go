@@ -1,5 +1,5 @@
-// Package workspace takes snapshots of an agent's folder, and says how two of
-// them differ. It holds all of Planroom's calls to git.
+// Package workspace takes snapshots of an agent's folder, says how two of them
+// differ, and reverses that. It holds all of Planroom's calls to git.
 //
 // A step can write anything in its folder, the repository's settings and index
 // included, so git is never asked what has changed. A snapshot is a manifest of
@@ -20,6 +20,9 @@
 //	borrowed.go    recovers the earlier bytes of borrowed files
 //	patch.go       gets renames and hunks from git
 //	report.go      decides what is shown, with secret.go
+//	trail.go       records what it takes to reverse the changes
+//	undo.go        reverses them: undo_survey.go looks for obstacles, undo_replaced.go
+//	               copies what will go, and undo_restore.go changes the workspace
 //	repository.go  finds the user's repository; index.go reads its index
 //	git.go         starts git; objects.go writes and reads blobs with it
 //	store.go       the folders of sessions; sweep.go bounds them

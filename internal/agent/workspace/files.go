@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"io"
+	"io/fs"
 	"os"
 	"time"
 
@@ -34,6 +35,25 @@ func (s stat) gitMode() planmode.FileMode {
 		return planmode.ModeExecutable
 	}
 	return planmode.ModeFile
+}
+
+// fileMode is the mode as package os spells it. A link's permissions mean nothing, and are left out.
+func (s stat) fileMode() fs.FileMode {
+	mode := fs.FileMode(s.Mode).Perm()
+	for bit, flag := range map[uint32]fs.FileMode{0o4000: fs.ModeSetuid, 0o2000: fs.ModeSetgid, 0o1000: fs.ModeSticky} {
+		if s.Mode&bit != 0 {
+			mode |= flag
+		}
+	}
+	switch s.Mode & typeBits {
+	case typeFile:
+		return mode
+	case typeFolder:
+		return mode | fs.ModeDir
+	case typeLink:
+		return fs.ModeSymlink
+	}
+	return mode | fs.ModeIrregular
 }
 
 // item is one name in a folder.

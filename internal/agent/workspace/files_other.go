@@ -16,4 +16,5 @@ var errNoChangeTime = errors.New("snapshots need Linux or macOS")
 func list(string) ([]item, error)   { return nil, errNoChangeTime }
 func statOf(*os.File) (stat, error) { return stat{}, errNoChangeTime }
 func isMine(fs.FileInfo) bool       { return true }
-func inodeOf(fs.FileInfo) uint64    { return 0 }
+func basicStat(fs.FileInfo) stat    { return stat{} }
+func isWritable(string) bool        { return false }

@@ -52,9 +52,15 @@ func statFrom(raw *unix.Stat_t) stat {
 	}
 }
 
+// basicStat has no times.
+func basicStat(info fs.FileInfo) stat {
+	raw := info.Sys().(*syscall.Stat_t)
+	return stat{Mode: uint32(raw.Mode), Size: raw.Size, Inode: raw.Ino} //nolint:unconvert // it is narrower on macOS
+}
+
+func isWritable(folder string) bool { return unix.Access(folder, unix.W_OK) == nil }
+
 func isMine(info fs.FileInfo) bool {
 	raw, ok := info.Sys().(*syscall.Stat_t)
 	return ok && int(raw.Uid) == os.Geteuid()
 }
-
-func inodeOf(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }

@@ -90,11 +90,15 @@ func (c *cursor) entry() (e entry) {
 	return e
 }
 
+func (j *job) manifestPath(id Snapshot) string {
+	return filepath.Join(j.home, manifestsName, string(id))
+}
+
 func (j *job) load(id Snapshot) (*manifest, error) {
 	if !wire.IsID(string(id)) {
 		return nil, errors.New("there is no earlier snapshot")
 	}
-	data, err := os.ReadFile(filepath.Join(j.home, manifestsName, string(id)))
+	data, err := os.ReadFile(j.manifestPath(id))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("the earlier snapshot has been removed")
 	}

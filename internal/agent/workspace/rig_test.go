@@ -30,6 +30,9 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == childCommand {
 		compareForever(os.Args[2], os.Args[3], workspace.Snapshot(os.Args[4]))
 	}
+	if len(os.Args) > 1 && os.Args[1] == undoCommand {
+		undoOnce(os.Args[2], os.Args[3])
+	}
 	if _, err := exec.LookPath("git"); err != nil && os.Getenv("PLANROOM_TEST_ALL") != "1" {
 		fmt.Println("skipped: git is not installed")
 		return

@@ -17,6 +17,8 @@ type Snapshot string
 type Changes struct {
 	// Files are in order of path. None is yet marked as named.
 	Files []planmode.FileChange
+	// Trail is what an [Undo] of them needs.
+	Trail Trail
 	// Next is the folder now, under the present ignore rules. It stays under the
 	// earlier ones if these bring in more than the limits allow, or if patterns have
 	// changed where no diff shows it: one step could otherwise hide the next one's files.
@@ -108,9 +110,8 @@ func (j *job) compare(from Snapshot) (Changes, error) {
 		return Changes{Next: next}, err
 	}
 
-	var changes Changes
 	var saveErr error
-	changes.Files, err = j.diff(before, w.found, append(before.Rules.lenders(), w.present.lenders()...))
+	changes, err := j.diff(before, w.found, append(before.Rules.lenders(), w.present.lenders()...))
 	if !reflect.DeepEqual(w.present, before.Rules) && slices.Equal(w.present.unseen(), before.Rules.unseen()) {
 		changes.Next, _ = j.take(w.found) // or else the earlier rules stay
 	}
@@ -118,7 +119,7 @@ func (j *job) compare(from Snapshot) (Changes, error) {
 		changes.Next, saveErr = j.save(w.found)
 	}
 	if err = cmp.Or(err, saveErr); err != nil {
-		changes.Files = nil
+		changes = Changes{Next: changes.Next}
 	}
 	return changes, err
 }

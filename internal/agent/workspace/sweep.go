@@ -15,7 +15,11 @@ const inUseFor = time.Hour
 // Sweep removes the sessions that were not used for [KeepFor], and then the
 // least recently used until the total is within its bound. It spares any that is
 // being snapshotted or was used within the last hour.
-func (s Store) Sweep(now time.Time) { s.shrink(now, s.Limits.orDefaults().Total) }
+// What an undo replaced goes after [KeepFor], and no sooner.
+func (s Store) Sweep(now time.Time) {
+	s.shrink(now, s.Limits.orDefaults().Total)
+	s.sweepReplaced(now)
+}
 
 // shrink sweeps down to a target, and returns the bytes that are left.
 func (s Store) shrink(now time.Time, target int64) (total int64) {

@@ -146,7 +146,7 @@ func (w *walk) count(n *int, what string) error {
 // isHidden knows a hidden folder by its inode, under whatever name it is met.
 func (w *walk) isHidden(path string, s stat) bool {
 	return slices.ContainsFunc(w.hidden, func(hidden fs.FileInfo) bool {
-		if inodeOf(hidden) != s.Inode {
+		if basicStat(hidden).Inode != s.Inode {
 			return false
 		}
 		info, err := os.Lstat(filepath.Join(w.folder, path))
