@@ -103,6 +103,9 @@ func (r *Runner) Run(ctx context.Context) error {
 
 	parting, cancel := Parting(ctx)
 	defer cancel()
+	if r.cfg.Registration.Private {
+		r.retire(parting)
+	}
 	_ = r.cfg.Client.Release(parting, r.lease.Lease) // if not, it runs out
 
 	switch err := context.Cause(working); {
@@ -112,6 +115,16 @@ func (r *Runner) Run(ctx context.Context) error {
 		return fmt.Errorf("another runner has taken this one's place: %w", err)
 	default:
 		return fmt.Errorf("the runner has stopped: %w", err)
+	}
+}
+
+// retire tells the sessions of a runner that ends with its command what can no longer be asked of it.
+func (r *Runner) retire(ctx context.Context) {
+	r.steps.Leaving = true
+	for _, id := range r.seen.Keys() {
+		if session, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id); err == nil {
+			_ = r.steps.Follow(ctx, step.Session{Session: session}, state) // or else an undo waits for Cancel
+		}
 	}
 }
 

@@ -118,13 +118,20 @@ func reportOutside(ctx context.Context, s Session, plan int, files []planmode.Fi
 func (t *Tracker) declare(ctx context.Context, s Session) error {
 	setup := planmode.Declare{
 		Workspace: workspace.Describe(ctx, t.Folder), Check: t.Check, Untracked: t.Untrackable(),
-		Can: []planmode.Ability{planmode.CanAccept, planmode.CanRedo},
 	}
-	if !t.NoDiff {
-		setup.Can = append(setup.Can, planmode.CanDiff, planmode.CanUndo)
-	}
-	if t.Runner != "" {
-		setup.Can = append(setup.Can, planmode.CanCheck)
+	for _, ability := range []struct {
+		name planmode.Ability
+		has  bool
+	}{
+		{planmode.CanAccept, true},
+		{planmode.CanDiff, !t.NoDiff},
+		{planmode.CanCheck, t.Runner != ""},
+		{planmode.CanUndo, !t.NoDiff && !t.Leaving},
+		{planmode.CanRedo, !t.Leaving},
+	} {
+		if ability.has {
+			setup.Can = append(setup.Can, ability.name)
+		}
 	}
 	return unlessUnwanted(s.Declare(ctx, setup))
 }

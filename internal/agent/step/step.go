@@ -46,6 +46,8 @@ type Tracker struct {
 	Runner string
 	// Run tells this process from the runner's earlier ones.
 	Run string
+	// Leaving says that the runner will not be back, so that nobody should ask it to undo or redo a step.
+	Leaving bool
 }
 
 // Confiner runs a script for a session, as [shell.Script.Run] does.
