@@ -34,7 +34,7 @@ func (c Claim) decide(d *decision) error {
 	return nil
 }
 
-// Interrupt fails the running step when its agent is gone, or has lost track of it.
+// Interrupt fails the running step because a person stops it, or its agent has lost track of it.
 type Interrupt struct {
 	Step    int  `json:"step"`
 	Attempt *int `json:"attempt,omitempty"`
@@ -44,7 +44,7 @@ type Interrupt struct {
 func (Interrupt) Needs() Needs { return Needs{} }
 
 func (c Interrupt) decide(d *decision) error {
-	if err := d.asEither(Approver, "mark a step interrupted"); err != nil {
+	if err := d.asEither(Approver, "stop a step"); err != nil {
 		return err
 	}
 	if c.Step < 1 {
@@ -53,6 +53,9 @@ func (c Interrupt) decide(d *decision) error {
 	step, err := d.running(c.Step, c.Attempt)
 	if err != nil {
 		return err
+	}
+	if d.in.Actor.Kind == Person {
+		step.StoppedBy = d.in.Actor
 	}
 	d.interrupt(step)
 	return nil

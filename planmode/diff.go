@@ -15,6 +15,8 @@ type Diff struct {
 	// Attempts counts those that were reported, and Tracked those of them whose changes are in Files.
 	Attempts int `json:"attempts,omitempty"`
 	Tracked  int `json:"tracked,omitempty"`
+	// Undone are the runs that have been taken out of Files again.
+	Undone []Run `json:"undone,omitempty"`
 	Doubts
 }
 

@@ -151,6 +151,10 @@ func (c CallRecord) answeredAgain(by Actor, digest string) error {
 		return Refuse(CodeCallClosed, "%s cancelled this call. There is nothing left to decide.", c.By.Name)
 	case c.ResponseDigest == "":
 		return Refuse(CodeAlreadyDecided, "This call needed no decision, and has resolved already.")
+	case c.Result != nil && c.Result.Action == ActionUndo:
+		return Refuse(CodeAlreadyDecided, "%s has asked for a step to be undone instead. Your response was not applied.", c.By.Name)
+	case c.Result != nil && c.Result.Redo:
+		return Refuse(CodeAlreadyDecided, "%s has asked for step %d to be fixed first. Your response was not applied.", c.By.Name, c.Result.Step.Number)
 	case c.By.ID != by.ID || c.ResponseDigest != digest:
 		return Refuse(CodeAlreadyDecided, "%s has decided this already. Your response was not applied.", c.By.Name)
 	}

@@ -114,7 +114,7 @@ func (d *decision) start(step Step, execution Execution) Result {
 	}
 	step.Status, step.Attempt = StepRunning, order.Attempt
 	step.Summary, step.Interrupted, step.Evidence, step.UndoneBy = "", false, Evidence{}, Actor{}
-	step.Started, step.Ended = d.moment(), Moment{}
+	step.Started, step.Ended, step.StoppedBy = d.moment(), Moment{}, Actor{}
 	d.advance(execution, &step)
 	return d.withLineComments(order)
 }

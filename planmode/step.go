@@ -50,6 +50,8 @@ type Step struct {
 	Summary string `json:"summary,omitempty"`
 	// Interrupted marks a failed attempt whose outcome nobody knows.
 	Interrupted bool `json:"interrupted,omitempty"`
+	// StoppedBy is the person who interrupted it, if one did.
+	StoppedBy Actor `json:"stopped_by,omitzero"`
 	// Evidence is that of the step's attempts together. It is zero until the last one has been reported.
 	Evidence
 	// AcceptedBy completed the step on their own word, after it had failed.

@@ -110,6 +110,7 @@ func (d *decision) restore(key string, run Run) Diff {
 	diff := d.diff(key)
 	if before, reported := d.in.Past.Diffs[beforeKey(key, run)]; reported {
 		diff.Files, diff.Doubts = before.Files, before.Doubts
+		diff.Undone = append(slices.Clip(diff.Undone), run)
 		d.Added.Diffs[key] = diff
 	}
 	return diff

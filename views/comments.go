@@ -138,7 +138,12 @@ func discussedText(v Session) templ.Component {
 }
 
 func (v Session) canComment() bool {
-	return v.State.Plan.Unfinished() && !v.State.Archived && v.Role.Includes(v.State.CommentRole())
+	return v.State.Plan.Unfinished() && v.canCommentOnLines()
+}
+
+// canCommentOnLines outlasts canComment, since a redo carries a diff's comments even after the last step.
+func (v Session) canCommentOnLines() bool {
+	return v.State.Discussable() && !v.State.Archived && v.Role.Includes(v.State.CommentRole())
 }
 
 // stepOption names a step in a list, which can hold no markup to show unseen

@@ -202,7 +202,7 @@ func thread(v Session, t Thread) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if v.canComment() {
+		if v.canComment() || t.OnLine() && v.canCommentOnLines() {
 			templ_7745c5c3_Err = replyForm(v, t).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -468,7 +468,7 @@ func runningField(plan *planmode.Plan) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if plan.Status == planmode.PlanRunning {
+		if plan.Status == planmode.PlanRunning || plan.Status == planmode.PlanCompleted {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<input type=\"hidden\" name=\"running\" value=\"on\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

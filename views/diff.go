@@ -20,6 +20,8 @@ type Files struct {
 	StepID  string
 	Attempt int
 	Diff    planmode.Diff
+	// Undone are those of the step's diff or the plan's. An attempt's own does not say.
+	Undone []planmode.Run
 	// Steps are the plan's. Those of an earlier plan do not say how they went.
 	Steps []planmode.Step
 
@@ -57,7 +59,24 @@ func (v *Files) attempts() int {
 
 // partial reports whether the diff may be less than all that its step or plan changed.
 func (v *Files) partial() bool {
-	return v.Attempt > 1 || v.Attempt == 1 && v.step().Attempt != 1
+	return v.Attempt > 1 || v.Attempt == 1 && v.step().Attempt != 1 || v.undone(v.Attempt)
+}
+
+// undone reports whether an attempt at the page's step has been taken back.
+func (v *Files) undone(attempt int) bool {
+	return slices.ContainsFunc(v.Undone, func(r planmode.Run) bool { return r.First <= attempt && attempt <= r.Last })
+}
+
+// runName names a run that the diff leaves out, as in "Attempts 1 to 3 at step 2".
+func (v *Files) runName(run planmode.Run) string {
+	name := fmt.Sprintf("Attempt %d", run.First)
+	if run.First < run.Last {
+		name = fmt.Sprintf("Attempts %d to %d", run.First, run.Last)
+	}
+	if i := slices.IndexFunc(v.Steps, func(s planmode.Step) bool { return s.ID == run.StepID }); i >= 0 {
+		return fmt.Sprintf("%s at step %d", name, v.Steps[i].Number)
+	}
+	return name + " at an earlier step"
 }
 
 // switchable returns the steps that may have a diff.
@@ -86,8 +105,11 @@ func (v *Files) running() (planmode.Step, bool) {
 	return step, ok && v.latest() && (v.StepID == "" || v.StepID == step.ID && (v.Attempt == 0 || v.Attempt == step.Attempt))
 }
 
-// unrun says why there is nothing to show, if that is because nothing has run to its end.
+// unrun says why there is nothing to show, if that is because nothing has run to its end, or all was undone.
 func (v *Files) unrun() (words string, ok bool) {
+	if e := v.evidence(); len(v.Undone) > 0 && v.Attempt == 0 && len(v.Diff.Files) == 0 && e.Check == nil && e.Doubts == (planmode.Doubts{}) {
+		return "No changes are left.", true
+	}
 	if !v.latest() || v.Diff.Attempts > 0 {
 		return "", false
 	}

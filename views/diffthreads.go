@@ -106,12 +106,14 @@ func (v *Files) looseThreads(byPath map[string][]Thread) (loose []Thread) {
 // closed says why the reader cannot comment on a line. It is empty if they can.
 func (v *Files) closed() string {
 	switch {
-	case !v.latest() || !v.State.Plan.Unfinished():
+	case !v.latest() || !v.State.Discussable():
 		return "This plan has ended, so it takes no more comments: they would reach nobody."
 	case v.State.Archived:
 		return "This session is archived, so it takes no comments."
-	case !v.canComment():
+	case !v.canCommentOnLines():
 		return "Commenting takes the role of " + string(v.State.CommentRole()) + "."
+	case v.undone(v.Attempt):
+		return "What was undone takes no comments."
 	case v.partial():
 		return "To comment on a line, choose all attempts."
 	}
@@ -125,10 +127,17 @@ func (v *Files) fate() string {
 	switch {
 	case v.runbook():
 		return "Runbook reads no comments, so only people will see this."
+	case plan.Status == planmode.PlanCompleted:
+		return "The plan is done. The agent gets this, with its file and line, only with Fix this first."
 	case plan.Status != planmode.PlanRunning:
 		return "The agent gets this, with its file and line, when the next revision is approved or sent back."
 	case running && !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Status == planmode.StepPending }):
+		if v.State.Can(planmode.CanRedo) {
+			return "The last step is running. Once it has ended, the agent gets this with Fix this first, or after a failure with Retry or Revise remaining plan."
+		}
 		return "The last step is running. The agent gets this only if that fails, with Retry or Revise remaining plan."
+	case v.State.Can(planmode.CanRedo):
+		return "The agent gets this, with its file and line, when the next step or a Retry starts, or with Fix this first or Revise remaining plan."
 	}
 	return "The agent gets this, with its file and line, when the next step or a Retry starts, or with Revise remaining plan."
 }

@@ -155,7 +155,7 @@ func (l Log) progressEntry(e planmode.Event, state planmode.State) (Entry, bool)
 	entry.Mark = markOf(*p.Step, state.RunsOn(planmode.KindRunbook))
 	// A step that is skipped after an interruption still carries that mark.
 	if p.Step.Status == planmode.StepFailed && p.Step.Interrupted && e.Actor.Kind == planmode.Person {
-		entry.Words = "marked it interrupted"
+		entry.Words = "stopped it"
 	}
 	return entry, true
 }

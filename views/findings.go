@@ -53,7 +53,7 @@ func (v Session) findings() (Findings, bool) {
 	}
 	f := v.findingsOf(last)
 	// The names are for a decision that something has gone wrong with. A bar that asks nothing stays low.
-	if _, asking := v.State.WaitingFor(planmode.CallNextStep); !asking || last.Status != planmode.StepFailed && !f.Drifted() {
+	if _, asking := v.State.WaitingFor(planmode.CallNextStep); !asking || v.State.Undo != nil || last.Status != planmode.StepFailed && !f.Drifted() {
 		f.Files = nil
 	}
 	return f, ended

@@ -79,3 +79,31 @@ func (v Session) afterFix(s planmode.Step) string {
 	}
 	return ""
 }
+
+// stopEffect says what Stop this step does, which depends on how much hold Planroom has on the agent.
+func (v Session) stopEffect() string {
+	switch {
+	case v.State.Runner != nil:
+		return "Stopping the step ends its commands, and keeps the plan."
+	case v.State.Terminal != "":
+		return "Stopping the step keeps the plan. A running command finishes, and the next tool is refused."
+	}
+	return "Stopping the step keeps the plan. The agent may work on until it notices."
+}
+
+// messageFate says what becomes of a message that is sent while the plan waits before a step.
+// It gives the address of Fix this first too, if the message could go there instead.
+func (v Session) messageFate() (words, fixPath string) {
+	s := v.State
+	if _, asked := s.WaitingFor(planmode.CallNextStep); !asked && !v.atRest() || s.Plan.Status != planmode.PlanRunning {
+		return "", ""
+	}
+	words = "Send starts nothing: the agent may not read a message until a step starts."
+	if s.Runner != nil {
+		words = "Send starts nothing: a message reaches the agent only with the next step."
+	}
+	if step, ok := v.fixable(); ok {
+		return fmt.Sprintf("%s Fix this first runs step %d again now, with this as its note.", words, step.Number), v.path() + "/redo"
+	}
+	return words, ""
+}

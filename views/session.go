@@ -144,6 +144,8 @@ type Composer struct {
 	PlanMode, Planning bool
 	// Decides holds once there is a plan, which a message may send back or end.
 	Decides bool
+	// Fate says what becomes of a message between steps, and FixPath takes it as the note of a redo instead.
+	Fate, FixPath string
 }
 
 func (v Session) composer() Composer {
@@ -157,6 +159,8 @@ func (v Session) composer() Composer {
 	}
 	if v.runbook() {
 		c.Placeholder = "Runbook takes Markdown plans"
+	} else {
+		c.Fate, c.FixPath = v.messageFate()
 	}
 	return c
 }

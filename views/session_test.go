@@ -75,7 +75,7 @@ func TestOnlyEditorsWriteWhatRuns(t *testing.T) {
 func TestOnlyApproversStopARun(t *testing.T) {
 	s := newStory(t, planmode.Create{})
 	s.approve(planmode.Auto)
-	if got, want := buttons(t, s.main(planmode.Approver)), []string{"Pause", "Mark interrupted", "Cancel"}; !slices.Equal(got, want) {
+	if got, want := buttons(t, s.main(planmode.Approver)), []string{"Pause", "Stop this step", "Cancel"}; !slices.Equal(got, want) {
 		t.Errorf("an approver has %q, want %q", got, want)
 	}
 	if got := buttons(t, s.main(planmode.Viewer)); len(got) > 0 {
@@ -116,7 +116,7 @@ func TestStatesHaveWords(t *testing.T) {
 	check("Waiting on you", "✗ 1. Build Failed", "exit status 2")
 	s.answer(fields{"action": "execute"})
 	s.do(planmode.Person, planmode.Interrupt{Step: 1})
-	check("Step 1 failed", "✗ 1. Build Interrupted · attempt 2", "may have done part of its work")
+	check("Step 1 failed", "✗ 1. Build Stopped · attempt 2", "may have done part of its work")
 	s.call(planmode.CallNextStep, fields{})
 	s.answer(fields{"action": "skip"})
 	s.call(planmode.CallNextStep, fields{})
@@ -202,7 +202,7 @@ func TestSkippingAnInterruptedStepIsNotMarkingIt(t *testing.T) {
 	s.person = "Colleague"
 	s.answer(fields{"action": "skip"})
 	page := s.main(planmode.Viewer)
-	wantWords(t, page, "Admin marked it interrupted", "Colleague skipped step 1", "may have done part of its work")
+	wantWords(t, page, "Admin stopped it", "Colleague skipped step 1", "may have done part of its work")
 	for _, untrue := range []string{"Colleague marked", "before you retry it"} {
 		if strings.Contains(words(page), untrue) {
 			t.Errorf("the page says %q", untrue)

@@ -96,6 +96,9 @@ func markOf(s planmode.Step, runbook bool) Mark {
 		// The selector keeps phones from drawing an emoji.
 		return Mark{"▶\ufe0e", Status{"Running", Busy}}
 	case planmode.StepFailed:
+		if s.StoppedBy.ID != "" {
+			return Mark{"✗", Status{"Stopped", Bad}}
+		}
 		if s.Interrupted {
 			return Mark{"✗", Status{"Interrupted", Bad}}
 		}

@@ -18,7 +18,7 @@ const (
 
 // snapshotVersion must rise whenever [planmode.State] changes its shape or
 // meaning. Snapshots of any other version are ignored, and the log is replayed.
-const snapshotVersion = 9
+const snapshotVersion = 10
 
 type snapshot struct {
 	Version int            `json:"version"`

@@ -304,6 +304,7 @@ components:
         attempt: {type: integer, description: "How often it has been started."}
         summary: {type: string, description: "What the agent said of the last attempt."}
         interrupted: {type: boolean, description: "The attempt failed with an outcome that nobody knows."}
+        stopped_by: {$ref: '#/components/schemas/Actor'}
         accepted_by: {$ref: '#/components/schemas/Actor'}
         undone_by: {$ref: '#/components/schemas/Actor'}
         started: {$ref: '#/components/schemas/Moment'}

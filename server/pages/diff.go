@@ -46,11 +46,16 @@ func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
+	whole := diff
+	if query.Attempt > 0 {
+		whole, _, err = p.sessions.Diff(r.Context(), caller, state.ID, session.DiffQuery{Plan: query.Plan, StepID: query.StepID})
+	}
+	view, viewErr := p.bareView(r.Context(), state, caller.Role(state))
 	return views.FilesPage(&views.Files{
-		Frame: frame, Session: views.Session{State: state, Role: caller.Role(state)}, Epoch: epoch, Me: caller.Actor.ID,
-		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: plan.Steps, Diff: diff,
+		Frame: frame, Session: view, Epoch: epoch, Me: caller.Actor.ID,
+		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: plan.Steps, Diff: diff, Undone: whole.Undone,
 		Page: int(number), File: asked.Get("file"), From: int(from), Forms: asked["line"],
-	}), nil
+	}), cmp.Or(err, viewErr)
 }
 
 // diff returns the one that the address picks.

@@ -116,12 +116,11 @@ func (p *Pages) agent(ctx context.Context, state planmode.State) (views.Agent, e
 
 // sessionView is for readers who have been authorised. It reads as the server, since it may serve many.
 func (p *Pages) sessionView(ctx context.Context, state planmode.State, role planmode.Role, log views.Log) (views.Session, error) {
-	withdrawn, err := p.sessions.RunnerWithdrawn(ctx, state)
+	view, err := p.bareView(ctx, state, role)
 	if err != nil {
-		return views.Session{}, err
+		return view, err
 	}
-	view := views.Session{State: state, Role: role, Log: log, ReadyRevision: onExample(state)}
-	view.RunnerWithdrawn = withdrawn
+	view.Log, view.ReadyRevision = log, onExample(state)
 	last, _ := state.Plan.LastEnded()
 	if last.Diff == nil || last.Diff.Files == 0 {
 		return view, nil
@@ -130,4 +129,10 @@ func (p *Pages) sessionView(ctx context.Context, state planmode.State, role plan
 	diff, _, err := p.sessions.Diff(ctx, session.Caller{Actor: planmode.Server()}, state.ID, query)
 	view.LastChanges = diff.Files
 	return view, err
+}
+
+// bareView is sessionView for a page that shows no conversation.
+func (p *Pages) bareView(ctx context.Context, state planmode.State, role planmode.Role) (views.Session, error) {
+	withdrawn, err := p.sessions.RunnerWithdrawn(ctx, state)
+	return views.Session{State: state, Role: role, RunnerWithdrawn: withdrawn}, err
 }

@@ -39,7 +39,7 @@ func TestAnOutOfDatePageCannotStopALaterPlan(t *testing.T) {
 	noPlan.refuses(id, "Send", newPlan)
 
 	s.runPlan(id, twoSteps)
-	for _, label := range []string{"Cancel the plan", "Pause", "Mark interrupted"} {
+	for _, label := range []string{"Cancel the plan", "Pause", "Stop this step"} {
 		firstPlan.refuses(id, label, nil)
 	}
 	firstPlan.refuses(id, "Send", newPlan)
@@ -50,11 +50,11 @@ func TestAnOutOfDatePageCannotInterruptAnotherRevisionsStep(t *testing.T) {
 	id := s.start("", false)
 	s.runPlan(id, twoSteps)
 	stale := s.openSession(id)
-	stale.press("Mark interrupted", nil)
+	stale.press("Stop this step", nil)
 	s.call(id, planmode.CallNextStep, fields{})
 	s.openSession(id).press("Send feedback", url.Values{"text": {"Another way"}})
 	s.runPlan(id, "1. Download\n2. Release")
-	stale.refuses(id, "Mark interrupted", nil)
+	stale.refuses(id, "Stop this step", nil)
 }
 
 func TestARunbookPlanThatWasSentBackIsRewrittenWithoutScripts(t *testing.T) {

@@ -52,8 +52,8 @@ func (p *Pages) undoPage(r *http.Request) (templ.Component, error) {
 		return nil, err
 	}
 	frame.Title = "Undo · " + frame.Title
-	view := views.UndoQuestion{Frame: frame, Session: views.Session{State: state, Role: auth.Caller(r).Role(state)}, Asked: r.URL.RawQuery}
-	if view.RunnerWithdrawn, err = p.sessions.RunnerWithdrawn(r.Context(), state); err != nil {
+	view := views.UndoQuestion{Frame: frame, Asked: r.URL.RawQuery}
+	if view.Session, err = p.bareView(r.Context(), state, auth.Caller(r).Role(state)); err != nil {
 		return nil, err
 	}
 	if _, listed := state.LastRan(); listed {

@@ -6,7 +6,7 @@ import { load } from "./regions.js";
 import { Link } from "./socket.js";
 
 /** The events after which the page shows less than there is. */
-const NEWS = /^(comment|evidence_reported|outside_changed|plan_progress|turn_cancelled|session_(un)?archived)/;
+const NEWS = /^(comment|evidence_reported|outside_changed|plan_progress|turn_cancelled|undo_|step_undone|session_(un)?archived)/;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 const news = /** @type {HTMLElement} */ (document.getElementById("news"));
@@ -120,9 +120,11 @@ addEventListener("click", (event) => {
 
 addEventListener("sent", ({ target }) => {
   if (!(target instanceof HTMLFormElement)) return;
-  const part = target.closest("[data-source]");
+  const parts = [target.closest("[data-source]"), document.getElementById("last-step")];
   if (target.matches(".on-line")) close(target);
-  if (part) void redraw(part, "That was saved, but this page could not be updated. Reload it.");
+  for (const part of parts) {
+    if (part) void redraw(part, "That was saved, but this page could not be updated. Reload it.");
+  }
 });
 
 addEventListener("keydown", (event) => {

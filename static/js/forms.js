@@ -19,6 +19,13 @@ export function watchForms(stored) {
 
   // A sheet is a manual popover, for which the browser does not do this.
   document.addEventListener("beforetoggle", returnFocus, { capture: true });
+  document.addEventListener("toggle", leaveFurther, { capture: true });
+}
+
+/** A sheet that was opened from the further choices takes their place. */
+function leaveFurther() {
+  if (!document.querySelector(".sheet:popover-open:not(.further)")) return;
+  /** @type {HTMLElement | null} */ (document.querySelector(".further:popover-open"))?.hidePopover();
 }
 
 /** Gives the keyboard back to the button that opened a sheet. @param {Event} event */
@@ -26,7 +33,8 @@ function returnFocus({ target: sheet }) {
   if (!(sheet instanceof HTMLElement) || !sheet.matches(".sheet:popover-open:focus-within")) return;
   const opener = `[popovertarget="${CSS.escape(sheet.id)}"]:not([popovertargetaction])`;
   const openers = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(opener));
-  [...openers].find(({ offsetParent }) => offsetParent)?.focus({ preventScroll: true });
+  const more = /** @type {HTMLElement | null} */ (document.querySelector(".more"));
+  ([...openers].find(({ offsetParent }) => offsetParent) ?? more)?.focus({ preventScroll: true });
 }
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button @param {() => void} stored */
@@ -59,7 +67,7 @@ async function send(form, button, stored) {
     return;
   }
   form.removeAttribute("aria-busy");
-  const sheet = /** @type {HTMLElement | null} */ (form.closest(".sheet"));
+  const sheet = /** @type {HTMLElement | null} */ ((button ?? form).closest(".sheet"));
   // An error must not be left behind a sheet that has no place for it.
   if (sheet && (target || !form.querySelector("[data-errors]"))) {
     if (sheet.matches(":popover-open")) sheet.hidePopover();

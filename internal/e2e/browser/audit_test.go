@@ -191,7 +191,7 @@ func TestEveryKindOfCardPassesTheAudit(t *testing.T) {
 	audit("plan", "Execute this step")
 	r.answerElsewhere("confirm_step", fields{"action": "execute_auto"})
 	r.post("step_output", fields{"step": 1, "text": "Permission denied\n"})
-	audit("plan", "Mark interrupted")
+	audit("plan", "Stop this step")
 	r.ask("finish_step", fields{"step": 1, "status": "failed", "summary": "The folder cannot be read."})
 	r.ask("next_step", nil)
 	audit("plan", "Retry")

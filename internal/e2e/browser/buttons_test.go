@@ -102,8 +102,8 @@ func TestStepButtons(t *testing.T) {
 	r.click("Retry")
 	r.result(id, fields{"action": "execute", "attempt": 2.0})
 
-	r.click("Mark interrupted")
-	r.sees("This step was interrupted")
+	r.click("Stop this step")
+	r.sees("Admin stopped this step.")
 	id = r.ask("next_step", nil)
 	r.click("Skip")
 	r.result(id, fields{"action": "skip"})

@@ -115,11 +115,11 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.await(`document.querySelector(":target")?.innerText.includes("cookie.go")`)
 	r.open(r.session.URL)
 
-	r.click("Accept as done")
+	r.pick("Accept as done")
 	r.sees("accepted step 1 as done")
 	r.ask("next_step", nil)
 	r.seesWithTheDecision("Check failed.", "Execute step 2 of 3?")
-	r.click("Execute this step and continue automatically")
+	r.pick("Execute this step and continue automatically")
 	r.sees("Running step 2")
 	r.endStep(planmode.CheckPassed, "Idle sessions expire.", "store.go")
 	r.seesWithTheDecision("Step 2 changed 1 file. Check passed.", "Running step 3")

@@ -73,8 +73,26 @@ func (p *tab) inert(words string) bool {
 // cancelPlan presses Cancel, and confirms it.
 func (p *tab) cancelPlan() {
 	p.t.Helper()
-	p.click("Cancel")
+	p.pick("Cancel")
 	p.click("Cancel the plan")
+}
+
+// uncover opens the sheet of further choices, if the control with these words is hidden in it, as on a phone.
+func (p *tab) uncover(words string) {
+	p.t.Helper()
+	const among = `[...document.querySelectorAll(%q)].some(e => e.textContent.trim() === %s && e.checkVisibility() === %t)`
+	shown := fmt.Sprintf(among, "a, button", literal(words), true)
+	p.await(shown + " || " + fmt.Sprintf(among, ".further :is(a, button)", literal(words), false))
+	if !read[bool](p, shown) {
+		p.click("More choices")
+	}
+}
+
+// pick is click for a control that may be among the further choices.
+func (p *tab) pick(words string) {
+	p.t.Helper()
+	p.uncover(words)
+	p.click(words)
 }
 
 // goOn plays an agent that comes back at once with its next question, which is the

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"planroom/internal/e2e/rig"
+	"planroom/planmode"
 )
 
 // situation is a page that asks for a decision, and what a prompt agent does once one is made.
@@ -65,6 +66,7 @@ func everyPress() []press {
 			r.sees("What should happen next?")
 		}, answers("confirm_step", fields{"action": "skip"}), "skipped step 1"}
 		failedCheck = situation{(*room).stray, failure.rival, failure.receipt}
+		afterStep   = situation{func(r *room) { r.afterStepOne(planmode.CheckPassed) }, posts("/steps/1/undo"), "asked to undo step 1"}
 		run         = situation{running, posts("/pause"), "paused Auto Execute"}
 		enter       = situation{
 			asked("enter_plan_mode", fields{"reason": "This deletes files."}),
@@ -89,6 +91,12 @@ func everyPress() []press {
 				r.click("Conversation")
 			}
 		}, review.rival, review.receipt}
+		betweenSteps = situation{arrange: func(r *room) {
+			afterStep.arrange(r)
+			if r.canClick("Conversation") {
+				r.click("Conversation")
+			}
+		}}
 		replaced = situation{func(r *room) {
 			review.arrange(r)
 			r.sees("Approve and Exit")
@@ -123,8 +131,12 @@ func everyPress() []press {
 		{failure, nil, "Retry", `"attempt":2`},
 		{failure, nil, "Skip", `"action":"skip"`},
 		{failedCheck, nil, "Accept as done", "step_accepted"},
+		{afterStep, nil, "Fix this first", ""},
+		{afterStep, []string{"Fix this first", "Note"}, "Run step 1 again", `"feedback":"Words"`},
+		{covered(afterStep), []string{"Undo this step"}, "Undo step 1", "undo_requested"},
+		{betweenSteps, []string{"Message"}, "Send as Fix this first", `"feedback":"Words"`},
 		{run, nil, "Pause", `"paused":true`},
-		{run, nil, "Mark interrupted", `"interrupted":true`},
+		{run, nil, "Stop this step", `"interrupted":true`},
 		{run, nil, "Cancel", ""},
 		{enter, nil, "Enter Plan Mode", `"entered":true`},
 		{enter, nil, "Continue without Plan Mode", `"entered":false`},
@@ -141,13 +153,21 @@ func (r *room) prepare(p press) point {
 	r.t.Helper()
 	p.arrange(r)
 	r.await(`decision.dataset.seq === %s`, fmt.Sprint(r.state().Seq))
+	// On a phone, a step's further choices are in a sheet.
+	reach := func(words string) {
+		if r.canClick("More choices") && !r.canClick(words) && read[bool](r.tab, `!document.querySelector(":popover-open")`) {
+			r.click("More choices")
+		}
+	}
 	for _, words := range p.first {
+		reach(words)
 		r.click(words)
 		if read[bool](r.tab, `document.activeElement.matches("textarea") && document.activeElement.ariaLabel === `+literal(words)) {
-			r.run(`document.querySelector("#comment select").value = "1"`)
+			r.run(`for (const step of document.querySelectorAll("#comment select")) step.value = "1"`)
 			r.typeIn("Words")
 		}
 	}
+	reach(p.control)
 	return r.find(p.control)
 }
 

@@ -133,6 +133,7 @@ func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
 	phone.open(there(invitation))
 	phone.tap("Sign in")
 	phone.link("live")
+	phone.tap("More choices")
 	phone.tap("Execute this step and continue automatically")
 	r.result(step, fields{"action": "execute"})
 	both("Running step 1 of 3", "Approver")

@@ -176,7 +176,7 @@ func TestPausingAndInterruptingShowWhoAndWhen(t *testing.T) {
 	colleague, session := r.colleague("Reviewer"), "/sessions/"+r.session.ID
 	colleague.Do(http.MethodPost, session+"/pause", nil, nil)
 	colleague.Do(http.MethodPost, session+"/interrupt", fields{"step": 1}, nil)
-	r.sees("Reviewer paused Auto Execute", "Reviewer marked it interrupted")
+	r.sees("Reviewer paused Auto Execute", "Reviewer stopped it")
 	r.await(`[...entries.querySelectorAll(".entry:not(.note)")].every(entry => entry.querySelector("time"))`)
 	r.photograph("who-and-when")
 }
