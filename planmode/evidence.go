@@ -38,8 +38,8 @@ type Check struct {
 // Failed reports whether there was a check, and it failed.
 func (c *Check) Failed() bool { return c != nil && c.Status != CheckPassed }
 
-// unreported is why a step has no diff, when its agent has not said.
-const unreported = "its agent has sent no diff"
+// WhyUntracked is a clause that says why there is no diff, even if the agent has not.
+func (e Evidence) WhyUntracked() string { return cmp.Or(e.Untracked, "its agent has sent no diff") }
 
 // Findings puts the evidence into sentences about a subject, such as "Step 1".
 // Without a diff it says so, and never that nothing changed.
@@ -48,7 +48,7 @@ func (e Evidence) Findings(subject string) string {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	switch {
 	case e.Diff == nil, e.Diff.Files == 0 && e.Untracked != "":
-		say("%s was not tracked: %s.", subject, cmp.Or(e.Untracked, unreported))
+		say("%s was not tracked: %s.", subject, e.WhyUntracked())
 	case e.Untracked != "":
 		say("%s changed at least %s. The rest was not tracked: %s.", subject, e.Diff, e.Untracked)
 	default:

@@ -88,6 +88,11 @@ func lastChecked(steps []planmode.Step) (planmode.Step, bool) {
 	return planmode.Step{}, false
 }
 
+// leftUnfinished reports whether a step ran, and was neither completed nor undone.
+func leftUnfinished(s planmode.Step) bool {
+	return s.Attempt > 0 && s.Status != planmode.StepCompleted && s.UndoneBy.ID == ""
+}
+
 // outcomeFiles are the first few of the plan's changed files.
 func (v Session) outcomeFiles() []planmode.FileChange {
 	return v.Outcome.Files[:min(len(v.Outcome.Files), glancedFiles)]

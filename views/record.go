@@ -83,6 +83,9 @@ func standingStatus(s wire.Standing) Status {
 
 // deedWords follow the name of whoever did it.
 func deedWords(e wire.RecordEntry) string {
+	if e.Undo != nil {
+		return undoDeed(*e.Undo)
+	}
 	if e.Step > 0 {
 		return fmt.Sprintf(map[wire.Deed]string{
 			wire.Deed(planmode.ActionExecute):     "confirmed step %d",
@@ -90,6 +93,7 @@ func deedWords(e wire.RecordEntry) string {
 			wire.Deed(planmode.ActionSkip):        "skipped step %d",
 			wire.Deed(planmode.ActionRevise):      "sent the remaining plan back at step %d",
 			wire.Deed(planmode.ActionAccept):      "accepted step %d as done",
+			wire.AskedRedo:                        "asked for another attempt at step %d",
 			wire.Paused:                           "paused Auto Execute after step %d",
 			wire.Interrupted:                      "marked step %d interrupted",
 		}[e.Deed], e.Step)
@@ -133,10 +137,16 @@ func reviewWords(r planmode.Review) string {
 
 func (v Record) outcome(s wire.RecordStep) Mark {
 	switch {
+	case s.Dropped && undone(s):
+		return Mark{"–", Status{"Undone, and dropped in a revision", Quiet}}
 	case s.Dropped:
 		return Mark{"–", Status{"Dropped in a revision", Quiet}}
 	case s.Status == planmode.StepPending && v.Status == wire.DecidedOutside:
 		return Mark{"–", Status{"Not tracked", Quiet}}
+	case s.Status == planmode.StepPending && undone(s):
+		return Mark{"○", Status{"Undone", Quiet}}
+	case s.Status == planmode.StepPending && !v.EndedAt.IsZero() && len(s.Attempts) > 0:
+		return Mark{"○", Status{"Not finished", Quiet}}
 	case s.Status == planmode.StepPending && !v.EndedAt.IsZero():
 		return Mark{"○", Status{"Not run", Quiet}}
 	}

@@ -46,6 +46,9 @@ func (v Record) findings() (Findings, bool) {
 func (v Record) sumOfAttempts(s wire.RecordStep) (Findings, bool) {
 	f := stepFindings(v.SessionID, v.Plan, v.step(s))
 	f.Subject = "In all, the step"
+	if slices.ContainsFunc(s.Attempts, wasUndone) {
+		f.Subject = "Without what was undone, the step"
+	}
 	return f, len(s.Attempts) > 1 && s.Diff != nil
 }
 
@@ -55,7 +58,11 @@ func (v Record) attemptFindings(s wire.RecordStep, a wire.Attempt) (Findings, bo
 
 // workspaceFacts leaves out what the agent did not say.
 func workspaceFacts(w planmode.Workspace) []recordFact {
-	facts := []recordFact{{"Folder", w.Folder}, {"Repository", w.Repository}, {"Branch", w.Branch}, {"Commit", w.Commit}}
+	return given([]recordFact{{"Folder", w.Folder}, {"Repository", w.Repository}, {"Branch", w.Branch}, {"Commit", w.Commit}})
+}
+
+// given leaves out the facts that have no words.
+func given(facts []recordFact) []recordFact {
 	return slices.DeleteFunc(facts, func(f recordFact) bool { return f.words == "" })
 }
 

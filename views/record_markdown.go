@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"planroom/planmode"
 )
@@ -55,6 +54,9 @@ func (v Record) writeSteps(b *strings.Builder) {
 		}
 		for _, a := range s.Attempts {
 			fmt.Fprintf(b, "  - %s\n", attemptWords(a))
+			if words := undoneWords(a); words != "" {
+				fmt.Fprintf(b, "    - %s\n", escaped(words))
+			}
 			if f, ok := v.attemptFindings(s, a); ok {
 				writeFindings(b, "    ", f)
 			}
@@ -105,6 +107,9 @@ func (v Record) writeDecisions(b *strings.Builder) {
 		}
 		b.WriteString("\n")
 		writeQuote(b, e.Note)
+		for _, fact := range undoFacts(e.Undo) {
+			fmt.Fprintf(b, "  - %s: %s\n", fact.label, escaped(fact.words))
+		}
 	}
 }
 
@@ -133,7 +138,7 @@ func escaped(text string) string {
 	var b strings.Builder
 	for _, r := range strings.Join(strings.Fields(text), " ") {
 		switch {
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case unseen(r):
 			fmt.Fprintf(&b, "%U", r)
 		case strings.ContainsRune("\\`*_[]<>&#|~$", r):
 			b.WriteString(`\` + string(r))
@@ -145,10 +150,12 @@ func escaped(text string) string {
 }
 
 // fenceFor returns a fence that nothing in text can close.
-func fenceFor(text string) string {
-	longest := 2
+func fenceFor(text string) string { return strings.Repeat("`", max(longestTicks(text), 2)+1) }
+
+// longestTicks returns the length of the longest run of backticks in text.
+func longestTicks(text string) (longest int) {
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
 		longest = max(longest, len(run))
 	}
-	return strings.Repeat("`", longest+1)
+	return longest
 }

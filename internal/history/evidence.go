@@ -12,7 +12,12 @@ import (
 // maxFiles is how many changed files a record names, and how many from outside any step.
 const maxFiles = 500
 
-func (s *story) declared(setup planmode.Setup) { s.Workspace = setup.Workspace }
+// declared follows a worktree past the plan's end, since its last commit, or an undo's, may be made after that.
+func (s *story) declared(setup planmode.Setup) {
+	if s.workspace = setup.Workspace; !s.ended() || setup.Workspace.Worktree {
+		s.Workspace = setup.Workspace
+	}
+}
 
 func (s *story) accepted(p planmode.StepAccepted) {
 	s.note(wire.RecordEntry{Deed: wire.Deed(planmode.ActionAccept), Step: p.Step, Subject: p.Title})
@@ -28,11 +33,11 @@ func (s *story) paused(p planmode.Progress) {
 }
 
 func (s *story) reported(p planmode.EvidenceReported) {
-	i := slices.IndexFunc(s.tried, func(t wire.RecordStep) bool { return t.ID == p.StepID })
+	i := s.triedIndex(p.StepID)
 	if p.PlanNumber != s.Plan || i < 0 {
 		return
 	}
-	s.Check = p.OfPlan.Check
+	s.Check, s.totals[attemptKey{p.StepID, p.Attempt}] = p.OfPlan.Check, p.OfStep
 	tried := &s.tried[i]
 	for j := range tried.Attempts {
 		if tried.Attempts[j].Number == p.Attempt {
@@ -121,7 +126,7 @@ func (s Service) findWorkspace(ctx context.Context, state planmode.State, story 
 		}
 		for _, e := range slices.Backward(events) {
 			if e.Name == planmode.EventSetupDeclared {
-				return wire.WithPayload(e, story.declared)
+				return wire.WithPayload(e, func(setup planmode.Setup) { story.Workspace = setup.Workspace })
 			}
 			before, story.cost = e.Seq, story.cost+costOf(e)
 		}

@@ -59,7 +59,7 @@ func (r *run) do(caller session.Caller, command planmode.Command) planmode.State
 
 func (r *run) declare(branch string) {
 	r.do(r.agent, planmode.Declare{
-		Workspace: planmode.Workspace{Folder: "/shop", Branch: branch}, Can: []planmode.Ability{planmode.CanDiff, planmode.CanAccept},
+		Workspace: planmode.Workspace{Folder: "/shop", Branch: branch}, Can: []planmode.Ability{planmode.CanDiff, planmode.CanAccept, planmode.CanUndo, planmode.CanRedo},
 	})
 }
 

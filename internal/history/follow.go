@@ -18,7 +18,7 @@ const (
 
 func costOf(e planmode.Event) int { return eventCost + len(e.Payload) }
 
-// follow gives a story the events from its plan's proposal to its end.
+// follow gives a story the events from its plan's proposal to its end, or to the next plan if it could be reopened.
 func (s Service) follow(ctx context.Context, state planmode.State, story *story) error {
 	after, err := s.seek(ctx, state, story.Revisions[0].CreatedAt)
 	if err != nil {

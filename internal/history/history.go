@@ -57,6 +57,18 @@ func (s Service) Plan(ctx context.Context, caller session.Caller, id string, num
 	return story.finish(), err
 }
 
+// PlanOrLatest is [Service.Plan], where zero picks the latest plan.
+func (s Service) PlanOrLatest(ctx context.Context, caller session.Caller, id string, number int) (wire.Record, error) {
+	state, err := s.Sessions.Get(ctx, caller, id)
+	if err != nil {
+		return wire.Record{}, err
+	}
+	if number == 0 && state.Plan != nil {
+		number = state.Plan.Number
+	}
+	return s.Plan(ctx, caller, id, number)
+}
+
 // open returns a session that the caller may see, and the revisions of each of its plans.
 func (s Service) open(ctx context.Context, caller session.Caller, id string) (planmode.State, [][]planmode.Fact, error) {
 	state, err := s.Sessions.Get(ctx, caller, id)
@@ -87,6 +99,9 @@ func (s Service) tell(ctx context.Context, state planmode.State, revisions []pla
 	case !story.Partial:
 	case story.Plan == state.Plan.Number:
 		story.Status, story.steps = standing(state.Plan), slices.Clone(state.Plan.Steps)
+		if state.Plan.Unfinished() { // it may have been reopened, past what was read
+			story.resume()
+		}
 	default:
 		story.Status = wire.StandingUnknown
 	}

@@ -2,7 +2,6 @@ package history
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"planroom/internal/wire"
@@ -15,9 +14,14 @@ type story struct {
 	// revision is the one that the log has come to, and steps are its steps.
 	revision int
 	steps    []planmode.Step
-	over     bool
+	// over means that nothing more can happen to the plan. One that has only ended may be reopened.
+	over bool
+	// workspace is the latest that was declared, even after the plan's end.
+	workspace planmode.Workspace
 	// tried are the steps that have been started, in that order.
 	tried []wire.RecordStep
+	// totals holds what each reported attempt brought its step to, for an undo to go back to.
+	totals map[attemptKey]planmode.Evidence
 	// asked holds the waiting calls, as the entries that their answers will complete.
 	asked map[string]wire.RecordEntry
 	// threads holds each comment's index, by its id.
@@ -33,11 +37,13 @@ func newStory(revisions []planmode.Fact) *story {
 			Plan: revisions[0].PlanNumber, Revisions: revisions,
 			Timeline: []wire.RecordEntry{}, Comments: []planmode.Comment{},
 		},
-		asked: map[string]wire.RecordEntry{}, threads: map[string]int{},
+		asked: map[string]wire.RecordEntry{}, threads: map[string]int{}, totals: map[attemptKey]planmode.Evidence{},
 	}
 }
 
 func (s *story) begun() bool { return s.revision > 0 }
+
+func (s *story) ended() bool { return !s.EndedAt.IsZero() }
 
 func (s *story) hear(e planmode.Event) error {
 	// The report of an attempt that was cancelled, or that crashed, may come long after the plan's end.
@@ -51,6 +57,30 @@ func (s *story) hear(e planmode.Event) error {
 	switch e.Name {
 	case planmode.EventExitPlanMode:
 		return wire.WithPayload(e, s.proposed)
+	case planmode.EventSetupDeclared:
+		return wire.WithPayload(e, s.declared)
+	case planmode.EventUndoRequested:
+		return wire.WithPayload(e, s.undoAsked)
+	case planmode.EventUndoBegun, planmode.EventUndoRefused:
+		return wire.WithPayload(e, s.undoMoved)
+	case planmode.EventStepUndone:
+		return wire.WithPayload(e, s.undone)
+	case planmode.EventStepReopened:
+		return wire.WithPayload(e, s.reopened)
+	case planmode.EventCommentAdded:
+		return wire.WithPayload(e, s.commented)
+	case planmode.EventCommentReplied, planmode.EventCommentResolved, planmode.EventCommentReopened:
+		return wire.WithPayload(e, s.discussed)
+	}
+	if s.ended() {
+		return nil
+	}
+	return s.hearUnderWay(e)
+}
+
+// hearUnderWay takes the events that are the plan's only until it ends. Afterwards they belong to the conversation.
+func (s *story) hearUnderWay(e planmode.Event) error {
+	switch e.Name {
 	case planmode.EventPlanEdited:
 		return wire.WithPayload(e, s.edited)
 	case planmode.ResponseName(planmode.EventExitPlanMode):
@@ -63,14 +93,8 @@ func (s *story) hear(e planmode.Event) error {
 		return wire.WithPayload(e, s.closed)
 	case planmode.EventPlanProgress:
 		return wire.WithPayload(e, s.progressed)
-	case planmode.EventSetupDeclared:
-		return wire.WithPayload(e, s.declared)
 	case planmode.EventStepAccepted:
 		return wire.WithPayload(e, s.accepted)
-	case planmode.EventCommentAdded:
-		return wire.WithPayload(e, s.commented)
-	case planmode.EventCommentReplied, planmode.EventCommentResolved, planmode.EventCommentReopened:
-		return wire.WithPayload(e, s.discussed)
 	case planmode.EventCommentsMoved:
 		return wire.WithPayload(e, s.moved)
 	}
@@ -180,51 +204,6 @@ func (s *story) progressed(p planmode.Progress) {
 	case p.Status != planmode.PlanCompleted:
 		return
 	}
-	s.EndedAt, s.over = s.event.At, true
-}
-
-func (s *story) stepped(step planmode.Step) {
-	s.steps[step.Number-1] = step
-	i := slices.IndexFunc(s.tried, func(t wire.RecordStep) bool { return t.ID == step.ID })
-	if i < 0 && step.Status == planmode.StepRunning {
-		i, s.tried = len(s.tried), append(s.tried, wire.RecordStep{ID: step.ID})
-	}
-	if i < 0 {
-		return
-	}
-	tried := &s.tried[i]
-	tried.Number, tried.Title, tried.Status, tried.AcceptedBy = step.Number, step.Title, step.Status, step.AcceptedBy
-	if step.Status == planmode.StepRunning {
-		tried.Evidence = planmode.Evidence{}
-		tried.Attempts = append(tried.Attempts, wire.Attempt{Number: step.Attempt, Revision: s.revision, Status: step.Status, StartedAt: step.Started.At})
-		return
-	}
-	// Skipping or accepting a step that failed leaves its attempt as it ended.
-	attempt := &tried.Attempts[len(tried.Attempts)-1]
-	if attempt.Status != planmode.StepRunning {
-		return
-	}
-	attempt.Status, attempt.Interrupted, attempt.Summary, attempt.EndedAt = step.Status, step.Interrupted, step.Summary, step.Ended.At
-	attempt.DurationMS = max(0, attempt.EndedAt.Sub(attempt.StartedAt).Milliseconds())
-	if step.Interrupted {
-		s.note(wire.RecordEntry{Deed: wire.Interrupted, Step: step.Number, Subject: step.Title})
-	}
-}
-
-// finish lists the last revision's steps, and then those that were tried and dropped.
-func (s *story) finish() wire.Record {
-	s.Steps = []wire.RecordStep{}
-	for _, step := range s.steps {
-		told := wire.RecordStep{ID: step.ID, Number: step.Number, Title: step.Title, Status: step.Status, Attempts: []wire.Attempt{}}
-		if i := slices.IndexFunc(s.tried, func(t wire.RecordStep) bool { return t.ID == step.ID }); i >= 0 {
-			told.Attempts, told.Evidence, told.AcceptedBy = s.tried[i].Attempts, s.tried[i].Evidence, s.tried[i].AcceptedBy
-			s.tried = slices.Delete(s.tried, i, i+1)
-		}
-		s.Steps = append(s.Steps, told)
-	}
-	for _, step := range s.tried {
-		step.Dropped = true
-		s.Steps = append(s.Steps, step)
-	}
-	return s.Record
+	// Only a step that ran can be undone or done again.
+	s.EndedAt, s.over = s.event.At, len(s.tried) == 0
 }

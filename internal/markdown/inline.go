@@ -148,7 +148,16 @@ func (d *document) codeSpan(n ast.Node) string {
 }
 
 // plainText returns the words of n without their markup.
-func (d *document) plainText(n ast.Node) string {
+func (d *document) plainText(n ast.Node) string { return d.wordsOf(n, "") }
+
+// Unstyled returns a line of inline Markdown as plain text, in which code keeps its backticks.
+func Unstyled(line string) string {
+	d, n := parseLine(line)
+	return d.wordsOf(n, "`")
+}
+
+// wordsOf returns the words of n, with no markup but a quote on each side of code.
+func (d *document) wordsOf(n ast.Node, quote string) string {
 	var words strings.Builder
 	for _, n := range descendants[ast.Node](n) {
 		switch n := n.(type) {
@@ -156,7 +165,7 @@ func (d *document) plainText(n ast.Node) string {
 			words.Write(n.Label(d.source))
 		case *ast.Text:
 			if value := n.Segment.Value(d.source); n.IsRaw() {
-				words.Write(value)
+				words.WriteString(quote + string(value) + quote)
 			} else {
 				words.WriteString(unescape(value))
 			}

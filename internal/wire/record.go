@@ -33,9 +33,9 @@ type Record struct {
 
 	// RunnerKind is empty if the session was not started on a runner.
 	RunnerKind string `json:"runner_kind,omitempty"`
-	// Workspace is the last that the agent declared before the plan ended.
+	// Workspace is the last that the agent declared before the plan ended. For a worktree, it is the last before the next plan.
 	Workspace planmode.Workspace `json:"workspace,omitzero"`
-	// Evidence is that of all the plan's attempts together.
+	// Evidence is that of all the plan's attempts together, except those that were undone.
 	planmode.Evidence
 	// Files are what those changed, with unplanned ones first, and Outside what changed
 	// while no step ran. Both lists are bounded, and the Omitted fields count the rest.
@@ -69,6 +69,8 @@ const (
 	AllowedTool Deed = "allowed_tool"
 	DeniedTool  Deed = "denied_tool"
 	Answered    Deed = "answered"
+	AskedUndo   Deed = "undo"
+	AskedRedo   Deed = "redo"
 )
 
 // RecordEntry is one proposal or decision.
@@ -83,10 +85,12 @@ type RecordEntry struct {
 	// Subject is the step's title, the tool and its input, the question or the chosen approach.
 	Subject   string             `json:"subject,omitempty"`
 	Execution planmode.Execution `json:"execution,omitempty"`
-	// Note is the feedback, the answer, or the findings that caused a pause.
+	// Note is the feedback, a redo's note, the answer, or the findings that caused a pause.
 	Note string `json:"note,omitempty"`
 	// External is the agent's account of a verdict given in its terminal.
 	External *planmode.Verdict `json:"external,omitempty"`
+	// Undo says which attempts an undo was about, and what has come of it.
+	Undo *planmode.Undo `json:"undo,omitempty"`
 }
 
 // RecordStep is a step and every attempt at it.
@@ -98,7 +102,7 @@ type RecordStep struct {
 	// Dropped marks one that was tried, and that the last revision leaves out.
 	Dropped  bool      `json:"dropped,omitempty"`
 	Attempts []Attempt `json:"attempts"`
-	// Evidence is that of the attempts together. It is zero until the last one has been reported.
+	// Evidence is that of the attempts together, except those that were undone. It is zero until the last one has been reported.
 	planmode.Evidence
 	// AcceptedBy completed the step on their own word, after it had failed.
 	AcceptedBy planmode.Actor `json:"accepted_by,omitzero"`
@@ -116,6 +120,10 @@ type Attempt struct {
 	// DurationMS is zero until it has ended.
 	DurationMS int64 `json:"duration_ms"`
 	planmode.Evidence
+	// UndoneBy had its changes taken back. PartlyUndone means that an undo put back only
+	// some files, so the totals, which still count the attempt, no longer match the workspace.
+	UndoneBy     planmode.Actor `json:"undone_by,omitzero"`
+	PartlyUndone bool           `json:"partly_undone,omitempty"`
 }
 
 // Found is the reply to GET /search.

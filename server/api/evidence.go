@@ -22,6 +22,7 @@ func (a *API) evidenceRoutes() []route.Route {
 		{Pattern: "POST " + one + "/evidence", Handler: ok(command[planmode.ReportEvidence](a, theHead))},
 		{Pattern: "GET " + one + "/diff", Guests: true, Handler: ok(a.listChanges)},
 		{Pattern: "GET " + one + "/diff.patch", Guests: true, Handler: a.downloadPatch},
+		{Pattern: "GET " + one + "/pull-request.md", Guests: true, Handler: a.downloadPullRequest},
 	}
 }
 

@@ -29,6 +29,21 @@ paths:
           description: The record.
           content: {application/json: {schema: {$ref: '#/components/schemas/Record'}}}
       x-errors: [404]
+  /api/v1/sessions/{id}/pull-request.md:
+    parameters: [{$ref: '#/components/parameters/Session'}]
+    get:
+      operationId: getPullRequest
+      tags: [Evidence]
+      summary: Download the text of a pull request, for `gh pr create --body-file`
+      description: |
+        A viewer. It gives the plan, who approved which revision, the checks, and what departed from the plan.
+        It is `wrong_state` until the plan has ended, and if none of its steps ran.
+      parameters: [{$ref: '#/components/parameters/DiffPlan'}]
+      responses:
+        "200":
+          description: GitHub's Markdown, of at most 60,000 bytes. Its first line is the title.
+          content: {text/markdown: {}}
+      x-errors: [404, 409]
 
 components:
   schemas:
@@ -61,7 +76,7 @@ components:
           required: [before, match, after]
           properties: {before: {type: string}, match: {type: string}, after: {type: string}}
     Record:
-      description: "`diff` sums up all of the plan's attempts, and is absent if none was tracked. `check` is that of the last one."
+      description: "`diff` sums up the plan's attempts that were not undone, and is absent if none was tracked. `check` is that of the last one, unless it was undone."
       type: object
       required: [session_id, title, plan_number, plans, status, revisions, timeline, steps, comments]
       properties:
@@ -96,15 +111,16 @@ components:
         by: {$ref: '#/components/schemas/Actor'}
         deed:
           type: string
-          enum: [proposed, edited, approved, rejected, withdrew, expired, external, execute, execute_auto, skip, accept, revise, paused, interrupted, cancelled, allowed_tool, denied_tool, answered]
+          enum: [proposed, edited, approved, rejected, withdrew, expired, external, execute, execute_auto, skip, accept, revise, paused, interrupted, cancelled, allowed_tool, denied_tool, answered, undo, redo]
         revision: {type: integer}
         step: {type: integer, description: "A number in that revision. A pause has one if that step's drift caused it."}
         subject: {type: string, description: "The step's title, the tool and the start of its input, the question, or the chosen approach."}
         execution: {$ref: '#/components/schemas/Execution'}
-        note: {type: string, description: "The feedback, the answer, or the findings that caused a pause."}
+        note: {type: string, description: "The feedback, a redo's note, the answer, or the findings that caused a pause."}
         external: {$ref: '#/components/schemas/Verdict'}
+        undo: {$ref: '#/components/schemas/Undo'}
     RecordStep:
-      description: "`diff` sums up the step's attempts, once the last of them has been reported."
+      description: "`diff` sums up the step's attempts that were not undone, once the last of them has been reported."
       type: object
       required: [id, number, title, status, attempts]
       properties:
@@ -132,6 +148,8 @@ components:
         started_at: {type: string, format: date-time}
         ended_at: {type: string, format: date-time}
         duration_ms: {type: integer, format: int64, description: "0 until it has ended."}
+        undone_by: {$ref: '#/components/schemas/Actor'}
+        partly_undone: {type: boolean, description: "An undo put back only some of its files. The totals still count it."}
         diff: {$ref: '#/components/schemas/DiffCounts'}
         untracked: {type: string, description: "Why some or all of the changes are not known."}
         overlapped: {type: boolean, description: "Another session ran a step in the same folder meanwhile."}

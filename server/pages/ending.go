@@ -2,9 +2,14 @@ package pages
 
 import (
 	"context"
+	"net/http"
+
+	"github.com/a-h/templ"
 
 	"planroom/internal/session"
 	"planroom/planmode"
+	"planroom/server/auth"
+	"planroom/server/reply"
 	"planroom/views"
 )
 
@@ -20,4 +25,24 @@ func (p *Pages) outcome(ctx context.Context, view views.Session) (*planmode.Diff
 // changesOutcome reports whether an event may end a plan or change its diff. For no other is the diff read.
 func changesOutcome(e planmode.Event) bool {
 	return e.Name == planmode.EventPlanProgress || e.Name == planmode.EventEvidenceReported || e.Name == planmode.EventStepUndone
+}
+
+// pullRequestPage is apart from the session's, since it reads the plan's whole log.
+func (p *Pages) pullRequestPage(r *http.Request) (templ.Component, error) {
+	query, err := reply.DiffQuery(r)
+	if err != nil {
+		return nil, err
+	}
+	state, frame, err := p.open(r)
+	if err != nil {
+		return nil, err
+	}
+	told, err := p.records().PlanOrLatest(r.Context(), auth.Caller(r), state.ID, query.Plan)
+	if err != nil {
+		return nil, err
+	}
+	frame.Title = "Pull-request text · " + frame.Title
+	record := views.Record{Record: told}
+	text, err := record.PullRequest(p.server)
+	return views.PullRequestPage(frame, record, text), err
 }

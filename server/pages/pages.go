@@ -78,6 +78,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "GET /sessions/{id}/delete", Access: route.Page, Handler: page(p.ownersPage(views.DeletePage))},
 		{Pattern: "GET /search", Access: route.Page, Handler: page(p.search)},
 		{Pattern: "GET /sessions/{id}/record/{plan}", Access: route.Page, Guests: true, Handler: page(p.recordPage)},
+		{Pattern: "GET /sessions/{id}/pull-request", Access: route.Page, Guests: true, Handler: page(p.pullRequestPage)},
 		{Pattern: "GET /sessions/{id}/record/{plan}/download", Access: route.Page, Guests: true, Handler: p.downloadRecord},
 
 		{Pattern: "POST /sessions", Access: route.Page, Handler: submit(p.start)},

@@ -131,7 +131,7 @@ func (s scene) get(name string) string { return s.once(name, func() string { ret
 func (s scene) make(name string) string {
 	s.t.Helper()
 	switch name {
-	case "session", "running", "failed", "undoing", "idle", "archived", "assigned":
+	case "session", "running", "failed", "undoing", "ended", "idle", "archived", "assigned":
 		return s.makeSession(name).id
 	case "undo": // of $undoing
 		return fmt.Sprint(s.session(s.get("undoing")).person.get("").is(200).number("undo.asked.seq"))
@@ -170,7 +170,7 @@ func (s scene) make(name string) string {
 // archived, or assigned to the scene's runner.
 func (s scene) makeSession(kind string) session {
 	s.t.Helper()
-	failed := kind == "failed" || kind == "undoing"
+	failed := kind == "failed" || kind == "undoing" || kind == "ended"
 	stepped := kind == "running" || failed
 	draft := fmt.Sprintf(`"title":%q,"plan_mode":%t`, sessionTitle, kind == "session" || stepped)
 	if kind == "assigned" {
@@ -178,7 +178,7 @@ func (s scene) makeSession(kind string) session {
 	}
 	made := s.newSession("{" + draft + "}")
 	switch kind {
-	case "session", "running", "failed", "undoing":
+	case "session", "running", "failed", "undoing", "ended":
 		made.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)
 	case "archived":
 		defer func() { made.person.post("/archive", `{}`).is(200) }()
@@ -194,6 +194,9 @@ func (s scene) makeSession(kind string) session {
 	}
 	if kind == "undoing" {
 		made.person.post("/steps/1/undo", `{}`).is(200)
+	}
+	if kind == "ended" {
+		made.person.post("/cancel", `{}`).is(200)
 	}
 	for _, role := range []string{"editor", "approver", "viewer"} {
 		made.person.send("PUT", "/members/"+s.users[role], fmt.Sprintf(`{"role":%q}`, role)).is(200)

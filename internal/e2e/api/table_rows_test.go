@@ -34,6 +34,7 @@ func accessTable() []row {
 		{"POST /api/v1/sessions/$session/setup", agent, 200, setup},
 		{"POST /api/v1/sessions/$running/evidence", agent, 200, evidence("a.go")},
 		{"GET /api/v1/sessions/$failed/diff", viewers | guests | agent, 200, ""},
+		{"GET /api/v1/sessions/$ended/pull-request.md", viewers | guests | agent, 200, ""},
 		{"GET /api/v1/sessions/$failed/diff.patch", viewers | guests | agent, 200, ""},
 		{"POST /api/v1/sessions/$failed/steps/1/accept", approvers | approvingGuest, 200, `{}`},
 		{"POST /api/v1/sessions/$failed/steps/1/redo", editors, 200, `{"feedback":"Again"}`},
@@ -56,6 +57,7 @@ func accessTable() []row {
 		// A session's pages and forms.
 		{"GET /sessions/$session", viewers | guests, 200, ""},
 		{"GET /sessions/$session/history", viewers | guests, 200, ""},
+		{"GET /sessions/$ended/pull-request", viewers | guests, 200, ""},
 		{"GET /sessions/$session/record/1", viewers | guests, 200, ""},
 		{"GET /sessions/$session/record/1/download?format=md", viewers | guests, 200, ""},
 		{"GET /sessions/$session/revisions", viewers | guests, 200, ""},

@@ -124,6 +124,7 @@ func TestEveryPagePassesTheAudit(t *testing.T) {
 	owner.submit("Show a code", "Make a new code")
 	owner.visit(login.URL[len(origin):], "Connect this terminal?")
 	owner.submit("Connect", "Terminal connected")
+	owner.visit(path+"/pull-request", "has not ended") // TestAPlanEndsWithSomethingToShip audits it with its text
 	owner.visit("/sessions/missing", "This page cannot be shown")
 
 	// The offline page leaves at its first look at the server, which can come before the audit has ended.
