@@ -97,6 +97,10 @@ func (f *fold) apply() error {
 		return with(f, f.undoMoved)
 	case EventStepUndone:
 		return with(f, f.stepUndone)
+	case EventTransferBegun, EventPlanTransferred:
+		return with(f, f.transferMoved)
+	case EventPlanReceived:
+		return with(f, f.planReceived)
 	case EventCommentAdded:
 		return with(f, f.commentAdded)
 	case EventCommentReplied, EventCommentResolved, EventCommentReopened:
@@ -177,7 +181,7 @@ func (f *fold) asked(p Prompt) error {
 		Digest: p.Digest, ExpiresAt: p.ExpiresAt, Event: f.event,
 	}
 	if name == CallExitPlanMode {
-		w.Authors = f.authors()
+		w.Authors = f.proposed(p)
 	}
 	if earlier, edited := f.Waiting(w.ToolCallID); edited {
 		if err := f.recordReview(w.ToolCallID, Review{State: ReviewSuperseded, By: f.event.Actor, At: f.event.At}); err != nil {
@@ -199,7 +203,7 @@ func (f *fold) asked(p Prompt) error {
 		plan.Comments, plan.Commented, plan.Evidence = f.Plan.Comments, f.Plan.Commented, f.Plan.Evidence
 		plan.RequiredCheck = f.Plan.RequiredCheck
 	} else {
-		f.Skipped, f.Runs, f.Undo = nil, nil, nil
+		f.Skipped, f.Runs, f.Undo, f.Transfer = nil, nil, nil, nil
 	}
 	f.Plan = plan
 	f.Revisions++

@@ -12,7 +12,7 @@ import (
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
 // [ReplyToComment], [ResolveComment], [Declare], [ReportEvidence], [Accept],
-// [Redo], [UndoStep], [ReportUndo] or [Expect].
+// [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
 	Needs() Needs
@@ -47,6 +47,8 @@ type Outcome struct {
 	Call Call
 	// Comment is the thread that the command began or changed.
 	Comment Comment
+	// Transfer is the id of the session that a [BeginTransfer] hands the plan to.
+	Transfer string
 	// Deltas are to be pushed to watchers, and not stored.
 	Deltas []Delta
 }

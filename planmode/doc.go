@@ -59,6 +59,11 @@
 //	undo.go, undoreport.go       taking a step back
 //	redo.go                      another attempt, on top of the last
 //
+// # Another agent
+//
+//	transfer.go                  handing what is left of a plan to a new session
+//	receive.go, proposal.go      putting it up for review there, and what it brings along
+//
 // # Who may do what
 //
 //	role.go, share.go, link.go   roles, members and guests

@@ -116,6 +116,13 @@ const (
 	EventStepUndone       = "step_undone"       // StepUndone
 )
 
+// Handing a plan to another agent. These are activity.
+const (
+	EventTransferBegun   = "transfer_begun"   // TransferBegun
+	EventPlanTransferred = "plan_transferred" // Transfer
+	EventPlanReceived    = "plan_received"    // PlanReceived
+)
+
 // Comments. These are activity.
 const (
 	EventCommentAdded    = "comment_added"    // CommentAdded

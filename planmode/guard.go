@@ -37,13 +37,32 @@ func (d *decision) admitGuards(r checkedResponse) error {
 			return err
 		}
 	}
+	pauses, checks := r.PauseOnDrift && !d.State.InheritsPause(), r.changesCheck() && *r.Check != ""
 	switch {
-	case r.PauseOnDrift && !d.State.Can(CanDiff):
+	case (pauses || checks) && d.State.Origin != nil && d.State.Setup.Workspace.Folder == "":
+		return wrongState("This session's agent has not yet said what it can do, so the plan was not approved. Wait until it has, or approve without a new guard.")
+	case pauses && !d.State.Can(CanDiff):
 		return wrongState("This session's agent sends no diffs, so Auto cannot pause on them. Approve without pause_on_drift.")
-	case r.changesCheck() && *r.Check != "" && !d.State.Can(CanCheck):
+	case checks && !d.State.Can(CanCheck):
 		return wrongState("This session's agent takes no check from an approval. Approve without one, and give --check where the agent is started.")
 	}
 	return nil
+}
+
+// InheritsPause reports whether a received plan had PauseOnDrift where it came from. Its approval
+// may keep that whatever the agent has declared, since a step with no diff pauses too.
+func (s State) InheritsPause() bool {
+	origin := s.Unapproved()
+	return origin != nil && origin.PauseOnDrift
+}
+
+// LostCheck returns the check that a received plan's last agent ran of its own accord, unless
+// this one does too. It is empty once the plan is approved.
+func (s State) LostCheck() string {
+	if origin := s.Unapproved(); origin != nil && origin.OwnCheck != s.Setup.Check && origin.OwnCheck != s.Proposal.Check {
+		return origin.OwnCheck
+	}
+	return ""
 }
 
 // holdToCheck fails a step that is said to be completed, unless its checks have passed.

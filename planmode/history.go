@@ -45,7 +45,8 @@ func (h History) Merge(newer History) {
 	maps.Copy(h.Diffs, newer.Diffs)
 }
 
-// Messages, comments and activity have a key space each.
+// Messages, comments, activity and transfers have a key space each.
+func transferKey(id string) string { return "transfer/" + id }
 func messageKey(id string) string  { return "message/" + id }
 func commentKey(id string) string  { return "comment/" + id }
 func activityKey(id string) string { return "activity/" + id }

@@ -71,6 +71,6 @@ func (c Redo) decide(d *decision) error {
 func (f *fold) stepReopened(p StepReopened) error {
 	f.resume()
 	f.wrote()
-	f.Redo, f.Undo = &p, nil
+	f.Redo, f.Undo, f.Proposal.Feedback = &p, nil, p.Feedback
 	return nil
 }

@@ -54,19 +54,23 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 	if err != nil {
 		return err
 	}
-	err = d.ask(c, EventExitPlanMode, Prompt{
-		Question: "Is this plan ready to leave Plan Mode?",
-		Options:  []string{"Approve and Exit", "Keep Planning"},
-		Plan:     a.Plan, Path: a.Path, PlanOptions: a.Options,
+	err = d.ask(c, EventExitPlanMode, forReview(Prompt{
+		Plan: a.Plan, Path: a.Path, PlanOptions: a.Options,
 		PlanNumber: previous.Number, Revision: previous.Revision + 1, Steps: steps, Warnings: warnings,
 		Check: previous.RequiredCheck,
-	})
+	}))
 	if err != nil {
 		return err
 	}
 	d.moveComments(previous)
 	d.progress(PlanInReview, nil)
 	return nil
+}
+
+// forReview gives a revision's prompt its question and its buttons.
+func forReview(p Prompt) Prompt {
+	p.Question, p.Options = "Is this plan ready to leave Plan Mode?", []string{"Approve and Exit", "Keep Planning"}
+	return p
 }
 
 func checkReview(r *Response) error {

@@ -83,7 +83,7 @@ func (p *Plan) revise(text string, parse Parser) ([]Step, error) {
 		}
 		// Attempts keep counting, so a late word on an old one is still told apart.
 		if before, ok := earlier[i]; ok {
-			step.ID, step.Attempt, step.UndoneBy = before.ID, before.Attempt, before.UndoneBy
+			step.ID, step.Attempt, step.UndoneBy, step.Leftover = before.ID, before.Attempt, before.UndoneBy, before.Leftover
 		}
 		steps = append(steps, step)
 	}

@@ -128,8 +128,9 @@ func (f *fold) wrote() {
 	}
 }
 
-// fedBack applies what a response about a plan or a step changes of the writers.
+// fedBack applies what a response about a plan or a step changes of the writers and the proposal.
 func (f *fold) fedBack(r Response) error {
+	f.judged(r)
 	switch {
 	case isTrue(r.Approved):
 		f.Writers = nil

@@ -55,6 +55,12 @@ type State struct {
 	// agent to ask. Both last until a step starts.
 	Undo *Undo         `json:"undo,omitempty"`
 	Redo *StepReopened `json:"redo,omitempty"`
+	// Proposal is that of the plan's latest revision, and Transfer says where the plan has gone, if anywhere.
+	Proposal Proposal  `json:"proposal,omitzero"`
+	Transfer *Transfer `json:"transfer,omitempty"`
+	// Origin is set if the first plan came from another session, and OriginApproved once a plan has been approved since.
+	Origin         *Origin `json:"origin,omitempty"`
+	OriginApproved bool    `json:"origin_approved,omitempty"`
 	// Outside is the last count of changes outside any step, which may be for a plan that is still being written.
 	Outside OutsideChanged `json:"outside,omitzero"`
 	// Revisions counts the revisions of all plans, and so the facts.
@@ -103,7 +109,7 @@ type Turn struct {
 	Handled uint64 `json:"handled,omitempty"`
 	// Cancelled holds from a Cancel until the next message or plan.
 	Cancelled bool `json:"cancelled,omitempty"`
-	// Resumed is the seq of the undo or redo that gave a runner a plan to go on with,
+	// Resumed is the seq of the undo, redo or transfer that gave a runner a plan to go on with,
 	// whether or not a message waits. It holds until the runner is done with that plan.
 	Resumed uint64 `json:"resumed,omitempty"`
 }

@@ -58,6 +58,10 @@ type Step struct {
 	AcceptedBy Actor `json:"accepted_by,omitzero"`
 	// UndoneBy had its changes taken back, and it has not run since.
 	UndoneBy Actor `json:"undone_by,omitzero"`
+	// RanIn is the id of the session that completed it, if that is another. Its evidence is there.
+	RanIn string `json:"ran_in,omitempty"`
+	// Leftover says how another session left the step, if it was begun there and not seen through.
+	Leftover string `json:"leftover,omitempty"`
 	// Started and Ended bound the last attempt, and so its output in the log.
 	Started Moment `json:"started,omitzero"`
 	Ended   Moment `json:"ended,omitzero"`

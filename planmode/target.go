@@ -53,6 +53,8 @@ func (s State) reopenable() (Step, error) {
 	switch {
 	case len(s.Runs) == 0:
 		return step, wrongState("No step has run, or every one has been undone.")
+	case s.Transfer != nil:
+		return step, wrongState("The plan was handed to another agent, which builds on its steps as they are.")
 	case s.Undo.Waits():
 		return step, wrongState("%s has asked for step %d to be undone, and that has not ended yet.", s.Undo.By.Name, s.Undo.Step)
 	case s.Redo != nil:
@@ -79,6 +81,7 @@ func (f *fold) ran(step Step) {
 	}
 	runs = runs[max(0, len(runs)+1-MaxSteps):]
 	f.Runs, f.Undo, f.Redo = append(runs[:len(runs):len(runs)], run), nil, nil
+	f.Proposal.Feedback = ""
 }
 
 // resume makes a plan that may have completed one that runs, and wakes its runner.

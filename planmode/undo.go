@@ -48,6 +48,9 @@ func (u *Undo) Waits() bool { return u != nil && (u.Status == UndoWaiting || u.S
 // withdrawable reports whether there is an undo that the runner has not begun.
 func (u *Undo) withdrawable() bool { return u != nil && u.Status == UndoWaiting }
 
+// begun reports whether there is an undo that may be changing files.
+func (u *Undo) begun() bool { return u != nil && u.Status == UndoBegun }
+
 // Undoable returns the step that an [UndoStep] would be about, or else a refusal that
 // says why none. The runner may still refuse, as it will if [Doubts.BarsUndo].
 func (s State) Undoable() (Step, error) {

@@ -30,9 +30,8 @@ type Draft struct {
 // Create starts a session that the caller's person owns. Its mode and first
 // message land with it.
 func (s *Service) Create(ctx context.Context, caller Caller, draft Draft) (planmode.State, error) {
-	if len(draft.Key) > planmode.MaxID {
-		return planmode.State{}, planmode.Refuse(planmode.CodeInvalid,
-			"id has %d bytes. Shorten it to %d or fewer.", len(draft.Key), planmode.MaxID)
+	if err := checkKey(draft.Key); err != nil {
+		return planmode.State{}, err
 	}
 	if caller.IsGuest() {
 		return planmode.State{}, planmode.Refuse(planmode.CodeForbidden, "A guest cannot start a session. Sign in first.")
@@ -57,6 +56,13 @@ func (s *Service) Create(ctx context.Context, caller Caller, draft Draft) (planm
 		err = s.checkRetry(ctx, outcome.State, draft)
 	}
 	return outcome.State, err
+}
+
+func checkKey(key string) error {
+	if len(key) > planmode.MaxID {
+		return planmode.Refuse(planmode.CodeInvalid, "id has %d bytes. Shorten it to %d or fewer.", len(key), planmode.MaxID)
+	}
+	return nil
 }
 
 // checkRetry refuses a used key with another message, which would be lost.

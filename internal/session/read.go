@@ -23,7 +23,7 @@ func (s *Service) Get(ctx context.Context, caller Caller, id string) (planmode.S
 func (s *Service) Owned(ctx context.Context, caller Caller, id string) (planmode.State, error) {
 	state, err := s.Get(ctx, caller, id)
 	if err == nil && !caller.Role(state).Includes(planmode.Owner) {
-		return planmode.State{}, planmode.Refuse(planmode.CodeForbidden, "Only the session's owner can share, archive or delete it.")
+		return planmode.State{}, planmode.Refuse(planmode.CodeForbidden, "Only the session's owner can share, archive or delete it, or run its plan with another agent.")
 	}
 	return state, err
 }

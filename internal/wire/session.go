@@ -42,6 +42,8 @@ type NewSession struct {
 	Text     string `json:"text,omitempty"`
 	// Terminal names the agent, when a person drives it from its own terminal.
 	Terminal string `json:"terminal,omitempty"`
+	// FromSession hands what is left of that session's plan to RunnerID.
+	FromSession string `json:"from_session,omitempty"`
 }
 
 // Session is a session as it stands. Messages, pause, cancel and
@@ -61,6 +63,9 @@ type Session struct {
 	// Workspace and Can are as the agent declared them.
 	Workspace planmode.Workspace `json:"workspace,omitzero"`
 	Can       []planmode.Ability `json:"can,omitempty"`
+	// Origin is where the first plan came from, and Transfer where the latest has gone.
+	Origin   *planmode.Origin   `json:"origin,omitempty"`
+	Transfer *planmode.Transfer `json:"transfer,omitempty"`
 	// Undo is the latest, until a step starts.
 	Undo      *planmode.Undo `json:"undo,omitempty"`
 	Archived  bool           `json:"archived,omitempty"`

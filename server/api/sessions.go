@@ -20,6 +20,9 @@ func (a *API) createSession(r *http.Request, caller session.Caller) (any, error)
 	if err := reply.Decode(r, &body); err != nil {
 		return nil, err
 	}
+	if body.FromSession != "" {
+		return a.transfer(r, caller, body)
+	}
 	draft := session.Draft{Key: body.ID, Title: body.Title, Text: body.Text, PlanMode: body.PlanMode, Terminal: body.Terminal}
 	if body.RunnerID != "" {
 		runner, err := a.Runners.Use(r.Context(), caller, body.RunnerID)
@@ -29,6 +32,17 @@ func (a *API) createSession(r *http.Request, caller session.Caller) (any, error)
 		draft.Runner, draft.AgentID = runner.Ref(), runner.AgentID
 	}
 	state, err := a.Sessions.Create(r.Context(), caller, draft)
+	return a.sessionOf(state), err
+}
+
+func (a *API) transfer(r *http.Request, caller session.Caller, body wire.NewSession) (any, error) {
+	switch {
+	case body.Text != "" || body.Terminal != "":
+		return nil, planmode.Refuse(planmode.CodeInvalid, "A session with from_session begins with that session's plan, on a runner. Remove text and terminal.")
+	case body.RunnerID == "":
+		return nil, planmode.Refuse(planmode.CodeInvalid, "from_session needs runner_id: the runner that is to take the plan. See GET /runners.")
+	}
+	state, err := a.Sharing.Transfer(r.Context(), caller, body.RunnerID, session.Transfer{From: body.FromSession, Key: body.ID, Title: body.Title})
 	return a.sessionOf(state), err
 }
 
@@ -99,6 +113,7 @@ func (a *API) sessionOf(s planmode.State) wire.Session {
 		Seq: s.Seq, PlanMode: s.PlanMode, Pending: make([]planmode.Event, len(s.Pending)),
 		Plan: s.Plan, Turn: s.Turn, Archived: s.Archived, CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt, Tokens: s.Tokens,
 		Terminal: s.Terminal, Workspace: s.Setup.Workspace, Can: s.Setup.Can, Undo: s.Undo,
+		Origin: s.Origin, Transfer: s.Transfer,
 	}
 	for i, waiting := range s.Pending {
 		body.Pending[i] = waiting.Event

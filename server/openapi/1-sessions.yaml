@@ -4,7 +4,15 @@ paths:
       operationId: createSession
       tags: [Sessions]
       summary: Start a session
-      description: A person or an agent.
+      description: |
+        A person or an agent.
+
+        With `from_session`, an owner of that session hands what is left of its latest plan to `runner_id`. The plan is cancelled there, and is
+        in review here at once, as the call `received-plan`, which no agent made. Its completed steps stay completed, and all others are pending.
+        The members, the team's role, the second-approver rule, the authors, the required check and the open comments carry over. Links do not, and no files are copied.
+
+        A plan is handed over once, unless the new session is deleted. The same person's request for the same runner returns the same session, and finishes
+        one that was cut short. Any other gives `wrong_state`, as does a plan with no step left, or one whose undo has begun on an agent that is still there.
       requestBody:
         required: false
         content: {application/json: {schema: {$ref: '#/components/schemas/NewSession'}}}
@@ -162,6 +170,7 @@ components:
         terminal:
           description: The agent's name, when a person drives it from its own terminal. For agents only, and not with `runner_id`.
           type: string
+        from_session: {type: string, description: "The session whose plan this one takes over. It needs `runner_id`, and goes without `text` and `terminal`. `title` is that session's unless given."}
     NewMessage:
       type: object
       additionalProperties: false
@@ -208,6 +217,8 @@ components:
         workspace: {$ref: '#/components/schemas/Workspace'}
         can: {$ref: '#/components/schemas/Abilities'}
         undo: {$ref: '#/components/schemas/Undo'}
+        origin: {$ref: '#/components/schemas/Origin'}
+        transfer: {$ref: '#/components/schemas/Transfer'}
         archived: {type: boolean}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time, description: "An agent's routine activity does not move it."}
@@ -218,10 +229,10 @@ components:
       required: [id]
       properties:
         id: {type: string, description: "Names the latest message."}
-        message: {type: integer, format: int64, description: "The seq of the latest message."}
+        message: {type: integer, format: int64, description: "The seq of the latest message, or of the `plan_received` that stands in for the first."}
         handled: {type: integer, format: int64, description: "The seq of the last message that the agent is done with, or that was cancelled."}
         cancelled: {type: boolean, description: "Holds from a Cancel until the next message or plan."}
-        resumed: {type: integer, format: int64, description: "The seq of an undo or redo that gave a runner a plan to go on with, until it is done with that plan."}
+        resumed: {type: integer, format: int64, description: "The seq of an undo, redo or transfer that gave a runner a plan to go on with, until it is done with that plan."}
     Tokens:
       description: The sum of the session's `token_usage` events.
       type: object
@@ -307,6 +318,8 @@ components:
         stopped_by: {$ref: '#/components/schemas/Actor'}
         accepted_by: {$ref: '#/components/schemas/Actor'}
         undone_by: {$ref: '#/components/schemas/Actor'}
+        ran_in: {type: string, description: "The id of the session that completed it, if that is another. Its evidence is there, and it cannot be undone here."}
+        leftover: {type: string, description: "How another session left the step, if it was begun there and not seen through."}
         started: {$ref: '#/components/schemas/Moment'}
         ended: {$ref: '#/components/schemas/Moment'}
     Moment:

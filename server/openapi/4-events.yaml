@@ -44,6 +44,14 @@ components:
         - description: A step's files are as they were before it, and it is pending.
           properties: {type: {enum: [activity]}, name: {enum: [step_undone]}, payload: {$ref: '#/components/schemas/StepUndone'}}
 
+        # Another agent.
+        - description: An owner began to hand the plan, which is cancelled, to another session.
+          properties: {type: {enum: [activity]}, name: {enum: [transfer_begun]}, payload: {$ref: '#/components/schemas/TransferBegun'}}
+        - description: That session was created.
+          properties: {type: {enum: [activity]}, name: {enum: [plan_transferred]}, payload: {$ref: '#/components/schemas/Transfer'}}
+        - description: This session was handed a plan, whose review follows.
+          properties: {type: {enum: [activity]}, name: {enum: [plan_received]}, payload: {$ref: '#/components/schemas/PlanReceived'}}
+
         # Comments.
         - description: A person commented on the plan.
           properties: {type: {enum: [activity]}, name: {enum: [comment_added]}, payload: {$ref: '#/components/schemas/CommentAdded'}}

@@ -190,6 +190,9 @@ func recapOf(e planmode.Event) (who, text string) {
 	case planmode.EventAssistantMessage:
 		message, _ := planmode.PayloadOf[planmode.Text](e)
 		return "You", message.Text
+	case planmode.EventPlanReceived:
+		origin, _ := planmode.PayloadOf[planmode.Origin](e)
+		return "Planroom", prompt.Received(origin)
 	case planmode.EventToolStarted:
 		use, _ := planmode.PayloadOf[planmode.ToolUse](e)
 		return "You called", use.Tool + " " + show.Prefix(string(use.Input), 200)

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"slices"
 
 	"planroom/internal/agent/runner"
 	"planroom/planmode"
@@ -32,7 +33,9 @@ func (s *session) run(ctx context.Context) error {
 			return err
 		}
 		var err error
-		if plan := s.turn.State.Plan; len(s.conversation.unanswered()) == 0 && running(plan) {
+		if slices.Contains(s.turn.Waiting(planmode.EventExitPlanMode), planmode.ReceivedCall) {
+			_, err = s.turn.Await(ctx, planmode.ReceivedCall)
+		} else if plan := s.turn.State.Plan; len(s.conversation.unanswered()) == 0 && running(plan) {
 			err = s.nextStep(ctx, plan)
 		} else {
 			var idle bool

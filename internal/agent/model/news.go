@@ -23,6 +23,8 @@ type news struct {
 type note struct {
 	prompt string
 	text   string
+	// result is the verdict that the prompt reports.
+	result *planmode.Result
 }
 
 func (n *news) catchUp(ctx context.Context, log transcript, head uint64) error {
@@ -58,6 +60,13 @@ func (n *news) see(e planmode.Event) error {
 		if closed.Result != nil && closed.Result.Action == planmode.ActionRevise {
 			n.unheard = append(n.unheard, note{prompt: "revise", text: closed.Result.Feedback})
 		}
+		if closed.Result != nil && closed.ToolCallID == planmode.ReceivedCall {
+			n.unheard = append(n.unheard, receivedVerdict(closed))
+		}
+		return err
+	case planmode.EventPlanReceived:
+		origin, err := planmode.PayloadOf[planmode.Origin](e)
+		n.unheard = append(n.unheard, note{prompt: "received", text: prompt.Received(origin)})
 		return err
 	case planmode.EventStepUndone, planmode.EventUndoRefused:
 		undo, err := planmode.PayloadOf[planmode.Undo](e)
@@ -82,6 +91,14 @@ func (n *news) see(e planmode.Event) error {
 	return nil
 }
 
+// receivedVerdict is news, and not a call's result, since the model never asked for that review.
+func receivedVerdict(closed planmode.CallClosed) note {
+	if (planmode.Call{State: closed.State, Result: closed.Result}).Granted() {
+		return note{prompt: "approved", result: closed.Result}
+	}
+	return note{prompt: "rejected", result: closed.Result}
+}
+
 // hear passes the news to the model. Every call must have its result by now,
 // which is why a message that is sent mid-turn waits.
 func (s *session) hear(ctx context.Context) error {
@@ -90,7 +107,7 @@ func (s *session) hear(ctx context.Context) error {
 		said := n.text
 		if n.prompt != "" {
 			facts := s.facts()
-			facts.Feedback = n.text
+			facts.Feedback, facts.Result = n.text, n.result
 			var err error
 			if said, err = s.prompts.render(n.prompt, facts); err != nil {
 				return err

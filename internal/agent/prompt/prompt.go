@@ -44,7 +44,7 @@ func Revise(feedback string) string {
 
 // Progress lists the plan's steps and how each went. It is empty until one has been started or skipped.
 func Progress(plan *planmode.Plan) string {
-	if plan == nil || !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Status != planmode.StepPending || s.UndoneBy.ID != "" }) {
+	if plan == nil || !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Status != planmode.StepPending || s.UndoneBy.ID != "" || s.Leftover != "" }) {
 		return ""
 	}
 	var lines []string
@@ -57,6 +57,12 @@ func Progress(plan *planmode.Plan) string {
 			line += " (it ran, and the user undid it)"
 		case step.Interrupted:
 			line += " (interrupted: nobody knows how much of it was done)"
+		}
+		if step.RanIn != "" {
+			line += " (by another agent)"
+		}
+		if step.Leftover != "" && step.Attempt == 0 {
+			line += "\n   " + strings.ReplaceAll(step.Leftover, "\n", "\n   ")
 		}
 		if step.Summary != "" {
 			line += "\n   Result: " + strings.ReplaceAll(step.Summary, "\n", "\n   ")

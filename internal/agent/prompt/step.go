@@ -29,6 +29,8 @@ func earlier(order planmode.Result) string {
 		return this + "Check what the last one left behind. This is why it failed:\n" + order.Failure
 	case order.Step.Attempt > 1:
 		return this + "An earlier one failed or was interrupted, so check what it left behind."
+	case order.Step.Leftover != "":
+		return "Another agent has been at this step, so check what it left behind. " + order.Step.Leftover
 	}
 	return ""
 }

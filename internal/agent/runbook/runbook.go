@@ -59,7 +59,7 @@ func (a Agent) advance(ctx context.Context, t *runner.Turn) (done bool, err erro
 	switch {
 	case err != nil:
 		return false, err
-	case !submitted:
+	case !submitted && t.State.Turn.Message > t.State.Turn.Handled: // a received plan opens a turn with no message
 		return submitMessage(ctx, t)
 	case plan != nil && plan.Status == planmode.PlanRevising:
 		return submitFeedback(ctx, t)
