@@ -60,10 +60,8 @@ func (c Receive) decide(d *decision) error {
 	if d.State.Seq != 1 || from.Transfer == nil || from.Transfer.SessionID != d.State.ID {
 		return wrongState("Only a new session can receive a plan, and only one that was handed to it.")
 	}
-	for _, m := range append([]Member{{UserID: from.OwnerID, Name: c.OwnerName, Role: Owner}}, from.Members...) {
-		if m.UserID != d.State.OwnerID {
-			d.activity(EventMemberSet, "", m)
-		}
+	for _, m := range from.MembersFor(d.State.OwnerID, c.OwnerName) {
+		d.activity(EventMemberSet, "", m)
 	}
 	if from.SecondApprover {
 		d.activity(EventSecondApproverSet, "", SecondApproverSet{Required: true})
@@ -86,6 +84,13 @@ func (c Receive) decide(d *decision) error {
 	}
 	d.progress(PlanInReview, nil)
 	return nil
+}
+
+// MembersFor returns the members of the session that s's plan would go to, if the given
+// person handed it over. They are everyone else with a role of their own in s.
+func (s State) MembersFor(userID, ownerName string) []Member {
+	everyone := append([]Member{{UserID: s.OwnerID, Name: ownerName, Role: Owner}}, s.Members...)
+	return without(everyone, func(m Member) bool { return m.UserID == userID })
 }
 
 // legacy returns what the review of s's plan inherits in another session.

@@ -208,6 +208,9 @@ func commentEntry(e planmode.Event) Entry {
 	switch e.Name {
 	case planmode.EventCommentAdded:
 		c := payload[planmode.CommentAdded](e).Comment
+		if e.Actor.Kind == planmode.System {
+			return newEntry(e, entryAsk, "carried over a comment by "+c.By.Name+" on "+glimpse(c), c.Text)
+		}
 		return newEntry(e, entryAsk, "commented on "+glimpse(c), c.Text)
 	case planmode.EventCommentReplied:
 		return newEntry(e, entryAsk, "replied to a comment", payload[planmode.CommentChanged](e).Text)

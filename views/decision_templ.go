@@ -93,7 +93,7 @@ func decision(v Session) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if plan := v.State.Plan; plan != nil && plan.External {
+		} else if plan := v.State.Plan; plan != nil && plan.External && !v.Ended() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"controls\"><b>Decided in the terminal, not here.</b> <span class=\"muted\">The agent goes on by itself. Planroom neither starts nor tracks these steps.</span></p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

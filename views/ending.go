@@ -13,7 +13,7 @@ const glancedFiles = 4
 // Ended reports whether the session's plan has completed or been cancelled here, and not in a terminal.
 func (v Session) Ended() bool {
 	plan := v.State.Plan
-	return plan != nil && !plan.Unfinished() && !plan.External
+	return plan != nil && !plan.Unfinished() && (!plan.External || v.State.Transfer != nil)
 }
 
 // endingMark heads the ending.

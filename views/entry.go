@@ -47,6 +47,8 @@ type Entry struct {
 	Step planmode.Step
 	Mark Mark
 	Link string
+	// Session is the id of the session that a plan went to, or came from.
+	Session string
 	// Findings are those of one attempt.
 	Findings Findings
 	// Tool is the use of a tool, which is Done once it has returned.
@@ -133,6 +135,9 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return entry, true
 	}
 	if entry, ok := undoEntry(e); ok {
+		return entry, true
+	}
+	if entry, ok := transferEntry(e); ok {
 		return entry, true
 	}
 	words := sharingWords(e)

@@ -45,6 +45,8 @@ type SessionLine struct {
 	Working, Cancelled bool
 	// External means that the plan was decided in the agent's terminal.
 	External bool
+	// Handed means that another session has taken the plan over.
+	Handed bool
 }
 
 func (l SessionLine) status() Status {
@@ -60,6 +62,8 @@ func (l SessionLine) status() Status {
 		return Status{"Question", Attention}
 	}
 	switch {
+	case l.Handed && !l.Working && !l.PlanMode:
+		return Status{"Handed over", Quiet}
 	case l.Cancelled:
 		return Status{"Cancelled", Quiet}
 	case l.PlanStatus == planmode.PlanRunning:

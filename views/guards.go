@@ -10,7 +10,7 @@ import (
 // offersPause reports whether an approval of plan may ask Auto to pause on drift. Runbook runs
 // only what was read, and an agent that tracks nothing would pause after every step.
 func (v Session) offersPause(plan string) bool {
-	return v.State.Can(planmode.CanDiff) && v.State.Setup.Untracked == "" && !v.runbook() && drift.NamesFiles(plan)
+	return v.State.InheritsPause() || v.State.Can(planmode.CanDiff) && v.State.Setup.Untracked == "" && !v.runbook() && drift.NamesFiles(plan)
 }
 
 // offersCheck lets an editor remove a revision's check even if the agent no longer takes one.

@@ -47,6 +47,10 @@ func (p SessionPage) barred() bool {
 type Agent struct {
 	Name    string
 	Offline bool
+	// Gone means that it is forgotten, and Withdrawn that it is no longer shared.
+	Gone, Withdrawn bool
+	// Transferable is the session's id, if the reader can hand its plan to another agent.
+	Transferable string
 	// Notice is the runner's own warning.
 	Notice string
 }

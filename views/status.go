@@ -36,7 +36,7 @@ func sessionStatus(s planmode.State, role planmode.Role) Status {
 		return Status{"Waiting on you", Attention}
 	case len(s.Pending) > 0:
 		return Status{"Waiting on an approver", Quiet}
-	case s.Turn.Cancelled:
+	case s.Turn.Cancelled && !s.Transfer.Done():
 		return Status{"Cancelled", Quiet}
 	case step.Status == planmode.StepRunning:
 		return Status{fmt.Sprintf("Running step %d", step.Number), Busy}
@@ -54,6 +54,9 @@ func sessionStatus(s planmode.State, role planmode.Role) Status {
 
 // latestPlanStatus is planStatus with the evidence at hand.
 func latestPlanStatus(s planmode.State) Status {
+	if s.Transfer.Done() {
+		return handedStatus(s.Transfer.Agent)
+	}
 	if s.Plan.Status == planmode.PlanCompleted {
 		return doneStatus(s.Plan.Whole(), s.Plan.Steps, s.RunsOn(planmode.KindRunbook))
 	}

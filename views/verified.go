@@ -16,6 +16,8 @@ const (
 	// personsWord is for a step with no commands, which Runbook asks a person to do.
 	personsWord
 	accepted
+	// elsewhere is for a step that another session completed, and has the evidence of.
+	elsewhere
 	exitCodes
 	passedCheck
 )
@@ -25,6 +27,8 @@ func basisOf(s planmode.Step, runbook bool) basis {
 	switch {
 	case s.AcceptedBy != planmode.Actor{}:
 		return accepted
+	case s.RanIn != "":
+		return elsewhere
 	case s.Check != nil && !s.Check.Failed():
 		return passedCheck
 	case ranAsWritten(s, runbook):
@@ -56,10 +60,14 @@ func whoseWord(s planmode.Step, runbook bool) string {
 	if s.Status != planmode.StepCompleted {
 		return ""
 	}
+	if s.RanIn != "" && s.AcceptedBy.ID != "" {
+		return "It failed in an earlier session, and " + s.AcceptedBy.Name + " accepted it as done."
+	}
 	return map[basis]string{
 		agentsWord:  "On the agent's word: no check ran.",
 		personsWord: "On a person's word: it has no commands.",
 		accepted:    "It failed, and " + s.AcceptedBy.Name + " accepted it as done.",
+		elsewhere:   "It ran in an earlier session, which has any evidence of it.",
 	}[basisOf(s, runbook)]
 }
 
@@ -74,6 +82,9 @@ func completedBases(steps []planmode.Step, runbook bool) string {
 	var words string
 	if n := counts[agentsWord]; n > 0 {
 		words += fmt.Sprintf(", %d on the agent's word", n)
+	}
+	if n := counts[elsewhere]; n > 0 {
+		words += fmt.Sprintf(", %d in an earlier session", n)
 	}
 	if n := counts[personsWord] + counts[accepted]; n > 0 {
 		words += fmt.Sprintf(", %d on a person's word", n)

@@ -38,13 +38,15 @@ type Line struct {
 	Steps      int                 `json:"steps,omitempty"`
 	// External means that the plan was decided in the agent's terminal.
 	External bool `json:"external,omitempty"`
+	// Handed means that another session has taken the plan over.
+	Handed bool `json:"handed,omitempty"`
 }
 
 func lineOf(s planmode.State) Line {
 	line := Line{
 		ID: s.ID, Title: s.Title, OwnerID: s.OwnerID, AgentID: s.AgentID, Audience: audienceOf(s),
 		Seq: s.Seq, UpdatedAt: s.UpdatedAt, Archived: s.Archived, Deadline: s.Deadline(),
-		PlanMode: s.PlanMode, Working: s.Turn.Open(), Message: s.Turn.Message, Cancelled: s.Turn.Cancelled,
+		PlanMode: s.PlanMode, Working: s.Turn.Open(), Message: s.Turn.Message, Cancelled: s.Turn.Cancelled, Handed: s.Transfer.Done(),
 	}
 	if line.Reopened = s.Turn.Resumed; s.Undo.Waits() {
 		line.Working, line.Reopened = true, s.Undo.Asked.Seq

@@ -48,15 +48,24 @@ func checkRewrite(state planmode.State, text string) error {
 // onPlanSeen confines a command to the plan and revision that its form names, and to
 // status if that is given. A form that names no plan acts on the latest, as the API does.
 func onPlanSeen(f form, status planmode.PlanStatus, command planmode.Command) ([]planmode.Command, error) {
+	seen, err := planSeen(f, status)
+	if seen == nil {
+		return []planmode.Command{command}, err
+	}
+	return []planmode.Command{*seen, command}, nil
+}
+
+// planSeen returns the plan that a form names, or nil if it names none.
+func planSeen(f form, status planmode.PlanStatus) (*planmode.Expect, error) {
 	if !f.Has("plan_number") {
-		return []planmode.Command{command}, nil
+		return nil, nil
 	}
 	number, numberErr := strconv.Atoi(f.Get("plan_number"))
 	revision, revisionErr := strconv.Atoi(cmp.Or(f.Get("revision"), "0"))
 	if numberErr != nil || revisionErr != nil {
 		return nil, invalid("The form does not say which plan it is for. Reload the page.")
 	}
-	return []planmode.Command{planmode.Expect{PlanNumber: number, Revision: revision, Status: status}, command}, nil
+	return &planmode.Expect{PlanNumber: number, Revision: revision, Status: status}, nil
 }
 
 func respond(state planmode.State, f form) ([]planmode.Command, error) {

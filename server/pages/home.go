@@ -24,25 +24,30 @@ func (p *Pages) home(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	runners, err := p.runners.Usable(r.Context(), auth.Caller(r).UserID)
-	if err != nil {
-		return nil, err
-	}
 	home := views.Home{Frame: frame, Server: strings.TrimSuffix(p.server, "/")}
+	home.Runners, err = p.runnerChoices(r)
+	for _, runner := range home.Runners {
+		if runner.Runbook {
+			home.Example = cmp.Or(home.Example, runner.ID)
+		}
+	}
+	return views.HomePage(home), err
+}
+
+// runnerChoices returns the runners that are online, and that the caller may use.
+func (p *Pages) runnerChoices(r *http.Request) (choices []views.RunnerChoice, err error) {
+	runners, err := p.runners.Usable(r.Context(), auth.Caller(r).UserID)
 	for _, runner := range runners {
 		if !runner.Online(time.Now()) {
 			continue
 		}
+		choice := views.RunnerChoice{ID: runner.ID, Name: runner.Name, Agent: runner.Agent, Runbook: runner.Kind == planmode.KindRunbook}
 		if runner.OwnerID != auth.Caller(r).UserID {
-			runner.Name += ", shared by " + runner.OwnerName
+			choice.Name, choice.Borrowed = runner.Name+", shared by "+runner.OwnerName, true
 		}
-		runbook := runner.Kind == planmode.KindRunbook
-		home.Runners = append(home.Runners, views.RunnerChoice{ID: runner.ID, Name: runner.Name, Agent: runner.Agent, Runbook: runbook})
-		if runbook {
-			home.Example = cmp.Or(home.Example, runner.ID)
-		}
+		choices = append(choices, choice)
 	}
-	return views.HomePage(home), nil
+	return choices, err
 }
 
 func (p *Pages) start(r *http.Request, f form) (string, error) {

@@ -65,6 +65,6 @@ func lineView(l inbox.Line) views.SessionLine {
 	return views.SessionLine{
 		ID: l.ID, Title: l.Title, UpdatedAt: l.UpdatedAt, Waiting: l.Waiting,
 		PlanStatus: l.PlanStatus, StepsDone: l.StepsDone, Steps: l.Steps,
-		PlanMode: l.PlanMode, Working: l.Working && !l.Archived, Cancelled: l.Cancelled, External: l.External,
+		PlanMode: l.PlanMode, Working: l.Working && !l.Archived, Cancelled: l.Cancelled, External: l.External, Handed: l.Handed,
 	}
 }

@@ -76,6 +76,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "GET /sessions/{id}/surroundings", Access: route.Page, Guests: true, Handler: page(p.surroundings)},
 		{Pattern: "GET /sessions/{id}/manage", Access: route.Page, Handler: page(p.ownersPage(views.ManagePage))},
 		{Pattern: "GET /sessions/{id}/delete", Access: route.Page, Handler: page(p.ownersPage(views.DeletePage))},
+		{Pattern: "GET /sessions/{id}/transfer", Access: route.Page, Handler: page(p.transferPage)},
 		{Pattern: "GET /search", Access: route.Page, Handler: page(p.search)},
 		{Pattern: "GET /sessions/{id}/record/{plan}", Access: route.Page, Guests: true, Handler: page(p.recordPage)},
 		{Pattern: "GET /sessions/{id}/pull-request", Access: route.Page, Guests: true, Handler: page(p.pullRequestPage)},
@@ -92,6 +93,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "POST /sessions/{id}/cancel", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(cancel))},
 		{Pattern: "POST /sessions/{id}/archive", Access: route.Page, Handler: submit(p.command(archive))},
 		{Pattern: "POST /sessions/{id}/unarchive", Access: route.Page, Handler: submit(p.command(unarchive))},
+		{Pattern: "POST /sessions/{id}/transfer", Access: route.Page, Handler: submit(p.transfer)},
 		{Pattern: "POST /sessions/{id}/delete", Access: route.Page, Handler: submit(p.deleteSession)},
 	})
 }

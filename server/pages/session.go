@@ -34,7 +34,7 @@ func (p *Pages) session(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	agent, err := p.agent(r.Context(), state)
+	agent, err := p.agent(r, state)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (p *Pages) surroundings(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	agent, err := p.agent(r.Context(), state)
+	agent, err := p.agent(r, state)
 	return views.Surroundings(frame.List, agent), err
 }
 
@@ -101,17 +101,25 @@ func (p *Pages) open(r *http.Request) (planmode.State, views.Frame, error) {
 	return state, frame, err
 }
 
-// agent reports a runner as offline only while something is expected of it.
-func (p *Pages) agent(ctx context.Context, state planmode.State) (views.Agent, error) {
+// agent reports a runner as out of reach only while something is expected of it, or is left for another.
+func (p *Pages) agent(r *http.Request, state planmode.State) (views.Agent, error) {
+	var agent views.Agent
 	if state.Runner == nil {
-		return views.Agent{}, nil
+		return agent, nil
 	}
-	expected := state.Turn.Open() || state.Plan.Unfinished() || state.Undo.Waits()
-	runner, err := p.runners.Get(ctx, state.Runner.ID)
+	if views.OffersTransfer(state, auth.Caller(r).Role(state)) {
+		agent.Transferable = state.ID
+	}
+	expected := state.Turn.Open() || state.Plan.Unfinished()
+	missed := expected || agent.Transferable != ""
+	runner, err := p.runners.Get(r.Context(), state.Runner.ID)
 	if errors.Is(err, store.ErrNotFound) {
-		return views.Agent{Name: "this session's machine", Offline: expected}, nil
+		agent.Gone = missed
+		return agent, nil
 	}
-	return views.Agent{Name: runner.Name, Offline: expected && !runner.Online(time.Now()), Notice: runner.Notice}, err
+	agent.Name, agent.Notice = runner.Name, runner.Notice
+	agent.Offline, agent.Withdrawn = expected && !runner.Online(time.Now()), missed && state.Borrowed() && !runner.Shared
+	return agent, err
 }
 
 // sessionView is for readers who have been authorised. It reads as the server, since it may serve many.

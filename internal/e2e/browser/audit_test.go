@@ -24,7 +24,7 @@ func notPages() []string {
 		"POST /sessions/{id}/message", "POST /sessions/{id}/rewrite", "POST /sessions/{id}/respond", "POST /sessions/{id}/pause",
 		"POST /sessions/{id}/cancel", "POST /sessions/{id}/interrupt", "POST /sessions/{id}/accept", "POST /sessions/{id}/archive",
 		"POST /sessions/{id}/unarchive", "POST /sessions/{id}/delete", "POST /sessions/{id}/share",
-		"POST /sessions/{id}/undo", "POST /sessions/{id}/redo",
+		"POST /sessions/{id}/undo", "POST /sessions/{id}/redo", "POST /sessions/{id}/transfer",
 		"POST /sessions/{id}/comment", "POST /sessions/{id}/thread", // the comments' tests audit the threads
 		"POST /sessions/{id}/files/comment", "POST /sessions/{id}/files/thread", // and the diff's tests those on lines
 	}
@@ -107,6 +107,7 @@ func TestEveryPagePassesTheAudit(t *testing.T) {
 	owner.visit(path+"/files", "No step has run yet")
 	owner.visit(path+"/undo", "No step has run")
 	owner.visit(path+"/manage", "Delete…")
+	owner.visit(path+"/transfer", "Files are not copied")
 	owner.visit(path+"/delete", "Delete for good")
 	owner.visit(path+"/share", "Make link")
 	owner.submit("Make link", "Your link is ready")
