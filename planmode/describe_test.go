@@ -32,6 +32,9 @@ func describe(out planmode.Outcome) []string {
 			}
 		}
 	}
+	if out.Transfer != "" {
+		lines = append(lines, "-> goes to "+out.Transfer)
+	}
 	if out.Comment.ID != "" {
 		lines = append(lines, "-> "+describeComment(out.State.Plan, out.Comment))
 	}
@@ -213,6 +216,12 @@ func describeStep(s planmode.Step) string {
 	}
 	if s.UndoneBy.ID != "" {
 		text += ", undone by " + s.UndoneBy.Name
+	}
+	if s.RanIn != "" {
+		text += ", ran in " + s.RanIn
+	}
+	if s.Leftover != "" {
+		text += fmt.Sprintf(", left as %q", s.Leftover)
 	}
 	if s.Differs {
 		text += ", differs from the text"

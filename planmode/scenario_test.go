@@ -60,7 +60,7 @@ func play(t *testing.T, path, script string) string {
 		default:
 			logged := len(w.log)
 			output, err := w.run(expand(line))
-			if err == nil && len(w.log) > logged {
+			if err == nil && len(w.log) != logged {
 				err = w.checkRebuild()
 			}
 			if err != nil {
@@ -95,6 +95,8 @@ func (w *world) run(line string) ([]string, error) {
 		return nil, w.given(rest)
 	case "show":
 		return w.show(rest)
+	case "received-by":
+		return w.receive(rest)
 	case "unnoticed":
 		w.now = w.now.Add(must(time.ParseDuration(rest)))
 		return nil, nil
@@ -186,6 +188,10 @@ func (w *world) parseCommand(text string) (planmode.Command, error) {
 		return w.state.Undo.Report(decode[planmode.UndoProgress]([]byte(rest))), nil
 	case "sends-undo":
 		return decode[planmode.ReportUndo]([]byte(rest)), nil
+	case "transfers":
+		return planmode.BeginTransfer{SessionID: words[0], Key: words[1]}, nil
+	case "finishes-transfer":
+		return planmode.FinishTransfer{SessionID: rest, Agent: "Other", By: planmode.Actor{Name: "creator"}}, nil
 	case "sends-call":
 		return decode[planmode.MakeCall]([]byte(rest)), nil
 	case "sends-response":

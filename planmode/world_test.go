@@ -62,12 +62,16 @@ func (w *world) do(who string, commands ...planmode.Command) (planmode.Outcome, 
 	if err != nil {
 		return out, err
 	}
+	w.store(out)
+	return out, nil
+}
+
+func (w *world) store(out planmode.Outcome) {
 	w.state = out.State
 	w.history.Merge(out.Added)
 	for _, e := range out.Events {
 		w.log = append(w.log, must(json.Marshal(e)))
 	}
-	return out, nil
 }
 
 func (w *world) lookUp(commands []planmode.Command) planmode.History {

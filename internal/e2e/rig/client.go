@@ -128,6 +128,22 @@ func (c *Client) NewSession(draft wire.NewSession) (session wire.Session) {
 	return session
 }
 
+// PlanElsewhere returns the id of a session that no runner has, whose plan has
+// stopped: its first step is completed, and its second has failed.
+func (c *Client) PlanElsewhere(plan string) string {
+	c.t.Helper()
+	agent := c.NewAgent("elsewhere")
+	id := agent.NewSession(wire.NewSession{PlanMode: true, Terminal: "Other agent"}).ID
+	agent.Do(http.MethodPost, "/sessions/"+id+"/setup", planmode.Setup{Workspace: planmode.Workspace{Folder: "/srv/elsewhere", Branch: "topic"}}, nil)
+	agent.Call(id, "exit_plan_mode", "review", Fields{"plan": plan})
+	c.Respond(c.AwaitQuestion(id, "exit_plan_mode"), Fields{"approved": true, "execution": "auto"})
+	agent.Call(id, "next_step", "first", nil)
+	agent.Call(id, "finish_step", "first-ends", Fields{"step": 1, "status": "completed", "summary": "It went well."})
+	agent.Call(id, "next_step", "second", nil)
+	agent.Call(id, "finish_step", "second-ends", Fields{"step": 2, "status": "failed", "summary": "The disk was full."})
+	return id
+}
+
 // Session returns a session as it stands.
 func (c *Client) Session(id string) (session wire.Session) {
 	c.t.Helper()

@@ -1,0 +1,53 @@
+//go:build unix
+
+package agents_test
+
+import (
+	"net/http"
+	"testing"
+
+	"planroom/internal/e2e/rig"
+	"planroom/internal/wire"
+)
+
+func TestAnotherRunbookFinishesThePlanOfOneWhoseTokenWasRevoked(t *testing.T) {
+	t.Parallel()
+	first, second := rig.NewMachine(t), rig.NewMachine(t)
+	server := first.Serve()
+	var token wire.Token
+	server.Admin.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.AgentToken, Name: "first"}, &token)
+	w := &world{Machine: first, t: t, server: server, admin: server.Admin, link: server.URL, token: token.Token}
+	w.startRunner()
+	old := w.propose(planOf("echo one >> runs", "echo two >> runs", "echo three >> runs"))
+	old.answer("exit_plan_mode", rig.Fields{"approved": true, "check": "echo checked >> checks"})
+	old.choose("execute")
+	rig.Eventually(t, "the first step", func() bool { return old.firstStep().Status == "completed" })
+	w.admin.Do(http.MethodDelete, "/tokens/"+token.ID, nil, nil)
+
+	join(t, second, server, server.URL)
+	s := session{t: t, admin: w.admin, id: w.admin.NewSession(wire.NewSession{FromSession: old.id, RunnerID: w.admin.AwaitRunner()}).ID}
+	s.expect("completed pending pending")
+	s.answer("exit_plan_mode", rig.Fields{"approved": false})
+	contains(t, s.rest().text("assistant_message"), "cannot rewrite one")
+	s.post("messages", rig.Fields{"text": planOf("echo one >> runs", "echo 2 >> runs", "echo 3 >> runs")})
+	s.approve("auto").rest().expect("completed completed completed")
+
+	expectRuns(t, first, "one\n")
+	expectRuns(t, second, "2\n3\n")
+	contains(t, read(second, "checks"), "checked")
+	if step := s.firstStep(); step.RanIn != old.id || step.Diff != nil || step.Check != nil {
+		t.Errorf("the first step is %+v", step)
+	}
+}
+
+func TestRunbookRunsAPlanThatWasApprovedBeforeItCameOnline(t *testing.T) {
+	w := newWorld(t)
+	runner := w.admin.AwaitRunner()
+	w.runner.Interrupt()
+	from := w.admin.PlanElsewhere(planOf("echo one >> runs", "echo two >> runs"))
+	s := session{t: t, admin: w.admin, id: w.admin.NewSession(wire.NewSession{FromSession: from, RunnerID: runner}).ID}
+	s.approve("auto")
+	w.startRunner()
+	contains(t, s.rest().text("assistant_message"), "The plan is complete.")
+	expectRuns(t, w.Machine, "two\n")
+}

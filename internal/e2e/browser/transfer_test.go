@@ -1,0 +1,65 @@
+package browser
+
+import (
+	"net/http"
+	"testing"
+
+	"planroom/internal/wire"
+	"planroom/planmode"
+)
+
+func TestAnOwnerHandsAPlanFromARevokedRunnerToAnother(t *testing.T) {
+	r := newRoom(t)
+	admin := r.server.Admin
+	var token wire.Token
+	var lease wire.Lease
+	admin.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.AgentToken, Name: "Laptop"}, &token)
+	r.agent.Token = token.Token
+	r.agent.Do(http.MethodPost, "/runners", wire.Registration{Key: "a", Name: "laptop: ~/shop", Kind: "model", Agent: "First model"}, &lease)
+	r.session = admin.NewSession(wire.NewSession{RunnerID: lease.RunnerID, Text: "Add an idle timeout", PlanMode: true})
+	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+		Workspace: planmode.Workspace{Folder: "/srv/code/shop", Branch: "idle-timeout"}, Check: "go vet ./...", Can: []planmode.Ability{planmode.CanDiff},
+	}, nil)
+	r.ask("exit_plan_mode", fields{"plan": idleTimeout})
+	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": "auto", "pause_on_drift": true})
+	r.ask("next_step", nil)
+	r.endStep(planmode.CheckPassed, "The option is there.", "options.go")
+	r.invite("Colleague", "editor")
+	r.open(r.session.URL)
+	r.link("live")
+
+	admin.Do(http.MethodDelete, "/tokens/"+token.ID, nil, nil)
+	r.sees("Agent gone.")
+	r.photograph("transfer-gone")
+	r.click("Run with another agent")
+	r.sees("No other agent is online", "planroom agent")
+	r.photograph("transfer-nobody")
+
+	other := admin.NewAgent("Desktop")
+	other.Do(http.MethodPost, "/runners", wire.Registration{Key: "b", Name: "desktop: ~/shop", Kind: "runbook", Agent: "Runbook"}, nil)
+	r.open(r.session.URL + "/manage")
+	r.click("Run with another agent…")
+	r.sees("Runbook on desktop", "Files are not copied", "/srv/code/shop", "idle-timeout", "Step 2 is stopped", "Colleague (editor)", "go vet ./...")
+	r.photograph("transfer-question")
+	r.audit("the question before a transfer")
+	r.onPhone()
+	r.click("Hand over the plan")
+
+	r.link("live")
+	r.sees("Admin handed this plan over from First model.", "It ran in an earlier session", "This step was stopped while it ran")
+	r.seesSteps("completed", "pending", "pending")
+	r.seesWithTheDecision("The earlier agent ran go vet ./...", "Pause on changes outside the plan")
+	r.photograph("transfer-received")
+	r.audit("a received plan")
+	r.onPhone()
+	r.click("Approve and Exit")
+	r.sees("Auto Execute pauses on changes outside the plan.")
+
+	r.click("Open that session")
+	r.sees("Handed to Runbook")
+	r.seesNo("Agent gone.")
+	r.photograph("transfer-handed")
+	r.audit("a plan that was handed over")
+	r.click("Open the new session")
+	r.sees("Approved. Waiting for the agent")
+}
