@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"slices"
 
 	"planroom/planmode"
 )
@@ -46,6 +47,9 @@ func (v Session) findings() (Findings, bool) {
 		return Findings{}, false
 	case !plan.Unfinished(), followsRevisedFailure(plan):
 		whole := Findings{Evidence: plan.Whole(), Subject: wholeRun, Link: filesPath(v.State.ID, plan.Number, "", 0)}
+		if slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.UndoneBy.ID != "" }) {
+			whole.Subject = "Without what was undone, the run"
+		}
 		if plan.Unfinished() {
 			whole.Subject += " so far"
 		}

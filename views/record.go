@@ -86,6 +86,9 @@ func deedWords(e wire.RecordEntry) string {
 	if e.Undo != nil {
 		return undoDeed(*e.Undo)
 	}
+	if e.Deed == wire.Interrupted && e.By.Kind == planmode.Person {
+		return fmt.Sprintf("stopped step %d", e.Step)
+	}
 	if e.Step > 0 {
 		return fmt.Sprintf(map[wire.Deed]string{
 			wire.Deed(planmode.ActionExecute):     "confirmed step %d",

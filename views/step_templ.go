@@ -378,7 +378,7 @@ func step(s Step) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = plain(s.UndoneBy.Name+".").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = plain(s.UndoneBy.Name+". ").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

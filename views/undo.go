@@ -67,9 +67,9 @@ func (v UndoQuestion) sequel(s planmode.Step) string {
 	case planmode.PlanCancelled:
 		return "The plan stays cancelled. It only gets its files back, and nothing runs."
 	case planmode.PlanCompleted:
-		return fmt.Sprintf("The plan is no longer done: it runs again, in Manual Confirm, and asks before step %d.%s", s.Number, told)
+		return fmt.Sprintf("Afterwards the plan is no longer done: it runs again, in Manual Confirm, and asks before step %d.%s", s.Number, told)
 	}
-	return fmt.Sprintf("Step %d is pending again, and the plan is in Manual Confirm, so nothing runs until someone says so.%s", s.Number, told)
+	return fmt.Sprintf("Afterwards step %d is pending again, and the plan is in Manual Confirm, so nothing runs until someone says so.%s", s.Number, told)
 }
 
 // undoStatus words how far an undo has got.
@@ -99,7 +99,7 @@ func undoDetail(u planmode.Undo) string {
 	case u.Partial:
 		return "Some of its files were put back, and others were not. " + u.Reason
 	}
-	return "No file was changed. " + u.Reason
+	return "Nothing was touched. " + u.Reason
 }
 
 // undoEntry returns the entry of an event that takes back or reopens a step. Other events have none.

@@ -122,7 +122,7 @@ func TestEachStateOfAnUndoIsDrawn(t *testing.T) {
 
 	r.reportUndo(planmode.UndoProgress{Status: planmode.UndoRefused, Reason: "A file has changed since the step.", Paths: []string{"cookie.go"}})
 	r.ask("next_step", nil)
-	r.seesWithTheDecision("Step 1 was not undone. No file was changed. A file has changed", "In the way: cookie.go", "Execute step 2 of 3?")
+	r.seesWithTheDecision("Step 1 was not undone. Nothing was touched. A file has changed", "In the way: cookie.go", "Execute step 2 of 3?")
 	look("refused")
 
 	r.undoStep("1")
@@ -132,7 +132,7 @@ func TestEachStateOfAnUndoIsDrawn(t *testing.T) {
 	r.reportUndo(planmode.UndoProgress{Status: planmode.UndoDone, Kept: "/home/ci/.local/share/planroom/undone/1"})
 	r.ask("next_step", nil)
 	r.seesWithTheDecision("Step 1 was undone.", "planroom/undone/1", "Execute step 1 of 3?")
-	r.sees("Undone by Admin.")
+	r.sees("Undone by Admin. See what it had changed")
 	r.seesNo("not tracked")
 	look("done")
 }
@@ -209,7 +209,7 @@ func TestAStoppedStepIsUndoneAfterACancelWithoutScripts(t *testing.T) {
 	r.sees("Waiting to undo step 1", "Cancel the undo")
 	r.reportUndo(planmode.UndoProgress{Status: planmode.UndoDone})
 	r.open(r.session.URL)
-	r.sees("Step 1 was undone.", "Cancelled.")
+	r.sees("Step 1 was undone.", "Cancelled.", "Without what was undone, the run changed no files.")
 	r.photograph("undo-cancelled")
 	r.click("See what it had changed")
 	r.sees("This attempt was undone.")
