@@ -9,20 +9,24 @@ import (
 
 // Describe says where a folder stands in its repository. What cannot be learned is left empty.
 func Describe(ctx context.Context, folder string) planmode.Workspace {
-	w := planmode.Workspace{Folder: folder}
-	folder, err := resolve(folder)
+	resolved, err := resolve(folder)
 	if err != nil {
-		return w
+		return planmode.Workspace{Folder: folder}
 	}
-	r, found := repositoryAround(folder)
-	g, err := findGit(folder)
+	r, found := repositoryAround(resolved)
+	g, err := findGit(resolved)
 	if !found || err != nil {
-		return w
+		return planmode.Workspace{Folder: folder}
 	}
+	return g.describe(ctx, folder, r.gitDir)
+}
+
+func (g git) describe(ctx context.Context, folder, gitDir string) planmode.Workspace {
+	w := planmode.Workspace{Folder: folder}
 	ctx, cancel := context.WithTimeout(ctx, askFor)
 	defer cancel()
 	ask := func(args ...string) string {
-		answer, _ := g.ask(ctx, r.gitDir, args...) // git fails when there is no such thing
+		answer, _ := g.ask(ctx, gitDir, args...) // git fails when there is no such thing
 		return strings.ToValidUTF8(answer, "\uFFFD")
 	}
 	w.Repository = withoutCredentials(ask("config", "--get", "remote.origin.url"))

@@ -53,17 +53,36 @@ func (g git) command(ctx context.Context, gitDir string, env []string, args ...s
 func (g git) ask(ctx context.Context, gitDir string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, askFor)
 	defer cancel()
-	var env []string
+	return output(g.command(ctx, gitDir, userSettings(), args...))
+}
+
+// userSettings returns the variables by which git finds the user's own settings.
+func userSettings() (env []string) {
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME"} {
 		if value := os.Getenv(name); value != "" {
 			env = append(env, name+"="+value)
 		}
 	}
-	out, err := g.command(ctx, gitDir, env, args...).Output()
+	return env
+}
+
+// output runs git to its end, and returns what it printed without the last line break.
+func output(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
 	if err != nil {
-		return "", err
+		return "", failure(stderr.String(), err)
 	}
 	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// failure adds to an error the first line that git said of it.
+func failure(stderr string, err error) error {
+	if said, _, _ := strings.Cut(stderr, "\n"); said != "" {
+		return fmt.Errorf("git failed (%w: %.200s)", err, strings.ToValidUTF8(said, "?"))
+	}
+	return because("git failed", err)
 }
 
 // process is a running git that is spoken to through pipes.
@@ -97,13 +116,9 @@ func (p *process) finish() (string, error) {
 	_ = p.stdin.Close()
 	rest, readErr := io.ReadAll(p.out)
 	for _, err := range []error{p.cmd.Wait(), flushErr, readErr} {
-		if err == nil {
-			continue
+		if err != nil {
+			return "", failure(p.stderr.String(), err)
 		}
-		if said, _, _ := strings.Cut(p.stderr.String(), "\n"); said != "" {
-			return "", fmt.Errorf("git failed (%.200s)", strings.ToValidUTF8(said, "?"))
-		}
-		return "", because("git failed", err)
 	}
 	return string(rest), nil
 }
