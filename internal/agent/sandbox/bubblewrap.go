@@ -65,6 +65,9 @@ func mounts(l layout) []mount {
 	for _, dir := range slices.Concat(l.writable, l.pinned()) {
 		all = append(all, writable(dir))
 	}
+	for _, path := range l.readOnly {
+		all = append(all, readOnly(path))
+	}
 	for _, dir := range l.hidden {
 		all = append(all, emptied(dir))
 	}
@@ -79,9 +82,9 @@ func (l layout) pinned() (dirs []string) {
 	under := func(roots []string, dir string) bool {
 		return slices.ContainsFunc(roots, func(root string) bool { return Within(root, dir) })
 	}
-	for _, path := range slices.Concat(l.hidden, l.writable) {
+	for _, path := range slices.Concat(l.hidden, l.readOnly, l.writable) {
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir) && under(l.writable, dir); dir = filepath.Dir(dir) {
-			if !under(l.hidden, dir) && !slices.Contains(l.writable, dir) && !slices.Contains(dirs, dir) {
+			if !under(slices.Concat(l.hidden, l.readOnly), dir) && !slices.Contains(l.writable, dir) && !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}
 		}

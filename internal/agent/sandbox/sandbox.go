@@ -36,6 +36,7 @@ type Config struct {
 // Sandbox runs commands confined. It is safe for concurrent use.
 type Sandbox struct {
 	workspace string
+	readOnly  []string
 	hidden    []string
 	confine   confiner
 }
@@ -47,8 +48,19 @@ type confiner func(*shell.Script, layout) error
 type layout struct {
 	workspace string
 	writable  []string
+	readOnly  []string
 	hidden    []string
 	network   bool
+}
+
+// In returns the sandbox for another workspace. Commands there can read the given
+// paths wherever they lie, and can neither change nor replace them.
+func (s *Sandbox) In(workspace string, readOnly ...string) *Sandbox {
+	moved := &Sandbox{workspace: Resolve(workspace), hidden: s.hidden, confine: s.confine}
+	for _, path := range readOnly {
+		moved.readOnly = append(moved.readOnly, Resolve(path))
+	}
+	return moved
 }
 
 // Hidden returns the folders that commands cannot read.
@@ -64,7 +76,7 @@ func (s *Sandbox) Run(ctx context.Context, policy Policy, scratch string, script
 	if Within(scratch, s.workspace) {
 		return fmt.Errorf("the scratch folder, %s, holds the workspace", scratch)
 	}
-	l := layout{workspace: s.workspace, writable: []string{scratch}, network: policy == Working}
+	l := layout{workspace: s.workspace, writable: []string{scratch}, readOnly: s.readOnly, network: policy == Working}
 	if l.hidden, err = existing(s.hidden); err != nil {
 		return err
 	}

@@ -35,6 +35,9 @@ func seatbelt(script *shell.Script, l layout) error {
 	for _, dir := range l.pinned() {
 		rules = append(rules, rule{dir, "(deny file-write-unlink (literal %s))"})
 	}
+	for _, path := range l.readOnly {
+		rules = append(rules, rule{path, "(deny file-write* (subpath %s))"})
+	}
 	for _, dir := range l.hidden {
 		rules = append(rules, rule{dir, "(deny file-read* file-write* (subpath %s))"})
 	}
