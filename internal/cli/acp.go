@@ -39,7 +39,7 @@ func (f *acpFlags) choose() (starter, error) {
 		if _, err := command.Locate(); err != nil {
 			fmt.Fprintln(at.out, show.Printable(err.Error()))
 		}
-		agent, err := acp.New(acp.Config{Command: command, Workspace: at.workspace, Idle: f.idle})
+		agent, err := acp.New(acp.Config{Command: command, Idle: f.idle})
 		return hosted{kind: planmode.KindACP, name: name, agent: agent}, err
 	}, nil
 }

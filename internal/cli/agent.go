@@ -16,6 +16,7 @@ import (
 	"planroom/internal/agent/runbook"
 	"planroom/internal/agent/runner"
 	"planroom/internal/agent/step"
+	"planroom/internal/agent/workspace"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -65,6 +66,7 @@ type agentFlags struct {
 	modelFlags
 	acp       acpFlags
 	tracking  trackingFlags
+	worktree  worktreeFlags
 	workspace string
 }
 
@@ -72,6 +74,7 @@ func (f *agentFlags) register(cmd *cobra.Command) {
 	f.modelFlags.register(cmd)
 	f.acp.register(cmd)
 	f.tracking.register(cmd)
+	f.worktree.register(cmd)
 	cmd.Flags().StringVar(&f.workspace, "workspace", "", "the `DIR` in which the agent works (default: the current folder)")
 }
 
@@ -81,10 +84,25 @@ type site struct {
 	// secrets are the folders that the agent's tools must not read.
 	secrets  []string
 	tracking trackingFlags
-	out      io.Writer
+	// worktrees is nil unless each session has its own: see [site.inWorktrees].
+	worktrees     *workspace.Worktrees
+	worktreeSetup string
+	out           io.Writer
 }
 
-func (s site) tracker() step.Tracker { return s.tracking.tracker(s.workspace, s.secrets) }
+func (s site) tracker() step.Tracker {
+	t := s.tracking.tracker(s.workspace, s.secrets)
+	t.Worktrees, t.WorktreeSetup = s.worktrees, s.worktreeSetup
+	return t
+}
+
+// writable returns the folder in or under which the site's agents write.
+func (s site) writable() string {
+	if s.worktrees != nil {
+		return s.worktrees.Dir()
+	}
+	return s.workspace
+}
 
 // A starter makes one kind of agent ready for work.
 type starter func(context.Context, site) (hosted, error)
@@ -107,6 +125,9 @@ func (f *agentFlags) choose(cmd *cobra.Command) (at site, start starter, err err
 		return at, nil, err
 	}
 	at.tracking = f.tracking
+	if at, err = f.worktree.apply(cmd, at); err != nil {
+		return at, nil, err
+	}
 	given := cmd.Flags().Changed
 	switch {
 	case given("plan-prompt") && f.planPrompt == "":
@@ -124,16 +145,16 @@ func (f *agentFlags) choose(cmd *cobra.Command) (at site, start starter, err err
 	default:
 		start = func(_ context.Context, at site) (hosted, error) {
 			suggestModel(at.out)
-			return hostRunbook(at.workspace), nil
+			return hostRunbook(at), nil
 		}
 	}
 	return at, start, err
 }
 
-func hostRunbook(workspace string) hosted {
+func hostRunbook(at site) hosted {
 	return hosted{
 		kind: planmode.KindRunbook, name: runbook.Name,
-		agent: runbook.Agent{Workspace: workspace, Scratch: scratchDir(workspace)},
+		agent: runbook.Agent{Scratch: scratchDir(at.writable())},
 	}
 }
 

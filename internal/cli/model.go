@@ -74,11 +74,11 @@ func (f *modelFlags) choose() (starter, error) {
 
 func startModel(ctx context.Context, at site, name string, agent model.Agent) (_ hosted, err error) {
 	for _, dir := range at.secrets {
-		if sandbox.Within(dir, at.workspace) {
+		if sandbox.Within(dir, at.workspace) || sandbox.Within(dir, at.writable()) {
 			return hosted{}, fmt.Errorf("the workspace is inside %s, which holds Planroom's data or tokens and is hidden from the model; use another --workspace or --data", dir)
 		}
 	}
-	agent.Workspace, agent.Hidden = at.workspace, at.secrets
+	agent.Hidden = at.secrets
 	if agent.StateDir, err = modelStateDir(at.workspace); err != nil {
 		return hosted{}, fmt.Errorf("there is nowhere to keep plan files: %w", err)
 	}

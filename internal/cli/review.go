@@ -78,5 +78,5 @@ func runReview(cmd *cobra.Command, name string, link clientFlags, tracking track
 	}
 	at := site{workspace: workspace, secrets: secretFolders(), tracking: tracking}
 	describeTracking(r.Stderr, at.tracker())
-	return r.Run(ctx, hostRunbook(workspace).config(r.Client, client.NewID("review"), at, terminalLog(r.Stderr)))
+	return r.Run(ctx, hostRunbook(at).config(r.Client, client.NewID("review"), at, terminalLog(r.Stderr)))
 }

@@ -83,6 +83,12 @@ func describeTracking(w io.Writer, t step.Tracker) {
 	} else {
 		fmt.Fprintln(w, "Diffs: what each step changes is sent to the server, for everyone who may see the session. --no-diff turns that off.")
 	}
+	if t.Worktrees != nil {
+		fmt.Fprintf(w, "Worktrees: each session gets a branch of its own, checked out under %s. Each completed step is committed there.\n", show.Printable(fromHome(t.Worktrees.Dir())))
+	}
+	if t.WorktreeSetup != "" {
+		fmt.Fprintf(w, "Set-up, in each new worktree: %s\n", show.Printable(t.WorktreeSetup))
+	}
 	if t.Check != "" {
 		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(t.Check))
 	}

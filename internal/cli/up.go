@@ -72,7 +72,7 @@ func (s *started) host(ctx context.Context, token string, at site, start starter
 	describeTracking(at.out, at.tracker())
 	configs := []runner.Config{agent.config(c, "up", at, s.log)}
 	if agent.kind != planmode.KindRunbook {
-		configs = append(configs, hostRunbook(at.workspace).config(c, "up", at, s.log))
+		configs = append(configs, hostRunbook(at).config(c, "up", at, s.log))
 	}
 	// Announcing waits for the runners, so that the example works at once.
 	err = runAll(ctx, configs, func() { s.announce(at.out) })

@@ -23,8 +23,6 @@ import (
 // Config describes the program.
 type Config struct {
 	Command Command
-	// Workspace is the absolute path of the folder that it works in.
-	Workspace string
 	// Idle is how long a process is kept after a prompt.
 	Idle time.Duration
 }

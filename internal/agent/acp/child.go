@@ -45,13 +45,13 @@ type child struct {
 	inbox *inbox
 }
 
-// start runs the program, and opens a session in the workspace.
+// start runs the program, and opens a session in the turn's folder.
 func start(ctx context.Context, cfg Config, t *runner.Turn) (*child, error) {
 	c, err := spawn(cfg, t)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.greet(ctx, cfg.Workspace); err != nil {
+	if err := c.greet(ctx, t.Site().Folder); err != nil {
 		c.close()
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func spawn(cfg Config, t *runner.Turn) (*child, error) {
 		return nil, errors.Join(err, stdin.Close(), requests.Close())
 	}
 	program := shell.Program{
-		Argv: append([]string{path}, cfg.Command[1:]...), Dir: cfg.Workspace,
+		Argv: append([]string{path}, cfg.Command[1:]...), Dir: t.Site().Folder,
 		Env: environment(), Stdin: stdin, Stdout: stdout,
 	}
 	name := cfg.Command.Name()

@@ -6,6 +6,7 @@ import (
 
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
+	"planroom/internal/agent/step"
 	"planroom/planmode"
 )
 
@@ -194,8 +195,9 @@ func recapOf(e planmode.Event) (who, text string) {
 		origin, _ := planmode.PayloadOf[planmode.Origin](e)
 		return "Planroom", prompt.Received(origin)
 	case planmode.EventToolStarted:
-		use, _ := planmode.PayloadOf[planmode.ToolUse](e)
-		return "You called", use.Tool + " " + show.Prefix(string(use.Input), 200)
+		if use, _ := planmode.PayloadOf[planmode.ToolUse](e); use.Tool != step.SetupTool {
+			return "You called", use.Tool + " " + show.Prefix(string(use.Input), 200)
+		}
 	case planmode.ResponseName(planmode.EventExitPlanMode), planmode.ResponseName(planmode.EventConfirmStep),
 		planmode.ResponseName(planmode.EventApproveTool):
 		response, _ := planmode.PayloadOf[planmode.Response](e)

@@ -29,7 +29,7 @@ func (x *exchange) rule(p *permission) bool {
 		}
 		x.plan = &plan
 		x.cancel()
-	case x.planning && d.writesOwnPlan(t, x.cfg.Workspace):
+	case x.planning && d.writesOwnPlan(t, x.turn.Site().Folder):
 		x.answer(p, true)
 	case x.planning:
 		x.refuse(p, t.gist())

@@ -78,8 +78,9 @@ func (x *exchange) progress(ctx context.Context, t *tool) error {
 	if err != nil || !x.planning || failed || !t.changesFiles() {
 		return err
 	}
-	for _, path := range t.paths(x.cfg.Workspace) {
-		if isProjectFile(path, sandbox.Resolve(x.cfg.Workspace)) {
+	folder := x.turn.Site().Folder
+	for _, path := range t.paths(folder) {
+		if isProjectFile(path, sandbox.Resolve(folder)) {
 			return troublef("%s changed %s while planning, without permission, so it was stopped. Check the workspace.", x.child.dialect.name, path)
 		}
 	}

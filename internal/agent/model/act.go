@@ -59,8 +59,9 @@ func (s *session) act(ctx context.Context, u use) (outcome, error) {
 }
 
 func (s *session) environment(m mode) tools.Env {
+	at := s.turn.Site()
 	env := tools.Env{
-		Workspace: s.agent.Workspace, Hidden: s.agent.Hidden, Sandbox: s.agent.Sandbox, Policy: sandbox.Planning,
+		Workspace: at.Folder, ReadOnly: at.ReadOnly, Hidden: s.agent.Hidden, Sandbox: s.agent.sandboxAt(at), Policy: sandbox.Planning,
 		PlanFile: string(s.planFile()), Scratch: s.agent.scratch(s.turn.State.ID),
 	}
 	if m == normal || m == stepping {

@@ -22,12 +22,10 @@ import (
 // Agent implements [runner.Agent].
 type Agent struct {
 	Provider llm.Provider
-	// Workspace is the absolute path of the folder that the model works in.
-	Workspace string
 	// Hidden are folders that no tool may read, even inside the workspace.
 	Hidden []string
-	// Sandbox confines commands. If it is nil, NoSandbox says why, and each
-	// command waits for a person while planning.
+	// Sandbox confines commands, once it is moved to a session's folder. If it is nil,
+	// NoSandbox says why, and each command waits for a person while planning.
 	Sandbox   *sandbox.Sandbox
 	NoSandbox string
 	// StateDir holds a folder for each session, with its plan file and scratch
@@ -50,7 +48,7 @@ func (a Agent) Turn(ctx context.Context, t *runner.Turn) error {
 	// A message that the model has not heard opens another turn, however this one ends.
 	defer func() { t.State.Turn.Message = s.dealt }()
 
-	if s.guide, err = readGuide(a.Workspace, a.Hidden...); err != nil {
+	if s.guide, err = readGuide(t.Site().Folder, a.Hidden...); err != nil {
 		return err
 	}
 	if s.conversation, err = rebuild(ctx, t, t.State.Seq); err != nil {

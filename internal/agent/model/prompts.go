@@ -22,7 +22,7 @@ type prompts struct{ templates *template.Template }
 // facts are what a prompt may mention.
 type facts struct {
 	Workspace, OS, PlanFile, Guide, PlanPrompt string
-	Planning, Sandboxed                        bool
+	Planning, Sandboxed, Worktree              bool
 
 	Plan *planmode.Plan
 	// Order is that of the step which is being carried out.
@@ -47,8 +47,9 @@ func (p prompts) render(name string, f facts) (string, error) {
 }
 
 func (s *session) facts() facts {
+	at := s.turn.Site()
 	f := facts{
-		Workspace: s.agent.Workspace, OS: runtime.GOOS, PlanFile: string(s.planFile()), Guide: s.guide,
+		Workspace: at.Folder, Worktree: at.ReadOnly != nil, OS: runtime.GOOS, PlanFile: string(s.planFile()), Guide: s.guide,
 		PlanPrompt: s.agent.PlanPrompt, Planning: s.turn.State.PlanMode, Sandboxed: s.agent.Sandbox != nil,
 		Plan: s.turn.State.Plan,
 	}

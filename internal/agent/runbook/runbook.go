@@ -19,8 +19,6 @@ const Name = "Runbook"
 
 // Agent implements [runner.Agent].
 type Agent struct {
-	// Workspace is the folder in which commands run.
-	Workspace string
 	// Scratch holds a folder for each session, which its commands find in
 	// $RUNBOOK_SCRATCH. What they leave there is kept.
 	Scratch string

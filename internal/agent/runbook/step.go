@@ -24,7 +24,7 @@ func (a Agent) execute(ctx context.Context, t *runner.Turn, order planmode.Resul
 		return confirm(ctx, t, *order.Step)
 	}
 	out := t.StepOutput(ctx, *order.Step)
-	err := t.Leased(ctx, func(ctx context.Context) error { return a.run(ctx, t.State.ID, commands, out) })
+	err := t.Leased(ctx, func(ctx context.Context) error { return a.run(ctx, t, commands, out) })
 	_ = out.Close() // how the step went is worth reporting even if its output was refused
 
 	switch _, exited := errors.AsType[*exec.ExitError](err); {
@@ -42,7 +42,8 @@ func (a Agent) execute(ctx context.Context, t *runner.Turn, order planmode.Resul
 }
 
 // run runs each command in a shell of its own, until one fails. If any does not parse, it runs none.
-func (a Agent) run(ctx context.Context, session string, commands []markdown.Command, out io.Writer) error {
+func (a Agent) run(ctx context.Context, t *runner.Turn, commands []markdown.Command, out io.Writer) error {
+	session, folder := t.State.ID, t.Site().Folder
 	if !filepath.IsLocal(session) {
 		return fmt.Errorf("the session's id, %q, cannot name a scratch folder", session)
 	}
@@ -53,14 +54,14 @@ func (a Agent) run(ctx context.Context, session string, commands []markdown.Comm
 	defer func() { _ = os.Remove(scratch) }() // which fails unless it is empty
 
 	for _, command := range commands {
-		if err := a.parses(ctx, command, out); err != nil {
+		if err := parses(ctx, folder, command, out); err != nil {
 			return err
 		}
 	}
 	for _, command := range commands {
 		script := shell.Script{
 			Shell: command.Shell, Text: command.Script,
-			Dir: a.Workspace, Env: []string{"RUNBOOK_SCRATCH=" + scratch},
+			Dir: folder, Env: []string{"RUNBOOK_SCRATCH=" + scratch},
 		}
 		if err := script.Run(ctx, out); err != nil {
 			return err
@@ -71,13 +72,13 @@ func (a Agent) run(ctx context.Context, session string, commands []markdown.Comm
 
 // parses has a command's own shell read it without running it, because a shell
 // that runs a script carries out the lines before a syntax error.
-func (a Agent) parses(ctx context.Context, command markdown.Command, out io.Writer) error {
+func parses(ctx context.Context, folder string, command markdown.Command, out io.Writer) error {
 	check := command.Shell + " -n"
 	if command.Shell == "bash" && strings.Contains(command.Script, "extglob") {
 		check += " -O extglob" // since the line that turns this syntax on is not run
 	}
 	// Some shells ignore -n for a script that is given with -c.
-	script := shell.Script{Shell: "sh", Text: `printf %s "$BLOCK" | ` + check, Dir: a.Workspace, Env: []string{"BLOCK=" + command.Script}}
+	script := shell.Script{Shell: "sh", Text: `printf %s "$BLOCK" | ` + check, Dir: folder, Env: []string{"BLOCK=" + command.Script}}
 	if err := script.Run(ctx, out); err != nil {
 		return fmt.Errorf("nothing was run, because %s could not parse a block: %w", command.Shell, err)
 	}

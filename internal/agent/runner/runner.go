@@ -11,6 +11,7 @@
 //     follows. If that log is reset, the runner stops and asks.
 //   - Every attempt is reported with its diff, however it ended.
 //   - Every undo is answered, and one that was cut short is finished first.
+//   - In a worktree, each completed step and each undo gets one commit.
 //   - Commands end when the lease cannot be renewed.
 //   - Commands are suspended while the runner is, and go on only once the server
 //     has confirmed that they should.
@@ -131,11 +132,22 @@ func (r *Runner) retire(ctx context.Context) {
 // sweep removes the snapshots that are no longer needed, now and then every hour, until ctx ends.
 func (r *Runner) sweep(ctx context.Context) {
 	for tick := time.Tick(time.Hour); ctx.Err() == nil; {
-		r.steps.Sweep(ctx, r.cfg.Client)
+		for _, id := range r.steps.Sweep(ctx, r.cfg.Client) {
+			r.forget(ctx, id)
+		}
 		select {
 		case <-tick:
 		case <-ctx.Done():
 		}
+	}
+}
+
+// forget drops what is kept for a session that has been deleted.
+func (r *Runner) forget(ctx context.Context, id string) {
+	r.seen.Remove(id)
+	r.steps.Forget(id)
+	if err := r.steps.Release(ctx, id); err != nil && ctx.Err() == nil {
+		r.cfg.Logger.Warn("a deleted session's worktree is left for you to remove", "session", id, "error", err)
 	}
 }
 
@@ -175,8 +187,7 @@ func (r *Runner) wake(ctx context.Context, id string) {
 		for r.due(id) {
 			switch err := r.serve(ctx, id); {
 			case planmode.CodeOf(err) == planmode.CodeNotFound:
-				r.seen.Remove(id)
-				r.steps.Forget(id)
+				r.forget(ctx, id)
 				r.cfg.Logger.Info("a session was deleted, so work on it has stopped", "session", id)
 			case err != nil && ctx.Err() == nil:
 				r.cfg.Logger.Warn("cannot work on a session", "session", id, "error", err)

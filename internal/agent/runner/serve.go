@@ -21,7 +21,7 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		t := &Turn{Session: session, State: state, steps: &r.steps, lease: r.lease, watch: newWatch(state.Seq)}
+		t := &Turn{Session: session, State: state, steps: r.steps.For(state), lease: r.lease, watch: newWatch(state.Seq)}
 		switch err := t.catchUp(ctx); {
 		case err == nil && state.Undo.Waits():
 			continue // it has ended, and may have opened a turn
@@ -56,9 +56,9 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 }
 
 // catchUp reports the attempt that a Cancel, a crash or an error ended in an
-// earlier turn, answers an undo that waits, and says where the agent works.
+// earlier turn, makes a commit that is due, answers an undo that waits, and says where the agent works.
 func (t *Turn) catchUp(ctx context.Context) error {
-	err := t.steps.Recover(ctx, t.tracked())
+	err := t.wrapUp(ctx)
 	if err == nil {
 		err = t.undo(ctx)
 	}
@@ -106,7 +106,7 @@ func (r *Runner) attend(ctx context.Context, t *Turn) error {
 	return err
 }
 
-// settle clears up what an earlier turn left unfinished.
+// settle clears up what an earlier turn left unfinished, and gets the session's folder ready.
 func (t *Turn) settle(ctx context.Context) error {
 	if step, ok := t.State.Plan.Running(); ok {
 		if err := t.Interrupt(ctx, step); err != nil {
@@ -114,6 +114,9 @@ func (t *Turn) settle(ctx context.Context) error {
 		}
 	}
 	if err := t.awaitReset(ctx); err != nil {
+		return err
+	}
+	if err := t.steps.Prepare(ctx, t.tracked(), t.State); err != nil {
 		return err
 	}
 	return t.Refresh(ctx)

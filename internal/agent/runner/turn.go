@@ -10,6 +10,7 @@ import (
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/shell"
 	"planroom/internal/agent/step"
+	"planroom/internal/agent/workspace"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
@@ -60,6 +61,9 @@ func (t *Turn) Refresh(ctx context.Context) error {
 // Observe reports what has changed in the workspace outside any step. An agent
 // calls it just before it submits a plan.
 func (t *Turn) Observe(ctx context.Context) error { return t.steps.Observe(ctx, t.tracked(), t.State) }
+
+// Site returns where the session works: the runner's folder, or its place in the session's own worktree.
+func (t *Turn) Site() workspace.Site { return t.steps.Site() }
 
 func (t *Turn) tracked() step.Session { return step.Session{Session: t.Session, Leased: t.Leased} }
 
@@ -120,6 +124,10 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 	if err != nil || call.Result == nil {
 		return err
 	}
+	// A person may have accepted the last step meanwhile.
+	if err := t.steps.Commit(ctx, t.tracked()); err != nil {
+		return err
+	}
 	order := *call.Result
 	if order.Action == planmode.ActionUndo {
 		if err := t.Refresh(ctx); err != nil {
@@ -143,8 +151,8 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 		return t.steps.End(ctx, t.tracked(), attempt, outcome)
 	})
 	switch {
-	case errors.Is(err, errStepEnded):
-		return t.steps.Recover(ctx, t.tracked())
+	case err == nil, errors.Is(err, errStepEnded): // which the log may say before finish_step has returned
+		return t.wrapUp(ctx)
 	case errors.Is(err, ErrLapsed):
 		if err := t.steps.Recover(ctx, t.tracked()); err != nil {
 			return err
@@ -155,11 +163,22 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 }
 
 // undo answers the undo that waits in State, if there is one. Agents read of it in the log.
-func (t *Turn) undo(ctx context.Context) (err error) {
-	if t.State.Undo.Waits() {
-		_, err = t.steps.Undo(ctx, t.tracked(), t.State)
+func (t *Turn) undo(ctx context.Context) error {
+	if !t.State.Undo.Waits() {
+		return nil
 	}
-	return err
+	if _, err := t.steps.Undo(ctx, t.tracked(), t.State); err != nil {
+		return err
+	}
+	return t.steps.Commit(ctx, t.tracked())
+}
+
+// wrapUp reports the attempts that have ended unreported, and makes a commit if one is due.
+func (t *Turn) wrapUp(ctx context.Context) error {
+	if err := t.steps.Recover(ctx, t.tracked()); err != nil {
+		return err
+	}
+	return t.steps.Commit(ctx, t.tracked())
 }
 
 // next takes over the question that waits, or else asks under a new id. Either

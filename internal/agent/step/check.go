@@ -133,15 +133,23 @@ func (t *Tracker) execute(ctx context.Context, session, command string, out io.W
 	limit := cmp.Or(t.CheckTimeout, DefaultCheckTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it was stopped after %s, its time limit", limit))
 	defer cancel()
-	// Only bash fails a pipeline such as "make test | tail" when its first command does.
-	script := shell.Script{Shell: "bash", Text: command, Dir: t.Folder}
 	if t.Confine != nil {
-		return t.Confine(ctx, session, script, out)
+		return t.Confine(ctx, session, t.Site(), t.script(command), out)
 	}
+	return unconfined(t.script(command)).Run(ctx, out)
+}
+
+// script uses bash, which alone fails a pipeline such as "make test | tail" when its first command does.
+func (t *Tracker) script(command string) shell.Script {
+	return shell.Script{Shell: "bash", Text: command, Dir: t.Folder}
+}
+
+// unconfined makes do with sh on a machine that has no bash.
+func unconfined(script shell.Script) shell.Script {
 	if _, err := exec.LookPath("bash"); err != nil {
 		script.Shell = "sh"
 	}
-	return script.Run(ctx, out)
+	return script
 }
 
 // tail keeps the end of what is written to it.

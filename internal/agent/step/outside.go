@@ -27,6 +27,9 @@ func (t *Tracker) Untrackable() string {
 // Follow keeps up with a session that may have begun or stopped planning. It
 // says where the agent works, and takes a plan's first snapshot.
 func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) error {
+	if t.unusable() != nil || t.own != nil && !t.own.Ready {
+		return nil // see Prepare
+	}
 	plan := upcoming(state)
 	switch notes := t.peek(s.ID()).notes(plan); {
 	case state.PlanMode && notes.Last == "":
@@ -117,7 +120,7 @@ func reportOutside(ctx context.Context, s Session, plan int, files []planmode.Fi
 // declare says where the agent works and what it can do. The server logs that only when it has changed.
 func (t *Tracker) declare(ctx context.Context, s Session) error {
 	setup := planmode.Declare{
-		Workspace: workspace.Describe(ctx, t.Folder), Check: t.Check, Untracked: t.Untrackable(),
+		Workspace: t.describe(ctx), Check: t.Check, Untracked: t.Untrackable(),
 	}
 	for _, ability := range []struct {
 		name planmode.Ability

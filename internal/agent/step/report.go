@@ -50,6 +50,9 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopp
 			f.load(a.overlapFile(), &report.Overlapped)
 		}
 	}
+	if err := t.noteAttempt(report); err != nil {
+		return report, err
+	}
 	open.Report = &report
 	f.save(a.pastFile(), pastAttempt{Doubts: report.Doubts, Trail: trail})
 	f.save(a.file(), open)

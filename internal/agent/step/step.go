@@ -6,6 +6,8 @@
 // first, and [Tracker.Undo] takes attempts back. Hooks begin and end a step in
 // different processes, so all that passes from one half to the other is on disk.
 //
+// A runner may give each session a worktree: see [Tracker.For], [Tracker.Prepare] and [Tracker.Commit].
+//
 // Nothing here stops a step for want of a snapshot: the step runs, and is
 // reported as not tracked, with the reason. A check is the opposite, and fails
 // its step whenever it has not been seen to pass.
@@ -35,6 +37,11 @@ type Tracker struct {
 	// NoDiff takes no snapshots, and sends no files.
 	NoDiff bool
 
+	// Worktrees, if set, gives each of a runner's sessions a folder in place of Folder.
+	// WorktreeSetup, if set, is a command to run in each before the agent starts.
+	Worktrees     *workspace.Worktrees
+	WorktreeSetup string
+
 	// Check, if set, runs before a plan's first step and after each.
 	Check        string
 	CheckTimeout time.Duration
@@ -48,10 +55,14 @@ type Tracker struct {
 	Run string
 	// Leaving says that the runner will not be back, so that nobody should ask it to undo or redo a step.
 	Leaving bool
+
+	// These are set by For. own is the session's worktree, and misplaced says why this runner must not work on the session.
+	own       *workspace.Worktree
+	misplaced error
 }
 
 // Confiner runs a script for a session, as [shell.Script.Run] does.
-type Confiner func(ctx context.Context, session string, script shell.Script, out io.Writer) error
+type Confiner func(ctx context.Context, session string, at workspace.Site, script shell.Script, out io.Writer) error
 
 // Session is an agent's hold on a session.
 type Session struct {
@@ -77,6 +88,9 @@ func (a Attempt) Is(step planmode.Step) bool {
 // Begin makes ready for a step that has just been handed over, before any of its
 // work. After an error the work must not start.
 func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Attempt, error) {
+	if err := t.unusable(); err != nil {
+		return Attempt{}, err
+	}
 	if err := t.Recover(ctx, s); err != nil {
 		return Attempt{}, err
 	}
@@ -148,6 +162,9 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 // Recover reports the session's attempts that began and were never reported.
 // None of them may still be at work.
 func (t *Tracker) Recover(ctx context.Context, s Session) error {
+	if t.misplaced != nil {
+		return nil // a runner with the right flags will
+	}
 	f := t.peek(s.ID())
 	for _, open := range f.attempts() {
 		report, err := t.conclude(ctx, s.ID(), open.Attempt, f.touched(open.Attempt))

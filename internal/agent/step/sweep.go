@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -9,11 +10,17 @@ import (
 	"planroom/planmode"
 )
 
-// Unreported returns the runner's sessions that have an attempt for [Tracker.Recover].
+// Unreported returns the runner's sessions that have an attempt for [Tracker.Recover], or may be due a [Tracker.Commit].
 func (t *Tracker) Unreported() []string {
-	return slices.DeleteFunc(t.Store.Sessions(), func(session string) bool {
+	sessions := slices.DeleteFunc(t.Store.Sessions(), func(session string) bool {
 		return !slices.ContainsFunc(t.peek(session).attempts(), func(open openAttempt) bool { return open.Runner == t.Runner })
 	})
+	for session, w := range t.worktrees() {
+		if len(w.Unsettled()) > 0 {
+			sessions = append(sessions, session)
+		}
+	}
+	return sessions
 }
 
 // Forget removes the snapshots of a session that no longer exists.
@@ -21,17 +28,27 @@ func (t *Tracker) Forget(session string) {
 	_ = t.Store.Remove(session) // if not, age removes them
 }
 
-// Sweep removes old snapshots, and those of the runner's sessions that have been
-// deleted. A runner hears of a deletion only while it works on the session.
-func (t *Tracker) Sweep(ctx context.Context, c *client.Client) {
+// Release removes such a session's worktree, if it has one whose branch holds all of it. An error says why it stays.
+func (t *Tracker) Release(ctx context.Context, session string) error {
+	if w, has := t.worktrees()[session]; has {
+		return w.Release(ctx)
+	}
+	return nil
+}
+
+// Sweep removes old snapshots, and returns the runner's sessions that have been deleted and are yet
+// to be forgotten. A runner hears of a deletion only while it works on the session.
+func (t *Tracker) Sweep(ctx context.Context, c *client.Client) (deleted []string) {
 	t.Store.Sweep(time.Now())
+	known := slices.Collect(maps.Keys(t.worktrees()))
 	for _, session := range t.Store.Sessions() {
 		var notes planNotes
-		if !t.peek(session).load(planFile, &notes) || notes.Runner != t.Runner {
-			continue
-		}
-		if _, err := c.Session(session).Get(ctx); planmode.CodeOf(err) == planmode.CodeNotFound {
-			t.Forget(session)
+		if t.peek(session).load(planFile, &notes) && notes.Runner == t.Runner && !slices.Contains(known, session) {
+			known = append(known, session)
 		}
 	}
+	return slices.DeleteFunc(known, func(session string) bool {
+		_, err := c.Session(session).Get(ctx)
+		return planmode.CodeOf(err) != planmode.CodeNotFound
+	})
 }

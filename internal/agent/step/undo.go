@@ -36,6 +36,9 @@ func (t *Tracker) Undo(ctx context.Context, s Session, state wire.Session) (plan
 func (t *Tracker) reverse(ctx context.Context, s Session, state wire.Session) (planmode.UndoProgress, error) {
 	undo := *state.Undo
 	files, refusal := t.trailOf(s.ID(), undo)
+	if err := t.unusable(); err != nil {
+		refusal = &workspace.Refusal{Reason: "The agent cannot reach the step's files: " + err.Error()}
+	}
 	if refusal != nil {
 		refusal.Partial = undo.Status == planmode.UndoBegun // nothing shows how far that got
 		return ended("", refusal), nil
@@ -47,6 +50,9 @@ func (t *Tracker) reverse(ctx context.Context, s Session, state wire.Session) (p
 	}
 	// Cancel can withdraw the undo until this is accepted, and not afterwards.
 	if err := s.ReportUndo(ctx, undo.Report(planmode.UndoProgress{Status: planmode.UndoBegun})); err != nil {
+		return planmode.UndoProgress{}, err
+	}
+	if err := t.noteUndo(undo, files.Trail); err != nil {
 		return planmode.UndoProgress{}, err
 	}
 	t.disturb(s.ID())

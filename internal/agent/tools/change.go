@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -22,6 +23,8 @@ func change(env Env, f file, before contents, text string) (Action, error) {
 	switch {
 	case strings.ContainsRune(text, 0):
 		return Action{}, errors.New("the text holds a NUL character; use bash to write binary files")
+	case slices.ContainsFunc(env.ReadOnly, f.is):
+		return Action{}, fmt.Errorf("%s ties this worktree to its repository, and cannot be changed", f)
 	case before.info != nil && before.info.Mode()&0o200 == 0:
 		return Action{}, fmt.Errorf("%s is read-only; if it is meant to change, chmod it first", f)
 	}

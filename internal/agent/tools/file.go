@@ -77,6 +77,9 @@ func (f folders) holds(path string) bool {
 	return slices.ContainsFunc(f, func(dir string) bool { return sandbox.Within(strings.ToLower(dir), strings.ToLower(path)) })
 }
 
+// is ignores case too.
+func (f file) is(path string) bool { return strings.EqualFold(filepath.Join(f.dir, f.name), path) }
+
 // String returns the name to show. It is where links lead, not where they lie.
 func (f file) String() string {
 	if f.plan {

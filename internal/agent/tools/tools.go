@@ -26,6 +26,8 @@ type Env struct {
 	Workspace string
 	// Hidden names folders that the file tools refuse, besides the sandbox's.
 	Hidden []string
+	// ReadOnly names files of the workspace that the file tools do not change.
+	ReadOnly []string
 	// PlanFile is the absolute path of the one file outside the workspace that
 	// may be read and written, if there is one.
 	PlanFile string

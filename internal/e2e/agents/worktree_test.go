@@ -1,0 +1,247 @@
+//go:build unix
+
+package agents_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"planroom/internal/e2e/rig"
+	"planroom/planmode"
+)
+
+// newWorktreeWorld has a runner with --worktree, on a repository that has one commit.
+func newWorktreeWorld(t *testing.T, flags ...string) *world {
+	t.Helper()
+	t.Parallel()
+	m := rig.NewMachine(t)
+	must(t, os.Mkdir(filepath.Join(m.Work, "app"), 0o700))
+	m.WriteFile("app/shared.txt", "one\n")
+	m.Commit()
+	server := m.Serve()
+	return join(t, m, server, server.URL, append(flags, "--worktree")...)
+}
+
+func (s session) workspace() planmode.Workspace { return s.admin.Session(s.id).Workspace }
+
+// commits lists the subjects and files of the session's commits, oldest first.
+func (w *world) commits(s session) string {
+	w.t.Helper()
+	return strings.Join(strings.Fields(w.Git("log", "--reverse", "--format=[%s]", "--name-only", "main.."+s.workspace().Branch)), " ")
+}
+
+func (w *world) expectCommits(s session, want string) {
+	w.t.Helper()
+	if got := w.commits(s); got != want {
+		w.t.Errorf("the commits are %q, want %q", got, want)
+	}
+}
+
+func (w *world) trailers(s session) string {
+	return w.Git("log", "-1", "--format=%(trailers:only)", s.workspace().Branch)
+}
+
+// failure waits for a turn to end with an error that has the given words.
+func (s session) failure(want string) {
+	s.t.Helper()
+	rig.Eventually(s.t, "the error "+want, func() bool {
+		for _, e := range s.admin.Transcript(s.id) {
+			if e.Name == planmode.EventTurnEnded && strings.Contains(string(e.Payload), want) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func exists(path string) bool { _, err := os.Lstat(path); return err == nil }
+
+func TestThreeSessionsAtOnceEndOnThreeCleanBranches(t *testing.T) {
+	w := newWorktreeWorld(t, "--check", "test -f .git")
+	w.WriteFile("staged.txt", "")
+	w.Git("add", "staged.txt")
+	w.WriteFile("app/shared.txt", "a person's edit\n")
+	checkout := func() string {
+		return read(w.Machine, ".git/index") + read(w.Machine, "app/shared.txt") +
+			w.Git("--no-optional-locks", "status", "--porcelain=2", "--branch", "--ignored")
+	}
+	before := checkout()
+
+	// No first step ends until all three have begun.
+	const together = `touch %[1]s/began-%[2]d; echo %[2]d >> app/shared.txt; until [ "$(ls %[1]s | grep -c began)" = 3 ]; do sleep 0.05; done`
+	var sessions []session
+	for i := range 3 {
+		sessions = append(sessions, w.propose(planOf(fmt.Sprintf(together, w.Root, i), "mv app/shared.txt moved.txt")))
+	}
+	for _, s := range sessions {
+		s.approve("auto")
+	}
+	for i, s := range sessions {
+		s.rest().expect("completed completed")
+		at, plan := s.workspace(), w.admin.Session(s.id).Plan
+		w.expectCommits(s, "[Part A] app/shared.txt [Part B] moved.txt")
+		if got := w.Git("-C", at.Folder, "status", "--porcelain", "--branch"); got != "## planroom/a-test-plan-"+s.id[:8]+"\n" {
+			t.Errorf("the worktree's status is %q", got)
+		}
+		if !at.Worktree || at.Commit+"\n" != w.Git("rev-parse", at.Branch) || plan.Overlapped {
+			t.Errorf("the workspace is %+v, and the plan's doubts %+v", at, plan.Doubts)
+		}
+		if got := w.Git("show", at.Branch+":moved.txt"); got != fmt.Sprintf("one\n%d\n", i) {
+			t.Errorf("session %d's file holds %q", i, got)
+		}
+		contains(t, w.trailers(s), fmt.Sprintf("Plan-SHA256: %x\nPlan-Approved-By: %s\nPlan-URL: %s\nPlan-Step: 2\n",
+			sha256.Sum256([]byte(plan.Text)), s.approver(), w.admin.Session(s.id).URL))
+	}
+	if checkout() != before {
+		t.Errorf("the checkout has changed:\n%s", w.Git("status"))
+	}
+}
+
+func (s session) approver() string {
+	for _, e := range s.admin.Transcript(s.id) {
+		if e.Name == planmode.ResponseName(planmode.EventExitPlanMode) {
+			return e.Actor.Name
+		}
+	}
+	s.t.Fatal("nobody has decided")
+	return ""
+}
+
+func TestAnAcceptedStepARedoAndAnUndoEachHaveACommit(t *testing.T) {
+	w := newWorktreeWorld(t, "--workspace", "app")
+	s := w.propose(planOf("touch a; echo KEY=1 > .env; false", "echo more >> shared.txt", "true")).approve("manual")
+	s.choose("execute")
+	s.question("confirm_step")
+	w.expectCommits(s, "")
+	s.post("steps/1/accept", rig.Fields{})
+	s.question("confirm_step")
+	w.expectCommits(s, "[Part A] app/a")
+	contains(t, w.trailers(s), "Step-Accepted-By: "+s.approver())
+
+	s.choose("execute")
+	s.question("confirm_step")
+	contains(t, s.text("assistant_message"), "app/.env: it looks like a secret")
+	s.post("steps/2/redo", rig.Fields{})
+	const redone = "[Part A] app/a [Part B] app/shared.txt [Part B] app/shared.txt"
+	s.question("confirm_step")
+	w.expectCommits(s, redone)
+	must(t, os.WriteFile(filepath.Join(s.workspace().Folder, "mine"), nil, 0o600))
+	w.admin.Undo(s.id, 2)
+	s.question("confirm_step")
+	w.expectCommits(s, redone+" [Undo: Part B] app/shared.txt")
+	contains(t, w.trailers(s), "Step-Undone-By: "+s.approver())
+	if got := w.Git("diff", "--name-only", "main", s.workspace().Branch); got != "app/a\n" {
+		t.Errorf("the branch still changes %q", got)
+	}
+}
+
+func TestAWorktreeIsFoundAgainAndNeverTradedForTheCheckout(t *testing.T) {
+	w := newWorktreeWorld(t)
+	s := w.propose(planOf("echo ran >> runs; false", "echo ran >> runs")).approve("manual")
+	gone := w.propose(planOf("echo ran >> runs")).approve("manual")
+	s.choose("execute")
+	s.question("confirm_step")
+	gone.question("confirm_step")
+	w.Git("worktree", "remove", gone.workspace().Folder)
+	gone.choose("execute")
+	gone.failure("has been removed")
+
+	// Once it is cancelled, the session is on no list of work.
+	w.runner.Kill()
+	s.post("steps/1/accept", rig.Fields{})
+	s.post("cancel", rig.Fields{})
+	w.startRunner()
+	rig.Eventually(t, "the accepted step's commit", func() bool { return w.commits(s) == "[Part A] runs" })
+
+	w.runner.Interrupt()
+	w.flags = nil
+	w.startRunner()
+	s.post("messages", rig.Fields{"text": planOf("echo ran >> runs")})
+	s.failure("start the runner with --worktree")
+	inCheckout := w.propose(planOf("true")).approve("auto").rest()
+
+	w.runner.Interrupt()
+	must(t, os.RemoveAll(filepath.Dir(s.workspace().Folder)))
+	w.flags = []string{"--worktree"}
+	w.startRunner()
+	for want, s := range map[string]session{"began in the checkout": inCheckout, "is not on the runner's machine": s} {
+		s.post("messages", rig.Fields{"text": planOf("echo ran >> runs")})
+		s.failure(want)
+	}
+	expectRuns(t, w.Machine, "")
+}
+
+func TestACommitThatCannotBeMadeIsToldAndMadeUpFor(t *testing.T) {
+	w := newWorktreeWorld(t)
+	const lock = `"$(git rev-parse --git-dir)/index.lock"`
+	s := w.propose(planOf("touch a "+lock, "touch b; rm "+lock)).approve("auto").rest()
+	contains(t, s.text("assistant_message"), "Step 1 was not committed")
+	contains(t, s.text("assistant_message"), "index.lock")
+	w.expectCommits(s, "[Part B] a b")
+}
+
+func TestTheSetUpRunsUntilItPassesAndItsWritesAreNoSteps(t *testing.T) {
+	w := newWorktreeWorld(t, "--worktree-setup", `echo ran >> setups; test "$(wc -l < setups)" -gt 1 || { echo no network; exit 3; }`)
+	s := w.propose(planOf("touch a"))
+	s.failure("set-up failed (exit status 3)")
+	s.post("messages", rig.Fields{"text": planOf("touch a")})
+	s.question("exit_plan_mode")
+	w.runner.Kill()
+	w.startRunner()
+	s.approve("auto").rest()
+
+	var shown []string
+	for _, e := range w.admin.Transcript(s.id) {
+		if use, err := planmode.PayloadOf[planmode.ToolUse](e); err == nil && e.Name == planmode.EventToolCompleted {
+			shown = append(shown, fmt.Sprint(use.Failed, " ", use.Output))
+		}
+	}
+	if got := strings.Join(shown, ","); got != "true no network,false " {
+		t.Errorf("people were shown %q", got)
+	}
+	diff := w.admin.Diff(s.id, "")
+	expectFiles(t, append(diff.Files, diff.Outside...), "a added")
+	w.expectCommits(s, "[Part A] a")
+}
+
+func TestCancelEndsASetUp(t *testing.T) {
+	w := newWorktreeWorld(t, "--worktree-setup", `cd "$HOME/../work"; `+lingering)
+	s := w.propose(planOf("true"))
+	awaitEnd := awaitChild(t, w.Machine)
+	s.post("cancel", rig.Fields{})
+	awaitEnd()
+}
+
+func TestADeletedSessionLeavesItsBranchAndItsUncommittedWork(t *testing.T) {
+	w := newWorktreeWorld(t)
+	clean, dirty := w.propose(planOf("touch a")).approve("auto").rest(), w.propose(planOf("touch b; false")).approve("auto")
+	dirty.question("confirm_step")
+	removed, kept := clean.workspace(), dirty.workspace()
+	clean.delete()
+	dirty.delete()
+	w.runner.Await("is left for you to remove")
+	w.runner.Interrupt()
+	w.startRunner()
+	rig.Eventually(t, "the clean worktree to go", func() bool { return !exists(removed.Folder) })
+	if w.Git("show", removed.Branch+":a"); !exists(filepath.Join(kept.Folder, "b")) {
+		t.Error("uncommitted work was removed")
+	}
+}
+
+func TestWorktreeFlagsAreCheckedAtStartUp(t *testing.T) {
+	t.Parallel()
+	m := rig.NewMachine(t)
+	for want, args := range map[string][]string{
+		"is not in a git repository": {"up", "--listen", "127.0.0.1:0", "--worktree"},
+		"add --worktree":             {"agent", "--worktree-setup", "true"},
+		"needs a command":            {"agent", "--worktree", "--worktree-setup", " "},
+	} {
+		if p := m.Start(args...); p.Wait() != 2 || !strings.Contains(p.Stderr(), want) {
+			t.Errorf("%q: %s", args, p.Stderr())
+		}
+	}
+}

@@ -1,0 +1,33 @@
+//go:build linux
+
+package model_test
+
+import (
+	"testing"
+
+	"planroom/internal/agent/llm/llmtest"
+)
+
+func TestTheModelWorksInItsWorktreeAndCannotChangeTheRepository(t *testing.T) {
+	w := newWorld(t, llmtest.Formats()[0])
+	const tamper = "git branch -D spare; echo mine > .git; "
+	w.flags = []string{"--worktree", "--check", "(" + tamper + ") || true; git log -1; test -e shed.txt"}
+	w.WriteFile("AGENTS.md", "The committed guide.\n")
+	w.Commit()
+	w.Git("branch", "spare")
+	w.WriteFile("AGENTS.md", "An uncommitted guide.\n")
+	w.plan().begin("Stock the shed", "Sweep")
+	system := w.hear().System
+	at := w.admin.Session(w.id).Workspace
+	contains(t, system, "Workspace: "+at.Folder, "Use git only to read", "The committed guide.")
+
+	w.succeed(writeFile("shed.txt", "rakes\n"))
+	contains(t, w.fail(writeFile(".git", "gitdir: elsewhere\n")), "cannot be changed")
+	contains(t, w.succeed(bash(tamper+"touch swept; git status --short")), "?? shed.txt\n?? swept\n")
+	w.use(finish("completed", "Stocked."))
+	w.question("confirm_step")
+	w.expectSteps("completed pending")
+	contains(t, w.Git("-C", at.Folder, "show", "--format=%s", "--name-only"), "Stock the shed\n\nshed.txt\nswept\n")
+	w.Git("show-ref", "--verify", "refs/heads/spare")
+	w.expectFile("shed.txt", "")
+}
