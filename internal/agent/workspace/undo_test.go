@@ -172,6 +172,19 @@ func TestAnUndoRefusesWhatItCouldNotSave(t *testing.T) {
 	d.cannotUndo(undo, "no exact copy", "large.bin", "mixed.txt", "pipe")
 }
 
+func TestAnUndoDoesNotBeginInAFolderThatItMayNotWriteIn(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, files{"a.txt": "one\n", "locked/b.txt": "one\n"})
+	before, undo := d.exact(), d.shellStep("echo two | tee a.txt locked/b.txt")
+	d.shell("chmod 555 locked")
+	if os.Geteuid() != 0 { // root may write anywhere
+		d.cannotUndo(undo, "may not write", "locked/b.txt")
+	}
+	d.shell("chmod 755 locked")
+	d.undo(undo)
+	same(t, before, d.exact())
+}
+
 func TestAnUndoOutlivesTheUsersObjects(t *testing.T) {
 	t.Parallel()
 	d := newRepository(t, files{"a.txt": "one\n"})
