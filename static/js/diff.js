@@ -6,7 +6,8 @@ import { load } from "./regions.js";
 import { Link } from "./socket.js";
 
 /** The events after which the page shows less than there is. */
-const NEWS = /^(comment|evidence_reported|outside_changed|plan_progress|turn_cancelled|undo_|step_undone|session_(un)?archived)/;
+const NEWS =
+  /^(comment|evidence_reported|outside_changed|plan_progress|turn_cancelled|undo_|step_undone|session_(un)?archived)/;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 const news = /** @type {HTMLElement} */ (document.getElementById("news"));

@@ -44,7 +44,9 @@ func Revise(feedback string) string {
 
 // Progress lists the plan's steps and how each went. It is empty until one has been started or skipped.
 func Progress(plan *planmode.Plan) string {
-	if plan == nil || !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Status != planmode.StepPending || s.UndoneBy.ID != "" || s.Leftover != "" }) {
+	if plan == nil || !slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool {
+		return s.Status != planmode.StepPending || s.UndoneBy.ID != "" || s.Leftover != ""
+	}) {
 		return ""
 	}
 	var lines []string
