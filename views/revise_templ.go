@@ -75,7 +75,7 @@ func reviseSheet(c Call) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if c.ReadyRevision {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"notice attention actions\"><span>The example has a revision ready, which adds a validation step.</span> <button name=\"choice\" value=\"ready\" formnovalidate>Use the ready revision</button></div>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"notice attention actions\"><span>The example has a revision ready, which keeps step 2 to its file, and adds a validation step.</span> <button name=\"choice\" value=\"ready\" formnovalidate>Use the ready revision</button></div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -154,7 +154,7 @@ func (f *agentFlags) choose(cmd *cobra.Command) (at site, start starter, err err
 func hostRunbook(at site) hosted {
 	return hosted{
 		kind: planmode.KindRunbook, name: runbook.Name,
-		agent: runbook.Agent{Scratch: scratchDir(at.writable())},
+		agent: runbook.Agent{Scratch: scratchDir(at.writable()), Example: cacheDir("example")},
 	}
 }
 

@@ -35,6 +35,14 @@ func scratchDir(workspace string) string {
 	return filepath.Join(workspace, ".planroom-scratch")
 }
 
+// cacheDir returns one of the folders that can be made again.
+func cacheDir(name string) string {
+	if cache, err := os.UserCacheDir(); err == nil {
+		return sandbox.Resolve(filepath.Join(cache, "planroom", name))
+	}
+	return sandbox.Resolve(filepath.Join(os.TempDir(), fmt.Sprintf("planroom-%s-%d", name, os.Getuid())))
+}
+
 func fromHome(path string) string {
 	if home, err := os.UserHomeDir(); err == nil {
 		if rest, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(rest) {

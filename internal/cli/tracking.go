@@ -4,16 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
-	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/show"
 	"planroom/internal/agent/step"
 	"planroom/internal/agent/workspace"
@@ -69,12 +65,7 @@ func (f *trackingFlags) arguments() (args []string) {
 }
 
 // snapshotDir is shared by all of a user's runners and hooks, which is how they notice each other in one folder.
-func snapshotDir() string {
-	if cache, err := os.UserCacheDir(); err == nil {
-		return sandbox.Resolve(filepath.Join(cache, "planroom", "snapshots"))
-	}
-	return sandbox.Resolve(filepath.Join(os.TempDir(), "planroom-snapshots-"+strconv.Itoa(os.Getuid())))
-}
+func snapshotDir() string { return cacheDir("snapshots") }
 
 // describeTracking says what will leave the machine, and what will run on it.
 func describeTracking(w io.Writer, t step.Tracker) {

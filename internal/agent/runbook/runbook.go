@@ -17,11 +17,13 @@ import (
 // Name is what the agent is called wherever it appears.
 const Name = "Runbook"
 
-// Agent implements [runner.Agent].
+// Agent implements [runner.Agent] and [runner.Placer].
 type Agent struct {
 	// Scratch holds a folder for each session, which its commands find in
 	// $RUNBOOK_SCRATCH. What they leave there is kept.
 	Scratch string
+	// Example is the absolute path of the folder in which the example runs.
+	Example string
 }
 
 // Turn sees the latest message through review and, if it is approved, to its end.

@@ -44,6 +44,12 @@ type Agent interface {
 	Turn(ctx context.Context, t *Turn) error
 }
 
+// Placer is an [Agent] that takes some sessions elsewhere than the runner's folder.
+type Placer interface {
+	// Place returns the tracker for a session, which for most is the usual one.
+	Place(ctx context.Context, s client.Session, state wire.Session, usual step.Tracker) (step.Tracker, error)
+}
+
 // Config describes a runner.
 type Config struct {
 	Client       *client.Client
@@ -123,8 +129,8 @@ func (r *Runner) Run(ctx context.Context) error {
 func (r *Runner) retire(ctx context.Context) {
 	r.steps.Leaving = true
 	for _, id := range r.seen.Keys() {
-		if session, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id); err == nil {
-			_ = r.steps.Follow(ctx, step.Session{Session: session}, state) // or else an undo waits for Cancel
+		if t, err := r.claim(ctx, id); err == nil {
+			_ = t.steps.Follow(ctx, t.tracked(), t.State) // or else an undo waits for Cancel
 		}
 	}
 }

@@ -17,11 +17,11 @@ const maxSurprises = 5
 func (r *Runner) serve(ctx context.Context, id string) error {
 	var surprises int
 	for {
-		session, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id)
+		t, err := r.claim(ctx, id)
 		if err != nil {
 			return err
 		}
-		t := &Turn{Session: session, State: state, steps: r.steps.For(state), lease: r.lease, watch: newWatch(state.Seq)}
+		state := t.State
 		switch err := t.catchUp(ctx); {
 		case err == nil && state.Undo.Waits():
 			continue // it has ended, and may have opened a turn
@@ -53,6 +53,19 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 			return err
 		}
 	}
+}
+
+// claim takes hold of a session, and finds where it works.
+func (r *Runner) claim(ctx context.Context, id string) (*Turn, error) {
+	session, state, err := r.cfg.Client.Claim(ctx, r.lease.Lease, id)
+	steps := r.steps
+	if placer, ok := r.cfg.Agent.(Placer); ok && err == nil {
+		steps, err = placer.Place(ctx, session, state, steps)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Turn{Session: session, State: state, steps: steps.For(state), lease: r.lease, watch: newWatch(state.Seq)}, nil
 }
 
 // catchUp reports the attempt that a Cancel, a crash or an error ended in an

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"planroom/internal/agent/client"
@@ -23,6 +24,7 @@ const lastWord = 2 * time.Second
 // began: moving it between a worktree and the checkout would leave its steps' work behind.
 func (t Tracker) For(state wire.Session) *Tracker {
 	switch began := state.Workspace; {
+	case t.misplaced != nil:
 	case t.Worktrees == nil && began.Worktree:
 		t.misplaced = errors.New("this session works in a worktree of its own; start the runner with --worktree to go on with it")
 	case t.Worktrees == nil:
@@ -34,6 +36,16 @@ func (t Tracker) For(state wire.Session) *Tracker {
 		}
 	}
 	return &t
+}
+
+// InScratch returns the tracker for a session that works on a copy of files, kept in dir.
+func (t Tracker) InScratch(ctx context.Context, dir string, files fs.FS, session string) Tracker {
+	var err error
+	if t.Worktrees, t.Folder, err = workspace.Scratch(ctx, dir, files, session); err != nil {
+		t.misplaced = fmt.Errorf("the scratch repository cannot be made: %w", err)
+	}
+	t.WorktreeSetup = ""
+	return t
 }
 
 // Site returns where the session works, once [Tracker.Prepare] has succeeded.

@@ -3,48 +3,13 @@
 package agents_test
 
 import (
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/example"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
-
-func TestExampleWritesItsCSV(t *testing.T) {
-	w := newWorld(t)
-	s := w.propose(example.Plan()).approve("manual")
-	s.question("confirm_step")
-	s.expect("pending pending pending pending")
-	s.choose("execute")
-
-	s.answer("confirm_step", rig.Fields{"action": "revise", "feedback": example.Revised()})
-	s.question("exit_plan_mode")
-	s.expect("completed pending pending pending pending")
-	s.approve("manual").choose("execute_auto")
-	s.rest().expect("completed completed completed completed completed")
-
-	output := s.text("step_output")
-	if n := strings.Count(output, "Read 10 orders."); n != 1 {
-		t.Errorf("the first step ran %d times", n)
-	}
-	contains(t, output, "All 10 orders are valid.")
-	contains(t, output, "Revenue is 324.05. Garden leads.")
-	path := regexp.MustCompile(`Wrote (.*)`).FindStringSubmatch(output)
-	if path == nil {
-		t.Fatalf("the output names no file: %q", output)
-	}
-	csv, err := os.ReadFile(path[1])
-	if want := "category,revenue\nGarden,98.80\nKitchen,88.75\nBooks,87.00\nToys,49.50\n"; string(csv) != want {
-		t.Errorf("the CSV is %q, %v; want %q", csv, err, want)
-	}
-	if left, _ := os.ReadDir(w.Work); len(left) > 0 {
-		t.Errorf("the example left %v in the workspace", left)
-	}
-}
 
 func TestFailureStopsAutoUntilRetryOrSkip(t *testing.T) {
 	w := newWorld(t)

@@ -1,8 +1,6 @@
 package browser
 
 import (
-	"os"
-	"regexp"
 	"testing"
 
 	"planroom/internal/e2e/rig"
@@ -18,34 +16,23 @@ func newcomer(t *testing.T) (*chromium, *rig.Server, *tab) {
 	return browser, server, p
 }
 
-// exported returns the CSV at the path that the example's last step printed.
-func exported(p *tab) string {
+// seesTheRevenue reads the example's result where a newcomer would.
+func (p *tab) seesTheRevenue() {
 	p.t.Helper()
 	p.unfoldAll()
-	p.sees("Wrote /")
-	path := regexp.MustCompile(`Wrote (/.*/revenue\.csv)`).FindStringSubmatch(read[string](p, `document.body.innerText`))
-	if path == nil {
-		p.t.Fatal("the page does not say where the CSV is")
-	}
-	csv, err := os.ReadFile(path[1])
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return string(csv)
+	p.sees("Garden,98.80", "Revenue is 324.05. Garden leads.")
 }
-
-const revenue = "category,revenue\nGarden,98.80\nKitchen,88.75\nBooks,87.00\nToys,49.50\n"
 
 func TestFirstFiveMinutes(t *testing.T) {
 	browser, server, first := newcomer(t)
 	second := browser.newTab(server.URL)
 	second.open(server.URL)
 	second.link("live")
-	walkTheExample(t, first, second)
+	walkTheExample(first, second)
 }
 
 // walkTheExample acts in one tab and watches in both. They begin at the home page.
-func walkTheExample(t *testing.T, first, second *tab) {
+func walkTheExample(first, second *tab) {
 	both := func(check func(*tab)) {
 		check(first)
 		check(second)
@@ -72,6 +59,15 @@ func walkTheExample(t *testing.T, first, second *tab) {
 	first.click("Execute this step")
 	both(func(p *tab) { p.seesSteps("completed", "pending", "pending", "pending") })
 
+	first.click("Execute this step")
+	both(func(p *tab) { p.sees("Step 2 changed 3 files, 2 not in the plan", "revenue-last-year.csv") })
+	first.photograph("example-strayed")
+	first.undoStep("2")
+	first.link("live")
+	first.run(`window.neverReloaded = true`) // the undo has a page of its own
+	both(func(p *tab) { p.sees("Step 2 was undone.", "Execute step 2 of 4?") })
+	first.photograph("example-undone")
+
 	first.click("Revise remaining plan")
 	first.click("Use the ready revision")
 	both(func(p *tab) {
@@ -84,9 +80,8 @@ func walkTheExample(t *testing.T, first, second *tab) {
 	both(func(p *tab) {
 		p.seesSteps("completed", "completed", "completed", "completed", "completed")
 		p.sees("The plan is complete.")
-		if got := exported(p); got != revenue {
-			t.Errorf("the CSV holds\n%s", got)
-		}
+		p.photograph("example-done")
+		p.seesTheRevenue()
 		p.sees("All 10 orders are valid.")
 		p.await(`document.body.innerText.split("Read 10 orders.").length === 2`)
 		p.await(`window.neverReloaded`)
@@ -110,9 +105,7 @@ func TestRestartKeepsTheReviewTheSignInAndTheDraft(t *testing.T) {
 
 	p.click("Approve and Exit revision 1")
 	p.seesSteps("completed", "completed", "completed", "completed")
-	if got := exported(p); got != revenue {
-		t.Errorf("the CSV holds\n%s", got)
-	}
+	p.seesTheRevenue()
 	p.await(`message.value === "half a thought"`)
 }
 

@@ -266,9 +266,7 @@ func TestTheExampleRunsBesideAModel(t *testing.T) {
 	s.click("Auto Execute")
 	s.click("Approve and Exit revision 1")
 	s.seesSteps("completed", "completed", "completed", "completed")
-	if got := exported(s.tab); got != revenue {
-		t.Errorf("the CSV holds\n%s", got)
-	}
+	s.seesTheRevenue()
 }
 
 // Pieces of text and events travel apart, so each order of arrival is played here.

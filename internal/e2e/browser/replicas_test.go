@@ -23,7 +23,7 @@ func TestFirstFiveMinutesOnThreeReplicas(t *testing.T) {
 	first.signIn(a.SignInURL())
 	second.open(b.URL)
 	second.link("live")
-	walkTheExample(t, first, second)
+	walkTheExample(first, second)
 }
 
 func TestPageNoticesALogThatWasLostAndGrewAgain(t *testing.T) {
