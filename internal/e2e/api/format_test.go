@@ -109,8 +109,15 @@ func TestRecordStoredFormat(t *testing.T) {
 	run.call("next_step", "n2", `{}`).is(200)
 	run.say("work", 2) // routine events, which leave the snapshot behind the log
 
+	undone := r.strayed()
+	undone.undo(1, `"status":"done"`)
+	runner, _ := r.newRunner("desktop")
+	handed := r.session(transfer(r.person, undone, runner, "").is(201).text("id"))
+	handed.person.post("/cancel", `{}`).is(200)
+
 	now.InReview, now.HalfRun = review.id, run.id
-	paths := []string{"/me", "/sessions", run.path + "/calls/n1", run.path + "/diff", run.path + "/diff?step=1"}
+	paths := []string{"/me", "/sessions", run.path + "/calls/n1", run.path + "/diff", run.path + "/diff?step=1",
+		undone.path, undone.path + "/transcript", undone.path + "/diff", handed.path + "/transcript"}
 	for _, s := range []session{review, run} {
 		paths = append(paths, s.path, s.path+"/transcript", s.path+"/transcript/plan", s.path+"/calls/review")
 	}
