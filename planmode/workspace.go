@@ -8,7 +8,7 @@ import (
 // Workspace is where a session's agent works.
 type Workspace struct {
 	Folder string `json:"folder"`
-	// Repository is the address of the origin, without credentials.
+	// Repository is the address of the origin, without credentials. A worktree that has none gives its checkout's folder.
 	Repository string `json:"repository,omitempty"`
 	Branch     string `json:"branch,omitempty"`
 	Commit     string `json:"commit,omitempty"`
@@ -45,6 +45,13 @@ type Setup struct {
 	Untracked string `json:"untracked,omitempty"`
 }
 
+// SetupDeclared replaces the session's setup.
+type SetupDeclared struct {
+	Setup
+	// Previous is where the agent worked until now.
+	Previous Workspace `json:"previous,omitzero"`
+}
+
 // Can reports whether the session's agent has declared an ability.
 func (s State) Can(a Ability) bool { return slices.Contains(s.Setup.Can, a) }
 
@@ -59,7 +66,7 @@ func (c Declare) decide(d *decision) error {
 		return err
 	}
 	if before := d.State.Setup; d.digest(Setup(c)) != d.digest(before) {
-		d.activity(EventSetupDeclared, "", Setup(c))
+		d.activity(EventSetupDeclared, "", SetupDeclared{Setup(c), before.Workspace})
 		d.noticeLostCheck(before.Check)
 	}
 	return nil

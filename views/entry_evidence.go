@@ -10,9 +10,8 @@ import (
 func evidenceEntry(e planmode.Event, sessionID string) (Entry, bool) {
 	switch e.Name {
 	case planmode.EventSetupDeclared:
-		// A setup is declared only when it changes, so a second line means that something has moved.
-		w := payload[planmode.Setup](e).Workspace
-		return newEntry(e, entryAsk, "is working in "+placeOf(w.Folder, w), ""), true
+		declared := payload[planmode.SetupDeclared](e)
+		return newEntry(e, entryAsk, moveWords(declared.Previous, declared.Workspace), ""), declared.Previous != declared.Workspace
 	case planmode.EventCheckChanged:
 		changed := payload[planmode.CheckChanged](e)
 		entry := newEntry(e, entryDecision, "no longer runs the check that this plan began with", changed.From)

@@ -24,8 +24,27 @@ func placeOf(folder string, w planmode.Workspace) string {
 	return folder
 }
 
-// shortPlace is what a phone has room for.
-func shortPlace(w planmode.Workspace) string { return placeOf(Clip(path.Base(w.Folder), 40), w) }
+// shortPlace is what a phone has room for. A worktree's folder is named after its session, which tells nobody anything.
+func shortPlace(w planmode.Workspace) string {
+	name := path.Base(w.Folder)
+	if w.Worktree && w.Repository != "" {
+		name = strings.TrimSuffix(path.Base(w.Repository), ".git")
+	}
+	return placeOf(Clip(name, 40), w)
+}
+
+// moveWords follow an agent's name, and say only what is new about its workspace.
+func moveWords(from, to planmode.Workspace) string {
+	switch {
+	case to.Worktree && to.Folder == from.Folder && to.Branch == from.Branch:
+		return fmt.Sprintf("committed %.7s", to.Commit)
+	case to.Folder == from.Folder && checkout(to) != "":
+		return "is now on " + checkout(to)
+	case to.Worktree:
+		return "is working in a worktree of its own, on " + checkout(to)
+	}
+	return "is working in " + placeOf(to.Folder, to)
+}
 
 // addresses are the whole folder, and the repository if there is one.
 func addresses(w planmode.Workspace) string {

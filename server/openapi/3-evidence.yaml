@@ -81,7 +81,7 @@ components:
       required: [folder]
       properties:
         folder: {type: string}
-        repository: {type: string, description: "The address of the origin, without credentials."}
+        repository: {type: string, description: "The address of the origin, without credentials. A worktree that has none gives its checkout's folder."}
         branch: {type: string}
         commit: {type: string}
         worktree: {type: boolean, description: "The folder and the branch are the session's own, and the runner commits each completed step."}
@@ -108,6 +108,16 @@ components:
         can: {$ref: '#/components/schemas/Abilities'}
         check: {type: string, description: "The command that the agent runs after each step of its own accord."}
         untracked: {type: string, description: "Why no step will have a diff, if that is known already."}
+    SetupDeclared:
+      description: A `Setup`, with where the agent worked until then.
+      type: object
+      required: [workspace]
+      properties:
+        workspace: {$ref: '#/components/schemas/Workspace'}
+        can: {$ref: '#/components/schemas/Abilities'}
+        check: {type: string}
+        untracked: {type: string}
+        previous: {$ref: '#/components/schemas/Workspace'}
     Guards:
       description: What an approval asks of every step of its revision.
       type: object

@@ -28,7 +28,7 @@ components:
 
         # Evidence.
         - description: The agent said where it works, and what it can do.
-          properties: {type: {enum: [activity]}, name: {enum: [setup_declared]}, payload: {$ref: '#/components/schemas/Setup'}}
+          properties: {type: {enum: [activity]}, name: {enum: [setup_declared]}, payload: {$ref: '#/components/schemas/SetupDeclared'}}
         - description: An attempt was reported.
           properties: {type: {enum: [activity]}, name: {enum: [evidence_reported]}, payload: {$ref: '#/components/schemas/EvidenceReported'}}
         - description: Files changed outside any step.

@@ -15,7 +15,7 @@ func Scratch(ctx context.Context, dir string, files fs.FS, session string) (*Wor
 		folder := filepath.Join(dir, "copies", filepath.Base(session))
 		return nil, folder, copyOnce(folder, files, func(string) error { return nil })
 	}
-	folder := filepath.Join(dir, "repository")
+	folder := filepath.Join(dir, "scratch")
 	if err := copyOnce(folder, files, func(top string) error { return g.commitAll(ctx, top) }); err != nil {
 		return nil, "", err
 	}

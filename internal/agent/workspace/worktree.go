@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -145,7 +146,7 @@ func (w *Worktree) Site() Site {
 // Describe is [Describe] for the worktree.
 func (w *Worktree) Describe(ctx context.Context) planmode.Workspace {
 	described := w.from.git.describe(ctx, w.Site().Folder, w.GitDir)
-	described.Worktree = true
+	described.Repository, described.Worktree = cmp.Or(described.Repository, w.from.checkout.top), true
 	return described
 }
 
