@@ -1,5 +1,7 @@
 package planmode
 
+import "slices"
+
 // Target names the step that [Accept], [UndoStep] or [Redo] is meant for.
 type Target struct {
 	Step int `json:"-"`
@@ -79,8 +81,7 @@ func (f *fold) ran(step Step) {
 	if last := len(runs) - 1; last >= 0 && runs[last].StepID == step.ID && runs[last].Last == step.Attempt-1 {
 		runs, run.First = runs[:last], runs[last].First
 	}
-	runs = runs[max(0, len(runs)+1-MaxSteps):]
-	f.Runs, f.Undo, f.Redo = append(runs[:len(runs):len(runs)], run), nil, nil
+	f.Runs, f.Undo, f.Redo = slices.Concat(runs[max(0, len(runs)+1-MaxSteps):], []Run{run}), nil, nil
 	f.Proposal.Feedback = ""
 }
 

@@ -34,7 +34,7 @@ func TestTheEndingSaysWhatThereIsToTakeAway(t *testing.T) {
 			in: own, files: []string{"options.go"}, cancelled: true,
 			says: []string{"Cancelled.", "Uncommitted, on planroom/time-out", "Download patch"}, omit: []string{"are committed"},
 		},
-		"outside a repository": {in: everything().Workspace, files: []string{"a"}, says: []string{"The changes are in /shop."}, omit: []string{"ommitted"}},
+		"outside a repository": {in: everything().Workspace, files: []string{"a"}, says: []string{"The changes are in /shop."}, omit: []string{"Uncommitted", "are committed"}},
 		"with a secret": {
 			in: onMain, report: planmode.ReportEvidence{Files: []planmode.FileChange{secret}}, files: []string{"a"},
 			says: []string{"Download patch", "The patch lacks 1 withheld file."},
@@ -46,7 +46,7 @@ func TestTheEndingSaysWhatThereIsToTakeAway(t *testing.T) {
 			in: onMain, report: planmode.ReportEvidence{Doubts: planmode.Doubts{Untracked: "git is not installed"}},
 			says: []string{"not tracked: git is not installed.", "Pull-request text"}, omit: []string{"Download", "no files"},
 		},
-		"with no change": {in: onMain, says: []string{"changed no files"}, omit: []string{"Download", "Pull-request", "ommitted"}},
+		"with no change": {in: onMain, says: []string{"changed no files"}, omit: []string{"Download", "Pull-request", "Uncommitted", "are committed"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStory(t, planmode.Create{})

@@ -26,7 +26,7 @@ for (const button of buttons) {
     const box = /** @type {HTMLTextAreaElement} */ (document.getElementById(button.dataset.copy ?? ""));
     const copied = await copy(box);
     // The clipboard holds one thing, so only one button may say that it has copied.
-    for (const each of buttons) each.textContent = copied && each === button ? "Copied" : "Copy";
+    for (const each of buttons) each.firstElementChild?.replaceChildren(copied && each === button ? "Copied" : "Copy");
     status.textContent = copied ? `${box.labels[0]?.textContent} copied.` : "";
     flash.textContent = copied ? "" : "The browser would not copy. The text is selected, so copy it yourself.";
     if (copied) button.focus();

@@ -1,8 +1,11 @@
 // Makes a press count only for what the person was looking at. A control that decides is inert for
 // a second after it appears, moves, changes its meaning or is uncovered, whatever the cause.
 
-/** base.css holds back the chief of these on pages without scripts. */
-const DECIDES = ":is(.dock, .choices) :is(button, [type=radio], [type=checkbox]), [data-decides]";
+/**
+ * base.css holds back the chief of these on pages without scripts. The links decide nothing,
+ * but one that takes a button's place would take a second tap off the page.
+ */
+const DECIDES = ":is(.dock, .choices) :is(button, [type=radio], [type=checkbox], .findings a), [data-decides]";
 /** Those under a sheet, where keys still reach, and the approval of an edit whose warnings are yet to come. */
 const HELD = ":root:has(.sheet:popover-open) :not(:popover-open *), [data-own-checking] [data-sends~=plan]";
 /** How long a control is inert, and the time between two looks at the page, in milliseconds. */

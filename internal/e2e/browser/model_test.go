@@ -129,7 +129,7 @@ func TestAModelPlansIsRevisedFailsAndFinishes(t *testing.T) {
 			s.click("Execute this step")
 			s.seesSteps("completed", "pending", "pending")
 			s.holds("greet.sh", "#!/bin/sh\necho bonjour\n")
-			s.await(`document.querySelector(".subject")?.innerText === "Run the checks"`)
+			s.await(`document.querySelector(".subject a")?.innerText === "Run the checks"`)
 			s.click("Execute this step")
 			s.seesSteps("completed", "failed", "pending")
 			s.sees("There is no check.sh.", "Retry")
