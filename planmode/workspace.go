@@ -10,10 +10,14 @@ type Workspace struct {
 	Folder string `json:"folder"`
 	// Repository is the address of the origin, without credentials. A worktree that has none gives its checkout's folder.
 	Repository string `json:"repository,omitempty"`
-	Branch     string `json:"branch,omitempty"`
-	Commit     string `json:"commit,omitempty"`
+	// Subfolder leads from the top of the repository to Folder, unless they are one. It is spelt as [ListedPath] does.
+	Subfolder string `json:"subfolder,omitempty"`
+	Branch    string `json:"branch,omitempty"`
+	Commit    string `json:"commit,omitempty"`
 	// Worktree says that the folder and the branch are the session's own, and that the runner commits each completed step.
 	Worktree bool `json:"worktree,omitempty"`
+	// Uncommitted says that the latest of those commits could not be made.
+	Uncommitted bool `json:"uncommitted,omitempty"`
 }
 
 // Ability is something that an agent has declared it can do. People are offered
@@ -82,6 +86,9 @@ func (c Declare) check() error {
 		}
 	}
 	w := c.Workspace
+	if w.Subfolder != "" && !insideWorkspace(RawPath(w.Subfolder)) {
+		return invalid("workspace.subfolder must be relative to the top of the repository, and stay inside it.")
+	}
 	return cmp.Or(
 		required("workspace.folder", w.Folder, MaxPath), optional("workspace.repository", w.Repository, MaxPath),
 		optional("workspace.branch", w.Branch, MaxPath), optional("workspace.commit", w.Commit, MaxID),

@@ -111,6 +111,10 @@ func patchGaps(diff planmode.Diff) string {
 		return fmt.Sprintf("The patch lacks %s.", amount(left, "withheld file"))
 	case diff.Untracked != "":
 		return "The patch lacks what was not tracked."
+	case slices.ContainsFunc(diff.Outside, func(outside planmode.FileChange) bool {
+		return slices.ContainsFunc(diff.Files, func(f planmode.FileChange) bool { return f.Path == outside.Path })
+	}):
+		return "Some of these files also changed outside any step, so the patch may not apply."
 	}
 	return ""
 }

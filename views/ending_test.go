@@ -34,6 +34,14 @@ func TestTheEndingSaysWhatThereIsToTakeAway(t *testing.T) {
 			in: own, files: []string{"options.go"}, cancelled: true,
 			says: []string{"Cancelled.", "Uncommitted, on planroom/time-out", "Download patch"}, omit: []string{"are committed"},
 		},
+		"in a worktree whose commit failed": {
+			in: planmode.Workspace{Folder: "/shop", Worktree: true, Uncommitted: true}, files: []string{"a"},
+			says: []string{"The last commit could not be made."}, omit: []string{"are committed"},
+		},
+		"with a person's edit in between": {
+			in: onMain, report: planmode.ReportEvidence{Outside: []planmode.ChangedFile{{Path: "a", Status: planmode.FileModified}}}, files: []string{"a"},
+			says: []string{"the patch may not apply"},
+		},
 		"outside a repository": {in: everything().Workspace, files: []string{"a"}, says: []string{"The changes are in /shop."}, omit: []string{"Uncommitted", "are committed"}},
 		"with a secret": {
 			in: onMain, report: planmode.ReportEvidence{Files: []planmode.FileChange{secret}}, files: []string{"a"},

@@ -11,7 +11,8 @@ func evidenceEntry(e planmode.Event, sessionID string) (Entry, bool) {
 	switch e.Name {
 	case planmode.EventSetupDeclared:
 		declared := payload[planmode.SetupDeclared](e)
-		return newEntry(e, entryAsk, moveWords(declared.Previous, declared.Workspace), ""), declared.Previous != declared.Workspace
+		words := moveWords(declared.Previous, declared.Workspace)
+		return newEntry(e, entryAsk, words, ""), words != ""
 	case planmode.EventCheckChanged:
 		changed := payload[planmode.CheckChanged](e)
 		entry := newEntry(e, entryDecision, "no longer runs the check that this plan began with", changed.From)

@@ -33,9 +33,11 @@ func shortPlace(w planmode.Workspace) string {
 	return placeOf(Clip(name, 40), w)
 }
 
-// moveWords follow an agent's name, and say only what is new about its workspace.
+// moveWords follow an agent's name, and say only what is new about its workspace, if anything.
 func moveWords(from, to planmode.Workspace) string {
 	switch {
+	case to.Folder == from.Folder && checkout(to) == checkout(from):
+		return ""
 	case to.Worktree && to.Folder == from.Folder && to.Branch == from.Branch:
 		return fmt.Sprintf("committed %.7s", to.Commit)
 	case to.Folder == from.Folder && checkout(to) != "":

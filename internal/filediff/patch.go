@@ -5,6 +5,7 @@ package filediff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"planroom/planmode"
@@ -28,6 +29,22 @@ func Patch(files []planmode.FileChange) string {
 		}
 	}
 	return b.String()
+}
+
+// Under returns files with their paths from the top of a repository, of which the workspace
+// is a subfolder. Wherever in a repository git apply is run, it reads paths in that way.
+func Under(subfolder string, files []planmode.FileChange) []planmode.FileChange {
+	under := func(listed string) string {
+		if subfolder == "" || listed == "" {
+			return listed
+		}
+		return planmode.ListedPath(planmode.RawPath(subfolder) + "/" + planmode.RawPath(listed))
+	}
+	moved := slices.Clone(files)
+	for i, f := range files {
+		moved[i].Path, moved[i].OldPath = under(f.Path), under(f.OldPath)
+	}
+	return moved
 }
 
 // origin returns the path that f had before it changed.

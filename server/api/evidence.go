@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -42,8 +43,9 @@ func (a *API) listChanges(r *http.Request, caller session.Caller) (any, error) {
 
 // downloadPatch refuses where nothing was tracked, since an empty patch would say that nothing changed.
 func (a *API) downloadPatch(w http.ResponseWriter, r *http.Request) {
+	state, stateErr := a.Sessions.Get(r.Context(), auth.Caller(r), r.PathValue("id"))
 	diff, err := a.diff(r, auth.Caller(r))
-	if err == nil && diff.Tracked == 0 {
+	if err = cmp.Or(err, stateErr); err == nil && diff.Tracked == 0 {
 		err = planmode.Refuse(planmode.CodeWrongState, "There is no patch. Not tracked: %s.", diff.Untracked)
 	}
 	if err != nil {
@@ -56,5 +58,6 @@ func (a *API) downloadPatch(w http.ResponseWriter, r *http.Request) {
 	if diff.Untracked != "" {
 		caveat = fmt.Sprintf("# Some changes are missing from this patch. Not tracked: %q\n", diff.Untracked) // which git passes over
 	}
-	_, _ = io.WriteString(w, caveat+filediff.Patch(diff.Files)) // a reader who has gone cannot be told
+	patch := filediff.Patch(filediff.Under(state.Setup.Workspace.Subfolder, diff.Files))
+	_, _ = io.WriteString(w, caveat+patch) // a reader who has gone cannot be told
 }

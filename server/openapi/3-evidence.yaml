@@ -82,9 +82,11 @@ components:
       properties:
         folder: {type: string}
         repository: {type: string, description: "The address of the origin, without credentials. A worktree that has none gives its checkout's folder."}
+        subfolder: {type: string, description: "Leads from the top of the repository to `folder`. A patch's paths begin with it, so that `git apply` finds them."}
         branch: {type: string}
         commit: {type: string}
         worktree: {type: boolean, description: "The folder and the branch are the session's own, and the runner commits each completed step."}
+        uncommitted: {type: boolean, description: "The latest of those commits could not be made."}
     Abilities:
       description: |
         What the agent has declared. People are offered nothing else.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
 	"planroom/internal/agent/workspace"
 	"planroom/internal/wire"
@@ -55,6 +56,13 @@ type due struct {
 	by   workspace.Trailer
 }
 
+// inherits reports whether some of the unsettled work is another step's, as after a Skip or a
+// revision. It goes into the commit, since it is in the plan's diff and was there for the check.
+func (d due) inherits(names []string) bool {
+	stepID, _, _ := strings.Cut(d.name, "/")
+	return slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, stepID+"/") })
+}
+
 // dueIn finds the completed step, or the undo that is done, among the names of unsettled work.
 func dueIn(state wire.Session, names []string) (due, bool) {
 	if u := state.Undo; u != nil && u.Status == planmode.UndoDone && slices.Contains(names, undoName(*u)) {
@@ -93,18 +101,22 @@ func (t *Tracker) Commit(ctx context.Context, s Session) error {
 	if !found && (state.Plan.Unfinished() || state.Undo.Waits()) {
 		return nil
 	} else if !found {
-		return t.own.Settle(false)
+		return t.own.Abandon() // so that no later plan takes the credit for it
 	}
 	omitted, failure := t.commit(ctx, s, state, d)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if news := commitNews(d.what, omitted, failure); news != "" {
+	news := commitNews(d.what, omitted, failure)
+	if failure == nil && d.inherits(t.own.Unsettled()) {
+		news = prompt.Paragraphs(d.what+" was committed together with what an earlier step had left unfinished.", news)
+	}
+	if news != "" {
 		if err := s.Say(ctx, news); err != nil {
 			return err
 		}
 	}
-	if err := t.own.Settle(failure == nil); err != nil || failure != nil {
+	if err := t.own.Settle(failure == nil); err != nil {
 		return err
 	}
 	return t.declare(ctx, s)

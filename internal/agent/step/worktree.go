@@ -116,7 +116,7 @@ func (t *Tracker) setUp(ctx context.Context, s Session) error {
 	if err := s.Post(told, planmode.EventToolCompleted, use); err != nil || failure == nil {
 		return err
 	}
-	return fmt.Errorf("the worktree's set-up failed (%w), so the agent has not started; send your message again to retry", failure)
+	return fmt.Errorf("the worktree's set-up failed (%w), so the agent has not started; your next message or verdict tries again", failure)
 }
 
 func (t *Tracker) describe(ctx context.Context) planmode.Workspace {

@@ -18,13 +18,15 @@ type work struct {
 	// Paths are as a diff lists them. All stands in for them when they are not known.
 	Paths []string `json:"paths,omitempty"`
 	All   bool     `json:"all,omitempty"`
+	// Owed says that some of it has had a commit that failed.
+	Owed bool `json:"owed,omitempty"`
 }
 
 // Note adds a piece of work to the next commit, under a name that no other in the session
 // has. Its paths are as a diff lists them. If they are not known, every change counts.
 func (w *Worktree) Note(name string, paths []string, known bool) error {
 	w.Work = work{
-		Names: append(w.Work.Names, name), All: w.Work.All || !known,
+		Names: append(w.Work.Names, name), All: w.Work.All || !known, Owed: w.Work.Owed,
 		Paths: slices.Compact(slices.Sorted(slices.Values(slices.Concat(w.Work.Paths, paths)))),
 	}
 	return w.save()
@@ -33,13 +35,16 @@ func (w *Worktree) Note(name string, paths []string, known bool) error {
 // Unsettled returns the names that have been noted since [Worktree.Settle].
 func (w *Worktree) Unsettled() []string { return w.Work.Names }
 
-// Settle says that no commit is to come for those names. Unless they have had one, their files go into the next.
+// Settle follows the commit for those names. If it failed, their files go into the next.
 func (w *Worktree) Settle(committed bool) error {
-	if w.Work.Names = nil; committed {
+	if w.Work.Names, w.Work.Owed = nil, true; committed {
 		w.Work = work{}
 	}
 	return w.save()
 }
+
+// Abandon leaves the noted work uncommitted, unless a commit is owed.
+func (w *Worktree) Abandon() error { return w.Settle(!w.Work.Owed) }
 
 // Message is a commit's. Each part stays on its one line, whatever it holds.
 type Message struct {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 
 	"planroom/planmode"
@@ -18,11 +19,15 @@ func Describe(ctx context.Context, folder string) planmode.Workspace {
 	if !found || err != nil {
 		return planmode.Workspace{Folder: folder}
 	}
-	return g.describe(ctx, folder, r.gitDir)
+	sub, _ := filepath.Rel(r.top, resolved) // both are absolute
+	return g.describe(ctx, folder, sub, r.gitDir)
 }
 
-func (g git) describe(ctx context.Context, folder, gitDir string) planmode.Workspace {
+func (g git) describe(ctx context.Context, folder, sub, gitDir string) planmode.Workspace {
 	w := planmode.Workspace{Folder: folder}
+	if sub != "." {
+		w.Subfolder = planmode.ListedPath(filepath.ToSlash(sub))
+	}
 	ctx, cancel := context.WithTimeout(ctx, askFor)
 	defer cancel()
 	ask := func(args ...string) string {

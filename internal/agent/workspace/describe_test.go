@@ -21,7 +21,8 @@ func TestDescribeGivesWhatThereIs(t *testing.T) {
 	check(d, "fix/idle", "")
 	d.commit()
 	commit := d.git("rev-parse", "HEAD")
-	check(d.in("in"), "fix/idle", commit)
+	in := d.in("in").dir
+	same(t, planmode.Workspace{Folder: in, Subfolder: "in", Branch: "fix/idle", Commit: commit}, workspace.Describe(t.Context(), in))
 	d.git("worktree", "add", "-b", "other", "../linked")
 	check(d.in("../linked"), "other", commit)
 	d.git("checkout", "--detach")

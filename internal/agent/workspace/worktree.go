@@ -145,8 +145,9 @@ func (w *Worktree) Site() Site {
 
 // Describe is [Describe] for the worktree.
 func (w *Worktree) Describe(ctx context.Context) planmode.Workspace {
-	described := w.from.git.describe(ctx, w.Site().Folder, w.GitDir)
-	described.Repository, described.Worktree = cmp.Or(described.Repository, w.from.checkout.top), true
+	described := w.from.git.describe(ctx, w.Site().Folder, w.from.sub, w.GitDir)
+	described.Repository = cmp.Or(described.Repository, w.from.checkout.top)
+	described.Worktree, described.Uncommitted = true, w.Work.Owed
 	return described
 }
 
@@ -158,7 +159,7 @@ func (w *Worktree) Verify() error {
 	case w.GitDir == "":
 		return fmt.Errorf("the session's worktree, %s, is not on the runner's machine; start a new session", w.top)
 	case gone(filepath.Join(w.top, ".git")), gone(filepath.Join(w.GitDir, "HEAD")):
-		return fmt.Errorf("the session's worktree, %s, has been removed; start a new session, or bring it back with: git worktree add %[1]s %s", w.top, w.Branch)
+		return fmt.Errorf("the session's worktree, %s, has been removed; start a new session, or if its branch is left, bring it back with: git worktree add %[1]s %s", w.top, w.Branch)
 	case resolved != folder:
 		return fmt.Errorf("the session's folder, %s, is missing from its worktree, or has become a link", folder)
 	}
