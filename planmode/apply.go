@@ -225,6 +225,9 @@ func (f *fold) reviewed(r Response) error {
 	f.Plan = f.Plan.clone()
 	f.Plan.SelectedOption = r.SelectedOption
 	f.guarded(r)
+	if r.ToolCallID == ReceivedCall && !f.Turn.Open() { // its runner gave up, and no message will come to wake it
+		f.Turn.Resumed = f.Seq
+	}
 	return f.fedBack(r)
 }
 

@@ -129,7 +129,7 @@ func (v Record) checkLines() (list lines) {
 	after := map[planmode.CheckStatus][]string{}
 	for _, s := range v.Steps {
 		switch {
-		case s.Dropped:
+		case s.Dropped, s.RanIn != "":
 		case s.Check != nil:
 			after[s.Check.Status] = append(after[s.Check.Status], fmt.Sprint(s.Number))
 		case s.Status == planmode.StepCompleted:

@@ -82,10 +82,16 @@ func (v Record) doubtLines() (list lines) {
 		list.add("- A diff was taken only when the agent came back, so it may hold later edits.")
 	}
 	for _, s := range v.Steps {
+		step := fmt.Sprintf("Step %d (%s)", s.Number, githubTitle(s.Title))
+		if s.RanIn != "" {
+			list.add("- %s ran in **an earlier session**, so its changes and its check are not counted here.", step)
+			if s.AcceptedBy.ID != "" {
+				list.add("  - It failed there, and was **accepted** by %s.", githubText(signature(s.AcceptedBy)))
+			}
+		}
 		if !slices.ContainsFunc(s.Attempts, func(a wire.Attempt) bool { return !wasUndone(a) }) {
 			continue
 		}
-		step := fmt.Sprintf("Step %d (%s)", s.Number, githubTitle(s.Title))
 		if s.Dropped {
 			step = fmt.Sprintf("An earlier step (%s)", githubTitle(s.Title))
 			list.add("- %s ran, and was then **dropped** from the plan without being undone.", step)

@@ -13,7 +13,7 @@ func (v Record) runbook() bool { return v.RunnerKind == planmode.KindRunbook }
 
 // step returns as much of a step as it takes to say how it ended.
 func (v Record) step(s wire.RecordStep) planmode.Step {
-	step := planmode.Step{ID: s.ID, Number: s.Number, Status: s.Status, Evidence: s.Evidence, AcceptedBy: s.AcceptedBy}
+	step := planmode.Step{ID: s.ID, Number: s.Number, Status: s.Status, Evidence: s.Evidence, AcceptedBy: s.AcceptedBy, RanIn: s.RanIn}
 	step.Interrupted = len(s.Attempts) > 0 && s.Attempts[len(s.Attempts)-1].Interrupted
 	written := v.last().Steps
 	if i := slices.IndexFunc(written, func(w planmode.Step) bool { return w.ID == s.ID }); i >= 0 {

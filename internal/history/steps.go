@@ -45,6 +45,7 @@ func (s *story) finish() wire.Record {
 	s.Steps = []wire.RecordStep{}
 	for _, step := range s.steps {
 		told := wire.RecordStep{ID: step.ID, Number: step.Number, Title: step.Title, Status: step.Status, Attempts: []wire.Attempt{}}
+		told.RanIn, told.AcceptedBy = step.RanIn, step.AcceptedBy
 		if i := s.triedIndex(step.ID); i >= 0 {
 			told.Attempts, told.Evidence, told.AcceptedBy = s.tried[i].Attempts, s.tried[i].Evidence, s.tried[i].AcceptedBy
 			s.tried = slices.Delete(s.tried, i, i+1)

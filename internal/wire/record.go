@@ -106,6 +106,8 @@ type RecordStep struct {
 	planmode.Evidence
 	// AcceptedBy completed the step on their own word, after it had failed.
 	AcceptedBy planmode.Actor `json:"accepted_by,omitzero"`
+	// RanIn is the session that completed the step and has its attempts, if that is another.
+	RanIn string `json:"ran_in,omitempty"`
 }
 
 // Attempt is one run of a step.

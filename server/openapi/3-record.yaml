@@ -136,6 +136,7 @@ components:
         late: {type: boolean, description: "A diff was taken when the agent came back, and may hold later edits."}
         check: {$ref: '#/components/schemas/Check'}
         accepted_by: {$ref: '#/components/schemas/Actor'}
+        ran_in: {type: string, description: "The id of the session that completed it and has its attempts, if that is another."}
     Attempt:
       type: object
       required: [number, revision, status, started_at, duration_ms]

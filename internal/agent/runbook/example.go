@@ -27,6 +27,9 @@ func (a Agent) beganWithExample(ctx context.Context, s client.Session, state wir
 	if folder := state.Workspace.Folder; folder != "" {
 		return strings.HasPrefix(folder, a.Example+string(filepath.Separator)), nil
 	}
+	if state.Origin != nil {
+		return example.Is(state.Plan.Text), nil
+	}
 	const opening = 4 // a session that begins with a message has it among these events
 	page, err := s.After(ctx, 0, opening)
 	i := slices.IndexFunc(page.Events, func(e planmode.Event) bool { return e.Name == planmode.EventUserMessage })

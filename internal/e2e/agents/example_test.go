@@ -53,7 +53,9 @@ func TestTheExampleStraysIsUndoneAndFinishesInItsOwnRepository(t *testing.T) {
 func TestEachRunOfTheExampleBeginsAfreshWithGitOrWithout(t *testing.T) {
 	w := newWorld(t)
 	run := func() {
-		first, second := w.propose(example.Plan()), w.propose(example.Plan())
+		first, handed := w.propose(example.Plan()), w.propose(example.Plan())
+		handed.question("exit_plan_mode")
+		second := w.receive(handed.id)
 		for _, s := range []session{first.approve("auto"), second.approve("auto")} {
 			s.rest().expect("completed completed completed completed")
 			s.expectFile("revenue.csv", revenue)

@@ -10,6 +10,11 @@ import (
 	"planroom/internal/wire"
 )
 
+// receive hands another session's plan to the runner that is online.
+func (w *world) receive(from string) session {
+	return session{t: w.t, admin: w.admin, id: w.admin.NewSession(wire.NewSession{FromSession: from, RunnerID: w.admin.AwaitRunner()}).ID}
+}
+
 func TestAnotherRunbookFinishesThePlanOfOneWhoseTokenWasRevoked(t *testing.T) {
 	t.Parallel()
 	first, second := rig.NewMachine(t), rig.NewMachine(t)
@@ -25,7 +30,7 @@ func TestAnotherRunbookFinishesThePlanOfOneWhoseTokenWasRevoked(t *testing.T) {
 	w.admin.Do(http.MethodDelete, "/tokens/"+token.ID, nil, nil)
 
 	join(t, second, server, server.URL)
-	s := session{t: t, admin: w.admin, id: w.admin.NewSession(wire.NewSession{FromSession: old.id, RunnerID: w.admin.AwaitRunner()}).ID}
+	s := w.receive(old.id)
 	s.expect("completed pending pending")
 	s.answer("exit_plan_mode", rig.Fields{"approved": false})
 	contains(t, s.rest().text("assistant_message"), "cannot rewrite one")

@@ -182,6 +182,48 @@ func TestACommitThatCannotBeMadeIsToldAndMadeUpFor(t *testing.T) {
 	contains(t, s.text("assistant_message"), "Step 1 was not committed")
 	contains(t, s.text("assistant_message"), "index.lock")
 	w.expectCommits(s, "[Part B] a b")
+	if s.workspace().Uncommitted {
+		t.Error("the commit is still said to be missing")
+	}
+	if last := w.propose(planOf("touch a " + lock)).approve("auto").rest(); !last.workspace().Uncommitted {
+		t.Error("the last step is not said to lack its commit")
+	}
+}
+
+func TestNoStepTakesTheCreditForUnfinishedWorkUnannounced(t *testing.T) {
+	w := newWorktreeWorld(t)
+	s := w.propose(planOf("touch cancelled; false")).approve("auto")
+	s.choose("cancel")
+	s.rest().post("messages", rig.Fields{"text": planOf("touch a", "touch skipped; false", "touch c"), "plan_mode": true})
+	s.approve("auto").choose("skip")
+	contains(t, s.rest().text("assistant_message"), "Step 3 was committed together with what an earlier step had left unfinished.")
+	w.expectCommits(s, "[Part A] a [Part C] c skipped")
+}
+
+func TestASubfoldersPatchAppliesFromAnywhereInTheRepository(t *testing.T) {
+	w := newWorktreeWorld(t, "--workspace", "app")
+	s := w.propose(planOf("mv shared.txt moved.txt; echo new > 'a b'")).approve("auto").rest()
+	patch := filepath.Join(w.Root, "changes.patch")
+	must(t, os.WriteFile(patch, []byte(w.admin.Patch(s.id, "")), 0o600))
+	for _, dir := range []string{".", "app"} {
+		w.Git("-C", dir, "apply", "--index", patch)
+		if got := w.Git("diff", s.workspace().Branch); got != "" {
+			t.Errorf("applied in %s, the patch leaves out:\n%s", dir, got)
+		}
+		w.Git("reset", "--hard")
+	}
+}
+
+func TestAVerdictOnAReceivedPlanTriesAFailedSetUpAgain(t *testing.T) {
+	w := newWorktreeWorld(t, "--worktree-setup", `echo ran >> setups; test "$(wc -l < setups)" -gt 1`)
+	s := w.receive(w.admin.PlanElsewhere(planOf("touch a", "touch b")))
+	s.failure("set-up failed")
+	s.approve("auto").rest().expect("completed completed")
+	w.expectCommits(s, "[Part B] b")
+
+	text := w.admin.Text("/sessions/" + s.id + "/pull-request.md")
+	contains(t, text, "Step 1 (Part A) ran in **an earlier session**")
+	contains(t, text, "Steps completed with no check: 2\n")
 }
 
 func TestTheSetUpRunsUntilItPassesAndItsWritesAreNoSteps(t *testing.T) {

@@ -48,17 +48,23 @@ func (c *Client) AwaitDiff(sessionID, query string) (diff wire.Diff) {
 // Patch returns the same changes as text.
 func (c *Client) Patch(sessionID, query string) string {
 	c.t.Helper()
-	request, err := http.NewRequest(http.MethodGet, c.URL+wire.Prefix+"/sessions/"+sessionID+"/diff.patch?"+query, nil)
+	return c.Text("/sessions/" + sessionID + "/diff.patch?" + query)
+}
+
+// Text downloads what is not JSON.
+func (c *Client) Text(path string) string {
+	c.t.Helper()
+	request, err := http.NewRequest(http.MethodGet, c.URL+wire.Prefix+path, nil)
 	must(c.t, err)
 	request.Header.Set("Authorization", "Bearer "+c.Token)
 	response, err := c.http.Do(request)
 	must(c.t, err)
 	defer response.Body.Close()
-	patch, err := io.ReadAll(response.Body)
+	text, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode != http.StatusOK {
-		c.t.Fatalf("the patch of %s: %d %s, %v", query, response.StatusCode, patch, err)
+		c.t.Fatalf("%s: %d %s, %v", path, response.StatusCode, text, err)
 	}
-	return string(patch)
+	return string(text)
 }
 
 // Listed describes files in one line, such as "a.go modified no, .env added secret".
