@@ -37,14 +37,23 @@ func (w *Worktree) Unsettled() []string { return w.Work.Names }
 
 // Settle follows the commit for those names. If it failed, their files go into the next.
 func (w *Worktree) Settle(committed bool) error {
-	if w.Work.Names, w.Work.Owed = nil, true; committed {
+	if committed {
 		w.Work = work{}
+	} else {
+		w.Work.Names, w.Work.Owed = nil, true
 	}
 	return w.save()
 }
 
 // Abandon leaves the noted work uncommitted, unless a commit is owed.
-func (w *Worktree) Abandon() error { return w.Settle(!w.Work.Owed) }
+func (w *Worktree) Abandon() error {
+	if w.Work.Owed {
+		w.Work.Names = nil
+	} else {
+		w.Work = work{}
+	}
+	return w.save()
+}
 
 // Message is a commit's. Each part stays on its one line, whatever it holds.
 type Message struct {

@@ -58,7 +58,7 @@ func (g git) commitAll(ctx context.Context, top string) error {
 		{"config", "core.attributesFile", os.DevNull},
 		{"config", "core.excludesFile", os.DevNull},
 		{"add", "--all"},
-		{"-c", "user.name=Planroom", "-c", "user.email=planroom@localhost", "commit", "--quiet", "--message=Begin"},
+		{"-c", ownName, "-c", ownEmail, "commit", "--quiet", "--message=Begin"},
 	} {
 		cmd := g.command(ctx, filepath.Join(top, ".git"), []string{"GIT_CONFIG_NOSYSTEM=1"}, args...)
 		cmd.Dir = top

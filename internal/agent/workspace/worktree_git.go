@@ -14,6 +14,12 @@ import (
 // writeFor bounds one command that changes a repository, such as the checkout of a large repository.
 const writeFor = 10 * time.Minute
 
+// These settings name the author of a commit that has no other.
+const (
+	ownName  = "user.name=Planroom"
+	ownEmail = "user.email=planroom@localhost"
+)
+
 // guarded is git for the commands that change the user's repository. They follow the
 // user's settings, such as for line endings, except for each that names a program:
 // a step may have written it, and the runner is in no sandbox.
@@ -51,7 +57,7 @@ func (g git) guarded(ctx context.Context, gitDir, tree string) (guarded, error) 
 		}
 	}
 	if !given["user.name"] || !given["user.email"] {
-		settings = append(settings, "user.name=Planroom", "user.email=planroom@localhost")
+		settings = append(settings, ownName, ownEmail)
 	}
 	for _, setting := range settings {
 		w.overrides = append(w.overrides, "-c", setting)
