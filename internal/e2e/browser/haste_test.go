@@ -140,6 +140,7 @@ func (r *room) logSince(seq uint64) string {
 func (r *room) pressLate(at point, what string) {
 	r.t.Helper()
 	const effects = `[location.pathname, ...[...document.querySelectorAll(".sheet:popover-open, .dock :checked")].map(e => e.id || e.value)].join()`
+	r.rest()
 	seq, before := r.state().Seq, read[string](r.tab, effects)
 	for _, wait := range []time.Duration{300 * time.Millisecond, 500 * time.Millisecond} {
 		r.passTime(wait)

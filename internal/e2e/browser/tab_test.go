@@ -50,13 +50,14 @@ func (p *tab) followNavigation(event any) {
 }
 
 // holdsAtRest reports whether a condition holds on a page that is not loading, connecting,
-// awaiting a reply or about to be left. Half a page lacks any text, and a page on its way
+// awaiting a reply, trading one sheet for another or about to be left. Half a page lacks any text, and a page on its way
 // out still takes clicks. Unless the tab is hasty, its controls get their second to become ready,
 // except those under a sheet, which never do.
 func (p *tab) holdsAtRest(condition string) bool {
 	// A service worker has no document.
 	atRest := `(!self.document || document.readyState === "complete" &&
-		!document.querySelector("[data-link=connecting], [aria-busy]"))`
+		!document.querySelector("[data-link=connecting], [aria-busy]") &&
+		!document.querySelector(".scripted:has(.sheet:popover-open:not(.further)) .further:popover-open"))`
 	if !p.hasty {
 		atRest += ` && (self.passTime?.(1000), 
 			!self.document?.querySelector(":popover-open [aria-disabled], :root:not(:has(.sheet:popover-open)) [aria-disabled]"))`
