@@ -56,6 +56,12 @@ linters:
           allow: [planroom/planmode, planroom/internal/markdown, planroom/internal/plandiff]
           deny:
             - {pkg: planroom/, desc: diffhtml draws only the hunks that it is handed}
+        termtext:
+          files: ["${base-path}/internal/termtext/**", "!$test"]
+          list-mode: lax
+          allow: [planroom/internal/markdown]
+          deny:
+            - {pkg: planroom/, desc: termtext knows only what a program printed}
         lint:
           files: ["${base-path}/internal/lint/**", "!$test"]
           list-mode: lax
@@ -140,6 +146,7 @@ linters:
             - planroom/internal/drift
             - planroom/internal/plandiff
             - planroom/internal/markdown
+            - planroom/internal/termtext
             - planroom/internal/textfile
             - planroom/internal/wire
           deny:
@@ -162,7 +169,7 @@ linters:
             - ${base-path}/*/**
             - "!${base-path}/{hub,planmode,server,static,views}/**"
             - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diffhtml,e2e,history,inbox,lint,markdown}/**"
-            - "!${base-path}/internal/{notify,plandiff,presence,roster,session,sharing,sso,store}/**"
+            - "!${base-path}/internal/{notify,plandiff,presence,roster,session,sharing,sso,store,termtext}/**"
             - "!$test"
           list-mode: lax
           allow: [planroom/planmode, planroom/internal/textfile, planroom/internal/wire]

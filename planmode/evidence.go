@@ -91,12 +91,9 @@ func (s Step) Findings() string { return s.Evidence.Findings(fmt.Sprintf("Step %
 
 // LastEnded returns the step whose attempt ended last, which the next decision follows.
 func (p *Plan) LastEnded() (last Step, ok bool) {
-	if p == nil {
-		return last, false
-	}
-	for _, step := range p.Steps {
-		if step.Ended.Seq > last.Ended.Seq {
-			last, ok = step, true
+	for i := 0; p != nil && i < len(p.Steps); i++ {
+		if p.Steps[i].Ended.Seq > last.Ended.Seq {
+			last, ok = p.Steps[i], true
 		}
 	}
 	return last, ok
@@ -105,7 +102,7 @@ func (p *Plan) LastEnded() (last Step, ok bool) {
 // Whole returns the plan's evidence, with a doubt added if a step has ended without a report.
 func (p *Plan) Whole() Evidence {
 	e := p.Evidence
-	step, missing := p.find(func(s Step) bool { return s.Ended.Seq != 0 && s.Evidence == Evidence{} })
+	step, missing := p.find(func(s *Step) bool { return s.Ended.Seq != 0 && s.Evidence == Evidence{} })
 	if missing && e.Diff != nil {
 		e.Untracked = cmp.Or(e.Untracked, fmt.Sprintf("its agent has sent no diff for step %d", step.Number))
 		e.Check = nil

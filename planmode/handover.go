@@ -36,7 +36,7 @@ func (p *Plan) wordComments(result Result, heading string) Result {
 // so nothing that a person wrote can pass for another comment or speaker.
 func (p *Plan) tell(number int, c Comment) string {
 	head := fmt.Sprintf("Comment %d", number)
-	if step, ok := p.find(func(s Step) bool { return s.ID == c.Anchor.StepID }); ok {
+	if step, ok := p.find(func(s *Step) bool { return s.ID == c.Anchor.StepID }); ok {
 		head += fmt.Sprintf(", on step %d", step.Number)
 	}
 	if c.OnLine() {

@@ -53,21 +53,28 @@ func (p *Plan) Unfinished() bool {
 
 // Running returns the step that is running now.
 func (p *Plan) Running() (Step, bool) {
-	return p.find(func(s Step) bool { return s.Status == StepRunning })
+	return p.find(func(s *Step) bool { return s.Status == StepRunning })
 }
 
 // Current returns the first step that is pending, running or failed.
-func (p *Plan) Current() (Step, bool) { return p.find(Step.open) }
+func (p *Plan) Current() (Step, bool) { return p.find(func(s *Step) bool { return s.open() }) }
 
-func (p *Plan) find(match func(Step) bool) (Step, bool) {
-	if p == nil {
-		return Step{}, false
+// AttemptAt returns the start of the attempt that was running at seq, if it is its step's last, or else zero.
+func (p *Plan) AttemptAt(seq uint64) uint64 {
+	step, _ := p.find(func(s *Step) bool {
+		return s.Started.Seq != 0 && s.Started.Seq < seq && (s.Ended.Seq == 0 || seq < s.Ended.Seq)
+	})
+	return step.Started.Seq
+}
+
+// find hands match a pointer, which it must not write through, because copying each of a long plan's steps is slow.
+func (p *Plan) find(match func(*Step) bool) (Step, bool) {
+	for i := 0; p != nil && i < len(p.Steps); i++ {
+		if match(&p.Steps[i]) {
+			return p.Steps[i], true
+		}
 	}
-	i := slices.IndexFunc(p.Steps, match)
-	if i < 0 {
-		return Step{}, false
-	}
-	return p.Steps[i], true
+	return Step{}, false
 }
 
 func (p *Plan) is(status PlanStatus) bool { return p != nil && p.Status == status }

@@ -196,6 +196,6 @@ func looseSteps(steps []Step, shared map[string]bool) (loose []looseStep) {
 
 // stepAt returns the id of the first step that has any of the range, or "".
 func (p *Plan) stepAt(r Range) string {
-	step, _ := p.find(func(s Step) bool { return s.Source.overlaps(r) })
+	step, _ := p.find(func(s *Step) bool { return s.Source.overlaps(r) })
 	return step.ID
 }

@@ -19,7 +19,7 @@ const (
 func (p *Plan) repeats(steps, skipped []Step) (warnings []Warning) {
 	before := slices.Clone(p.Steps)
 	for _, step := range skipped {
-		if _, listed := p.find(step.sameTitle); !listed {
+		if _, listed := p.find(func(other *Step) bool { return step.sameTitle(*other) }); !listed {
 			before = append(before, step)
 		}
 	}

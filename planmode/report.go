@@ -102,7 +102,7 @@ func (c ReportEvidence) subject(plan *Plan) (Step, error) {
 	if c.PlanNumber > latest+1 || c.PlanNumber > latest && c.StepID != "" {
 		return Step{}, wrongState("This session has no plan %d.", c.PlanNumber)
 	}
-	step, found := plan.find(func(s Step) bool { return s.ID == c.StepID })
+	step, found := plan.find(func(s *Step) bool { return s.ID == c.StepID })
 	if found && (c.Attempt > step.Attempt || c.PlanNumber != latest) {
 		return Step{}, wrongState("Step %d has had no attempt %d in plan %d.", step.Number, c.Attempt, c.PlanNumber)
 	}

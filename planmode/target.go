@@ -44,7 +44,7 @@ func (s State) LastRan() (Step, bool) {
 	if len(s.Runs) == 0 {
 		return Step{}, false
 	}
-	return s.Plan.find(func(step Step) bool { return step.ID == s.Runs[len(s.Runs)-1].StepID })
+	return s.Plan.find(func(step *Step) bool { return step.ID == s.Runs[len(s.Runs)-1].StepID })
 }
 
 // reopenable returns [State.LastRan], or else why that can be neither undone nor done again now.

@@ -100,40 +100,43 @@ func (t Thread) block(blocks []markdown.Span) int {
 	return slices.IndexFunc(blocks, within(t.Step.Source))
 }
 
-// threads sorts the plan's comments by the start of the block that they go under.
-// Those that have no place in the text are loose.
-func (v Session) threads() (under map[int][]Thread, loose []Thread) {
-	plan := v.State.Plan
-	if len(plan.Comments) == 0 {
-		return nil, nil
+// placedThread is a thread, and the start of the block that it goes under, or loose.
+type placedThread struct {
+	Thread
+	under int
+}
+
+// loose is the place of a thread that has none in the text. It follows the text.
+const loose = -1
+
+func (v Session) place(comments []planmode.Comment) []placedThread {
+	if len(comments) == 0 {
+		return nil
 	}
-	under = map[int][]Thread{}
-	blocks := markdown.Blocks(plan.Text)
-	for _, c := range plan.Comments {
-		t := newThread(plan, c)
-		if i := t.block(blocks); i >= 0 {
-			under[blocks[i].From] = append(under[blocks[i].From], t)
-		} else {
-			loose = append(loose, t)
+	blocks := markdown.Blocks(v.State.Plan.Text)
+	placed := make([]placedThread, len(comments))
+	for i, c := range comments {
+		placed[i] = placedThread{newThread(v.State.Plan, c), loose}
+		if b := placed[i].block(blocks); b >= 0 {
+			placed[i].under = blocks[b].From
 		}
 	}
-	return under, loose
+	return placed
 }
 
 // discussedText is the plan's text with every thread in its place.
 func discussedText(v Session) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
-		under, loose := v.threads()
 		drawn := map[int]string{}
-		for from, list := range under {
+		for _, t := range v.place(v.State.Plan.Comments) {
 			var html strings.Builder
-			if err := threadList(v, list).Render(ctx, &html); err != nil {
+			if err := thread(v, t.Thread).Render(ctx, &html); err != nil {
 				return err
 			}
-			drawn[from] = html.String()
+			drawn[t.under] += html.String()
 		}
 		text := reading(v.State.Plan, v.runbook(), func(from, _ int) string { return drawn[from] })
-		return templ.Join(threadList(v, loose), text).Render(ctx, w)
+		return templ.Join(text, templ.Raw(`<div id="loose">`+drawn[loose]+`</div>`)).Render(ctx, w)
 	})
 }
 

@@ -123,7 +123,7 @@ func TokensSection(agent, personal Revocables) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<form class=\"fields\" method=\"post\" action=\"/settings/tokens\"><label>Token name <input type=\"text\" name=\"name\" required maxlength=\"80\" autocomplete=\"off\" placeholder=\"What will use it\"></label> <label class=\"narrow\">Kind <select name=\"kind\"><option value=\"agent\">Agent</option> <option value=\"personal\">Personal</option></select></label> <button>Create token</button></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<form class=\"fields\" method=\"post\" action=\"/settings/tokens\"><label>Token name <input dir=\"auto\" type=\"text\" name=\"name\" required maxlength=\"80\" autocomplete=\"off\" placeholder=\"What will use it\"></label> <label class=\"narrow\">Kind <select name=\"kind\"><option value=\"agent\">Agent</option> <option value=\"personal\">Personal</option></select></label> <button>Create token</button></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

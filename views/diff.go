@@ -10,10 +10,7 @@ import (
 
 // Files is the page of what a plan, a step or an attempt changed.
 type Files struct {
-	Frame Frame
-	Session
-	// Epoch is that of the state's last event, and Me the reader's id as an actor.
-	Epoch, Me string
+	SessionPage
 
 	// Plan, StepID and Attempt picked Diff. The last two may be zero.
 	Plan    int
@@ -165,10 +162,10 @@ func withheld(files []planmode.FileChange) (n int) {
 
 func (v *Files) query() string { return diffQuery(v.Plan, v.StepID, v.Attempt) }
 
-// whole leads to the diff's first page.
-func (v *Files) whole() string { return v.path() + "/files" + v.query() }
+// allFiles leads to the diff's first page.
+func (v *Files) allFiles() string { return v.path() + "/files" + v.query() }
 
-func (v *Files) pagePath(page int) string { return fmt.Sprintf("%s&page=%d", v.whole(), page) }
+func (v *Files) pagePath(page int) string { return fmt.Sprintf("%s&page=%d", v.allFiles(), page) }
 
 // filePath leads to one file alone, from a line of its hunks on.
 func (v *Files) filePath(anchor string, from int) string {
@@ -192,19 +189,6 @@ func (v *Files) here() string {
 
 // formPath is where a form goes, which leads back to this page.
 func (v *Files) formPath(name string) string { return v.path() + "/files/" + name + v.here() }
-
-func (v *Files) api() string { return "/api/v1" + v.path() }
-
-func (v *Files) socket() string {
-	return fmt.Sprintf("%s/ws?after=%d&epoch=%s", v.api(), v.State.Seq, url.QueryEscape(v.Epoch))
-}
-
-func (v *Files) back() string {
-	if len(v.State.Pending) > 0 && v.Role.Includes(planmode.Approver) {
-		return "Back to the decision"
-	}
-	return "Back to the session"
-}
 
 // amount words a number of things, as in "1,200 files".
 func amount(n int, thing string) string {

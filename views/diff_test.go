@@ -28,7 +28,7 @@ func filesOf(files ...planmode.FileChange) *Files {
 		{ID: "s2", Number: 2, Title: "Second", Status: planmode.StepPending},
 	}}
 	return &Files{
-		Session: Session{State: planmode.State{ID: "x", Plan: plan}, Role: planmode.Approver},
+		SessionPage: SessionPage{Session: Session{State: planmode.State{ID: "x", Plan: plan}, Role: planmode.Approver}},
 		Plan:    1, StepID: "s1", Steps: plan.Steps, Diff: planmode.Diff{Files: files, Attempts: 1, Tracked: 1},
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"planroom/planmode"
 )
 
-// glancedFiles is how many files the ending names. With more, it would not fit a phone.
-const glancedFiles = 4
+// glancedFiles is how many files the ending names. With more, a phone would have no room for the steps.
+const glancedFiles = 6
 
 // Ended reports whether the session's plan has completed or been cancelled here, and not in a terminal.
 func (v Session) Ended() bool {
@@ -94,8 +94,8 @@ func leftUnfinished(s planmode.Step) bool {
 }
 
 // outcomeFiles are the first few of the plan's changed files.
-func (v Session) outcomeFiles() []planmode.FileChange {
-	return v.Outcome.Files[:min(len(v.Outcome.Files), glancedFiles)]
+func (v Session) outcomeFiles() []planmode.ChangedFile {
+	return planmode.Listing(v.Outcome.Files[:min(len(v.Outcome.Files), glancedFiles)])
 }
 
 // patchGaps say what a plan's patch lacks.

@@ -23,6 +23,7 @@ const (
 	entryRequest  entryKind = "request"
 	entryOutput   entryKind = "printed"
 	entryRevision entryKind = "revision"
+	entryGap      entryKind = "gap"
 )
 
 // Entry is one item of the conversation.

@@ -28,10 +28,10 @@ func stepFindings(sessionID string, plan int, s planmode.Step) Findings {
 	return Findings{Evidence: s.Evidence, Subject: stepSubject(s), Link: filesPath(sessionID, plan, s.ID, 0)}
 }
 
-// findingsOf names the files too, if the step is the one that ended last.
-func (v Session) findingsOf(s planmode.Step) Findings {
-	f := stepFindings(v.State.ID, v.State.Plan.Number, s)
-	if last, _ := v.State.Plan.LastEnded(); last.ID == s.ID && s.Diff != nil {
+// lastFindings are those of the step that ended last, whose files are at hand.
+func (v Session) lastFindings(last planmode.Step) Findings {
+	f := stepFindings(v.State.ID, v.State.Plan.Number, last)
+	if last.Diff != nil {
 		f.Files = planmode.Listing(v.LastChanges[:min(len(v.LastChanges), listedFiles)])
 	}
 	return f
@@ -55,7 +55,7 @@ func (v Session) findings() (Findings, bool) {
 		}
 		return whole, ended || whole.Evidence != planmode.Evidence{}
 	}
-	f := v.findingsOf(last)
+	f := v.lastFindings(last)
 	// The names are for a decision that something has gone wrong with. A bar that asks nothing stays low.
 	if _, asking := v.State.WaitingFor(planmode.CallNextStep); !asking || v.State.Undo != nil || last.Status != planmode.StepFailed && !f.Drifted() {
 		f.Files = nil

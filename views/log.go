@@ -8,10 +8,6 @@ import (
 	"planroom/planmode"
 )
 
-// maxStepOutput is how many bytes of output the steps on one page show. The
-// rest is a link away.
-const maxStepOutput = 128 << 10
-
 // Log is a run of events, sorted into what a page shows of them.
 type Log struct {
 	Entries []Entry
@@ -22,14 +18,6 @@ type Log struct {
 	// From is the seq of the first event, and WholeFrom that from which Output
 	// leaves nothing out.
 	From, WholeFrom uint64
-}
-
-// Output is a piece of what a step printed.
-type Output struct {
-	Seq uint64
-	// Started is the seq at which the attempt began.
-	Started uint64
-	Text    string
 }
 
 // ReadLog sorts events, which are in order. Output and tools go to the step of the
@@ -59,48 +47,22 @@ func (l Log) Since(seq uint64) Log {
 	old := func(e Entry) bool { return e.Updated < seq }
 	l.Entries = slices.DeleteFunc(slices.Clone(l.Entries), old)
 	l.Tools = slices.DeleteFunc(slices.Clone(l.Tools), old)
-	l.Output = slices.DeleteFunc(slices.Clone(l.Output), func(o Output) bool { return o.Seq < seq })
+	l.Output = slices.DeleteFunc(slices.Clone(l.Output), func(o Output) bool { return o.Updated < seq })
 	return l
 }
 
-// Tail returns l with only as much of the latest output as a page should hold.
-func (l Log) Tail() Log {
-	size := 0
-	for i, o := range slices.Backward(l.Output) {
-		if size > maxStepOutput {
-			l.Output, l.WholeFrom = l.Output[i+1:], o.Seq+1
-			break
-		}
-		size += len(o.Text)
+// After puts the lines of an earlier stretch in front of l's, and leaves that stretch's output out.
+// gap says that events between the two are missing, which a line then links to.
+func (l Log) After(earlier Log, gap bool, sessionID string) Log {
+	if gap {
+		earlier.Entries = append(earlier.Entries, Entry{Seq: l.From - 1, Kind: entryGap, Link: historyPath(sessionID, l.From)})
 	}
+	l.Entries, l.Tools, l.From = append(earlier.Entries, l.Entries...), append(earlier.Tools, l.Tools...), earlier.From
 	return l
-}
-
-func (l Log) outputOf(started uint64) []Output {
-	var pieces []Output
-	for _, o := range l.Output {
-		if o.Started == started {
-			pieces = append(pieces, o)
-		}
-	}
-	return pieces
 }
 
 func (l Log) toolsOf(started uint64) []Entry {
 	return slices.DeleteFunc(slices.Clone(l.Tools), func(e Entry) bool { return e.Under != started })
-}
-
-// attemptAt returns the start of plan's attempt that was running at seq, or zero.
-func attemptAt(plan *planmode.Plan, seq uint64) uint64 {
-	if plan == nil {
-		return 0
-	}
-	for _, s := range plan.Steps {
-		if s.Started.Seq != 0 && s.Started.Seq < seq && (s.Ended.Seq == 0 || seq < s.Ended.Seq) {
-			return s.Started.Seq
-		}
-	}
-	return 0
 }
 
 // moveTools takes the tools that a step used out of the conversation. A request
@@ -108,7 +70,7 @@ func attemptAt(plan *planmode.Plan, seq uint64) uint64 {
 func (l *Log) moveTools(plan *planmode.Plan) {
 	var rest []Entry
 	for _, e := range l.Entries {
-		if e.Under = attemptAt(plan, e.Seq); e.Under != 0 && e.Kind == entryTool {
+		if e.Under = plan.AttemptAt(e.Seq); e.Under != 0 && e.Kind == entryTool {
 			l.Tools = append(l.Tools, e)
 		} else {
 			rest = append(rest, e)
@@ -155,23 +117,6 @@ func (l *Log) addClosing(e Entry) bool {
 		}
 	}
 	return false
-}
-
-func (l *Log) addOutput(e planmode.Event, plan *planmode.Plan) {
-	out := payload[planmode.StepOutput](e)
-	if out.Truncated {
-		out.Text += "\n[The output reached its limit. The rest was not kept.]\n"
-	}
-	if started := attemptAt(plan, e.Seq); started != 0 {
-		l.Output = append(l.Output, Output{Seq: e.Seq, Started: started, Text: out.Text})
-		return
-	}
-	if n := len(l.Entries); n > 0 && l.Entries[n-1].Kind == entryOutput {
-		l.Entries[n-1].Text += out.Text
-		l.Entries[n-1].Updated = e.Seq
-		return
-	}
-	l.Entries = append(l.Entries, newEntry(e, entryOutput, "Output", out.Text))
 }
 
 // addTool folds the end of a tool's use into the line of its start.

@@ -70,7 +70,7 @@ func PeoplePage(v People) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"muted\">You get a link to send them. It signs one browser in, once, within 7 days.</p><form class=\"fields\" method=\"post\" action=\"/people\"><label>Their name <input type=\"text\" name=\"name\" required maxlength=\"80\" autocomplete=\"off\"></label> <button class=\"primary\">Create invitation</button></form>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"muted\">You get a link to send them. It signs one browser in, once, within 7 days.</p><form class=\"fields\" method=\"post\" action=\"/people\"><label>Their name <input dir=\"auto\" type=\"text\" name=\"name\" required maxlength=\"80\" autocomplete=\"off\"></label> <button class=\"primary\">Create invitation</button></form>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -10,10 +10,17 @@ import (
 
 // Revisions is the history of one of a session's plans.
 type Revisions struct {
-	Frame Frame
-	State planmode.State
-	// Facts are those of the plan, oldest first. There is at least one.
-	Facts []planmode.Fact
+	SessionPage
+	// Plan is its number, and Latest that of its last revision.
+	Plan, Latest int
+}
+
+// RevisionList is a page of that history.
+type RevisionList struct {
+	Revisions
+	// Facts are the latest first, and at least one. Only that of Opened has its text.
+	Facts  []planmode.Fact
+	Opened int
 }
 
 // Changes is the difference between two revisions.
@@ -39,8 +46,6 @@ type Preview struct {
 	Problem string
 }
 
-func (v Revisions) plan() int { return v.Facts[0].PlanNumber }
-
 func revisionsPath(sessionID string, plan int) string {
 	return fmt.Sprintf("%s/revisions?plan=%d", SessionPath(sessionID), plan)
 }
@@ -51,10 +56,21 @@ func changesPath(sessionID string, plan, revision int) string {
 }
 
 func (v Revisions) between(from, to int) string {
-	return fmt.Sprintf("%s&from=%d", changesPath(v.State.ID, v.plan(), to), from)
+	return fmt.Sprintf("%s&from=%d", changesPath(v.State.ID, v.Plan, to), from)
 }
 
-func (v Changes) latest() planmode.Fact { return v.Facts[len(v.Facts)-1] }
+// textPath opens a revision's text in the history.
+func (v Revisions) textPath(revision int) string {
+	return fmt.Sprintf("%s&revision=%d#revision-%[2]d", revisionsPath(v.State.ID, v.Plan), revision)
+}
+
+// olderPath leads to the next page, if there is one.
+func (v RevisionList) olderPath() string {
+	if next := v.Facts[len(v.Facts)-1].Revision - 1; next > 0 {
+		return fmt.Sprintf("%s&until=%d", revisionsPath(v.State.ID, v.Plan), next)
+	}
+	return ""
+}
 
 func reviewStatus(review planmode.Review) Status {
 	switch review.State {

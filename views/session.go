@@ -16,17 +16,23 @@ type Session struct {
 	RunnerWithdrawn bool
 	// LastChanges are those of the step that ended last, with unplanned files first.
 	LastChanges []planmode.FileChange
+	// LastOutput is the end of what the current step printed, if it has failed.
+	LastOutput string
 	// Outcome is the diff of a plan that has ended. If it is nil, a page keeps what it shows of that.
 	Outcome *planmode.Diff
 	// ReadyRevision offers the revision that comes with the example.
 	ReadyRevision bool
+	// Owner is the name of the person who started the session.
+	Owner string
+	// Update, if set, has only what changed of the plan drawn.
+	Update *Update
 }
 
 // SessionPage is the whole page of a session.
 type SessionPage struct {
-	Frame   Frame
-	Session Session
-	Agent   Agent
+	Frame Frame
+	Session
+	Agent Agent
 	// Epoch is that of the last event shown. Reset tells a page that fetched
 	// this one that its own position is no longer in the log.
 	Epoch string
@@ -39,8 +45,8 @@ type SessionPage struct {
 // barred reports whether the reader is an author of a revision that needs a second
 // approver. Regions cannot say, so static/js/barred.js keeps this up to date.
 func (p SessionPage) barred() bool {
-	review, ok := p.Session.State.WaitingFor(planmode.CallExitPlanMode)
-	return ok && slices.Contains(p.Session.State.Barred(review), p.Me)
+	review, ok := p.State.WaitingFor(planmode.CallExitPlanMode)
+	return ok && slices.Contains(p.State.Barred(review), p.Me)
 }
 
 // Agent says whether a session's runner can be reached, which no event tells.

@@ -105,7 +105,7 @@ func (v SignIn) Page() templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, " <p>Planroom has no passwords. Open your invitation, or the link that it printed in its terminal, or paste either here.</p><form class=\"stack\" method=\"post\" action=\"/sign-in\"><label for=\"link\">Sign-in link</label> <input id=\"link\" name=\"link\" type=\"text\" inputmode=\"url\" required autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"><div class=\"actions\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, " <p>Planroom has no passwords. Open your invitation, or the link that it printed in its terminal, or paste either here.</p><form class=\"stack\" method=\"post\" action=\"/sign-in\"><label for=\"link\">Sign-in link</label> <input dir=\"auto\" id=\"link\" name=\"link\" type=\"text\" inputmode=\"url\" required autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"><div class=\"actions\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

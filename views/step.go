@@ -27,43 +27,66 @@ type Step struct {
 	NoUndo, UndoneDiff string
 }
 
-func (v Session) steps() []Step {
-	plan := v.State.Plan
-	current, _ := plan.Current()
-	var latest uint64
-	for _, s := range plan.Steps {
-		latest = max(latest, s.Started.Seq)
-	}
-	approved := plan.Execution != "" && plan.Status != planmode.PlanInReview
-	last, noUndo := v.undoable()
+// frontier is where a plan's run stands. The line of each step depends on it.
+type frontier struct {
+	current, lastEnded, lastRan planmode.Step
+	// started is the seq at which the latest attempt began.
+	started uint64
+	// noUndo says why lastRan cannot be undone, if the plan is at rest.
+	noUndo string
+}
 
-	steps := make([]Step, len(plan.Steps))
-	for i, s := range plan.Steps {
-		step := Step{Step: s, Current: plan.Status == planmode.PlanRunning && s.ID == current.ID, Runbook: v.runbook()}
-		if s.Ended.Seq != 0 {
-			step.Findings = v.findingsOf(s)
-		}
-		if s.ID == last.ID && v.atRest() {
-			step.NoUndo = cmp.Or(noUndo, notForGuests)
-		}
-		if s.UndoneBy.ID != "" {
-			step.UndoneDiff = filesPath(v.State.ID, plan.Number, s.ID, s.Attempt)
-		}
-		step.Untracked = plan.External && s.Status == planmode.StepPending && s.UndoneBy.ID == ""
-		if started := s.Started.Seq; started != 0 {
-			step.Open = approved && started == latest
-			step.Output, step.Tools = v.Log.outputOf(started), v.Log.toolsOf(started)
-			if started < v.Log.WholeFrom {
-				step.Earlier = historyPath(v.State.ID, v.Log.WholeFrom)
-				if s.Ended.Seq != 0 {
-					step.Earlier = historyPath(v.State.ID, s.Ended.Seq+1)
-				}
-			}
-		}
-		step.Open = step.Open || step.Current
-		steps[i] = step
+func (v Session) frontier() frontier {
+	var at frontier
+	plan := v.State.Plan
+	at.current, _ = plan.Current()
+	at.lastEnded, _ = plan.LastEnded()
+	for i := range plan.Steps {
+		at.started = max(at.started, plan.Steps[i].Started.Seq)
+	}
+	var whyNot string
+	if at.lastRan, whyNot = v.undoable(); v.atRest() {
+		at.noUndo = cmp.Or(whyNot, notForGuests)
+	}
+	return at
+}
+
+func (v Session) steps() []Step {
+	at := v.frontier()
+	steps := make([]Step, len(v.State.Plan.Steps))
+	for i, s := range v.State.Plan.Steps {
+		steps[i] = v.step(s, at)
 	}
 	return steps
+}
+
+func (v Session) step(s planmode.Step, at frontier) Step {
+	plan := v.State.Plan
+	step := Step{Step: s, Current: plan.Status == planmode.PlanRunning && s.ID == at.current.ID, Runbook: v.runbook()}
+	if s.ID == at.lastEnded.ID {
+		step.Findings = v.lastFindings(s)
+	} else if s.Ended.Seq != 0 {
+		step.Findings = stepFindings(v.State.ID, plan.Number, s)
+	}
+	if s.ID == at.lastRan.ID {
+		step.NoUndo = at.noUndo
+	}
+	if s.UndoneBy.ID != "" {
+		step.UndoneDiff = filesPath(v.State.ID, plan.Number, s.ID, s.Attempt)
+	}
+	step.Untracked = plan.External && s.Status == planmode.StepPending && s.UndoneBy.ID == ""
+	if started := s.Started.Seq; started != 0 {
+		step.Open = started == at.started && plan.Execution != "" && plan.Status != planmode.PlanInReview
+		step.Output, step.Tools = v.Log.outputOf(started), v.Log.toolsOf(started)
+		if started < v.Log.WholeFrom {
+			step.Earlier = historyPath(v.State.ID, v.Log.WholeFrom)
+			if s.Ended.Seq != 0 {
+				step.Earlier = historyPath(v.State.ID, s.Ended.Seq+1)
+			}
+		}
+	}
+	step.Open = step.Open || step.Current
+	return step
 }
 
 // Mark is a sign, with the words that it stands for.
@@ -138,8 +161,8 @@ func (s Step) note() string {
 
 func completed(plan *planmode.Plan) int {
 	n := 0
-	for _, s := range plan.Steps {
-		if s.Status == planmode.StepCompleted {
+	for i := range plan.Steps {
+		if plan.Steps[i].Status == planmode.StepCompleted {
 			n++
 		}
 	}

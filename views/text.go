@@ -10,6 +10,7 @@ import (
 	"planroom/internal/diffhtml"
 	"planroom/internal/markdown"
 	"planroom/internal/plandiff"
+	"planroom/internal/termtext"
 )
 
 // These are the only ways in which unescaped HTML enters a page.
@@ -27,6 +28,9 @@ func marked(text plandiff.Text) templ.Component {
 
 func diffCode(row diffhtml.Row) templ.Component { return templ.Raw(row.HTML) }
 func plainCode(text string) templ.Component     { return templ.Raw(markdown.CodeText(text)) }
+
+func printed(text string) templ.Component { return templ.Raw(termtext.HTML(text)) }
+func piece(o Output) templ.Component       { return templ.Raw(o.screen.HTML(o.number)) }
 
 func code(language, source string) templ.Component {
 	return document(func(s string) string { return markdown.Code(language, s) }, source)

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -24,13 +25,16 @@ func placeOf(folder string, w planmode.Workspace) string {
 	return folder
 }
 
-// shortPlace is what a phone has room for. A worktree's folder is named after its session, which tells nobody anything.
+// shortPlace is what a header has room for. A worktree's folder is named after its session, which tells nobody anything.
 func shortPlace(w planmode.Workspace) string {
 	name := path.Base(w.Folder)
 	if w.Worktree && w.Repository != "" {
 		name = strings.TrimSuffix(path.Base(w.Repository), ".git")
 	}
-	return placeOf(Clip(name, 40), w)
+	if on := cmp.Or(w.Branch, checkout(w)); on != "" {
+		return Clip(name, 40) + " @ " + on
+	}
+	return Clip(name, 40)
 }
 
 // moveWords follow an agent's name, and say only what is new about its workspace, if anything.
@@ -46,9 +50,4 @@ func moveWords(from, to planmode.Workspace) string {
 		return "is working in a worktree of its own, on " + checkout(to)
 	}
 	return "is working in " + placeOf(to.Folder, to)
-}
-
-// addresses are the whole folder, and the repository if there is one.
-func addresses(w planmode.Workspace) string {
-	return strings.TrimSuffix(w.Folder+" · "+w.Repository, " · ")
 }

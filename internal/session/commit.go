@@ -17,8 +17,12 @@ import (
 	"planroom/planmode"
 )
 
-// snapshotEvery bounds the routine events that a cold read must replay.
-const snapshotEvery = 64
+const (
+	// snapshotEvery bounds the events that a cold read must replay.
+	snapshotEvery = 64
+	// A snapshot over smallSnapshot bytes is written only that often, or a step would cost as much as its whole plan.
+	smallSnapshot = 16 << 10
+)
 
 // commit decides a batch and stores the result. If another replica wrote first,
 // it decides again: that is how the second of two responses comes to lose.
@@ -114,12 +118,15 @@ func (s *Service) append(ctx context.Context, id string, before loaded, change p
 	a.ID, a.Session, a.After = rand.Text()[:16], id, before.head
 	a.Outbox = slices.ContainsFunc(change.Events, func(e planmode.Event) bool { return !e.Routine() })
 
-	after := loaded{head: a.Head(), state: change.State, snapshotAt: before.snapshotAt}
-	if a.Outbox || after.head.Seq-after.snapshotAt >= snapshotEvery {
+	after := before
+	after.head, after.state = a.Head(), change.State
+	// A new revision is a snapshot's worth to replay, and may be far smaller than the last.
+	cheap := before.snapshotSize <= smallSnapshot || after.state.Revisions != before.state.Revisions
+	if a.Outbox && cheap || after.head.Seq-after.snapshotAt >= snapshotEvery {
 		if a.Snapshot, err = encodeSnapshot(after.state); err != nil {
 			return err
 		}
-		after.snapshotAt = after.head.Seq
+		after.snapshotAt, after.snapshotSize = after.head.Seq, len(a.Snapshot)
 	}
 	if err := s.db.Append(ctx, a); err != nil {
 		return err

@@ -27,7 +27,7 @@ func (s *Service) Diff(ctx context.Context, caller Caller, id string, q DiffQuer
 	if err != nil {
 		return planmode.Diff{}, q, err
 	}
-	plan, err := s.Plan(ctx, caller, state, q.Plan)
+	plan, err := s.Plan(ctx, state, q.Plan)
 	if err != nil {
 		return planmode.Diff{}, q, err
 	}
@@ -83,18 +83,17 @@ func prominence(f planmode.FileChange) int {
 
 // Plan returns one of a session's plans, and the latest for zero. Of an earlier
 // plan it gives only the number, and the steps as they were last reviewed.
-func (s *Service) Plan(ctx context.Context, caller Caller, state planmode.State, number int) (*planmode.Plan, error) {
+func (s *Service) Plan(ctx context.Context, state planmode.State, number int) (*planmode.Plan, error) {
 	if state.Plan != nil && (number == 0 || number == state.Plan.Number) {
 		return state.Plan, nil
 	}
-	facts, err := s.Facts(ctx, caller, state.ID)
+	revisions, err := s.Revisions(ctx, state, number)
+	if planmode.CodeOf(err) == planmode.CodeNotFound {
+		return nil, planmode.Refuse(planmode.CodeNotFound, "This session has no such plan, and so no diff.")
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, fact := range slices.Backward(facts) {
-		if fact.PlanNumber == number {
-			return &planmode.Plan{Number: number, Steps: fact.Steps}, nil
-		}
-	}
-	return nil, planmode.Refuse(planmode.CodeNotFound, "This session has no such plan, and so no diff.")
+	last, err := revisions.Fact(ctx, revisions.Latest)
+	return &planmode.Plan{Number: number, Steps: last.Steps}, err
 }

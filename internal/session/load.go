@@ -20,8 +20,9 @@ var errRewound = fmt.Errorf("%w: the log changed while it was being read", store
 type loaded struct {
 	head  store.Position
 	state planmode.State
-	// snapshotAt is the seq of the stored snapshot.
-	snapshotAt uint64
+	// snapshotAt is the seq of the stored snapshot, and snapshotSize its length.
+	snapshotAt   uint64
+	snapshotSize int
 }
 
 // load returns a session and the history that is needed, as of one instant. A
@@ -40,13 +41,31 @@ func (s *Service) load(ctx context.Context, id string, needs planmode.Needs) (lo
 		return known, past, err
 	}
 
-	state := decodeSnapshot(view.Snapshot)
-	now := loaded{head: view.Head, snapshotAt: state.Seq}
-	if now.state, err = s.replay(ctx, id, state, view.Head); err != nil {
+	now := known
+	if !s.canCatchUp(ctx, id, known, view.Head) {
+		state := decodeSnapshot(view.Snapshot)
+		now = loaded{state: state, snapshotAt: state.Seq}
+		if state.Seq > 0 {
+			now.snapshotSize = len(view.Snapshot)
+		}
+	}
+	now.head = view.Head
+	if now.state, err = s.replay(ctx, id, now.state, view.Head); err != nil {
 		return loaded{}, past, fmt.Errorf("session %s: %w", id, err)
 	}
 	s.cache.Add(id, now)
 	return now, past, nil
+}
+
+// canCatchUp reports whether a few events lead from what this replica knows to head, which
+// another has written, and whether replaying them beats decoding the snapshot.
+func (s *Service) canCatchUp(ctx context.Context, id string, known loaded, head store.Position) bool {
+	if known.snapshotSize <= smallSnapshot || head.Seq <= known.head.Seq || head.Seq-known.snapshotAt >= snapshotEvery {
+		return false
+	}
+	// The log may have lost its tail since, and grown another.
+	epoch, err := s.Epoch(ctx, id, known.head.Seq)
+	return err == nil && epoch == known.head.Epoch
 }
 
 // replay brings a state up to head.

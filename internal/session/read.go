@@ -35,24 +35,6 @@ func (s *Service) State(ctx context.Context, id string) (planmode.State, error) 
 	return now.state, err
 }
 
-// Facts returns the fact of each revision, oldest first.
-func (s *Service) Facts(ctx context.Context, caller Caller, id string) ([]planmode.Fact, error) {
-	if _, err := s.Get(ctx, caller, id); err != nil {
-		return nil, err
-	}
-	stored, err := s.db.Facts(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	facts := make([]planmode.Fact, len(stored))
-	for i, data := range stored {
-		if facts[i], err = decode[planmode.Fact](data); err != nil {
-			return nil, err
-		}
-	}
-	return facts, nil
-}
-
 // Record returns a call as it stands, with who closed it.
 func (s *Service) Record(ctx context.Context, caller Caller, id, toolCallID string) (planmode.CallRecord, error) {
 	_, past, err := s.read(ctx, caller, id, planmode.Needs{Calls: []string{toolCallID}})

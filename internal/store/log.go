@@ -75,6 +75,8 @@ type Log interface {
 	Events(ctx context.Context, session string, after uint64, limit int) ([]Event, error)
 	// Facts returns all of a session's facts as of one instant, in order.
 	Facts(ctx context.Context, session string) ([][]byte, error)
+	// Fact returns one of them by its number, or nil if there is none.
+	Fact(ctx context.Context, session string, number int) ([]byte, error)
 	// Remove erases a session atomically and durably, but leaves the outbox as it
 	// is. It fails with ErrConflict if the session exists with another head.
 	Remove(ctx context.Context, session string, head Position) error

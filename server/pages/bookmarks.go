@@ -2,10 +2,10 @@ package pages
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 
 	"planroom/internal/bookmark"
+	"planroom/internal/session"
 	"planroom/planmode"
 	"planroom/server/auth"
 	"planroom/server/reply"
@@ -43,17 +43,27 @@ func (p *Pages) readLive(r *http.Request, f form) (string, error) {
 }
 
 // lastRead returns the latest revision before to that the caller was shown, wrote or decided on, or zero.
-func (p *Pages) lastRead(r *http.Request, facts []planmode.Fact, to planmode.Fact) (revision int, err error) {
+// The last two are looked for only among a few, since each has to be read.
+func (p *Pages) lastRead(r *http.Request, revisions session.Revisions, to int) (revision int, err error) {
 	caller := auth.Caller(r)
 	var shown []int
 	if !caller.IsGuest() {
-		shown, err = p.bookmarks.Read(r.Context(), caller.UserID, bookmark.Plan{Session: r.PathValue("id"), Number: to.PlanNumber})
-	}
-	for _, f := range facts {
-		decided := f.Review.By.ID == caller.Actor.ID && f.Review.State != planmode.ReviewCancelled
-		if f.Revision < to.Revision && (decided || f.Author.ID == caller.Actor.ID || slices.Contains(shown, f.Revision)) {
-			revision = f.Revision
+		if shown, err = p.bookmarks.Read(r.Context(), caller.UserID, bookmark.Plan{Session: r.PathValue("id"), Number: revisions.Plan}); err != nil {
+			return 0, err
 		}
 	}
-	return revision, err
+	for _, n := range shown {
+		if n < to {
+			revision = max(revision, n)
+		}
+	}
+	const few = 8
+	for n := to - 1; n > max(revision, to-1-few); n-- {
+		f, err := revisions.Fact(r.Context(), n)
+		decided := f.Review.By.ID == caller.Actor.ID && f.Review.State != planmode.ReviewCancelled
+		if err != nil || decided || f.Author.ID == caller.Actor.ID {
+			return n, err
+		}
+	}
+	return revision, nil
 }

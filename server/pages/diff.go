@@ -26,23 +26,22 @@ func (p *Pages) diffRoutes() []route.Route {
 }
 
 func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
-	state, frame, err := p.open(r)
+	page, err := p.sessionPage(r)
 	if err != nil {
 		return nil, err
 	}
-	caller, asked := auth.Caller(r), r.URL.Query()
+	state, caller, asked := page.State, auth.Caller(r), r.URL.Query()
 	diff, query, diffErr := p.diff(r)
 	number, numberErr := reply.Number(r, "page")
 	from, fromErr := reply.Number(r, "from")
-	epoch, epochErr := p.sessions.Epoch(r.Context(), state.ID, state.Seq)
-	if err := cmp.Or(diffErr, numberErr, fromErr, epochErr); err != nil {
+	if err := cmp.Or(diffErr, numberErr, fromErr); err != nil {
 		return nil, err
 	}
 	if asked.Has("file") && !views.HasFile(diff, asked.Get("file")) {
 		return nil, planmode.Refuse(planmode.CodeNotFound, "This diff does not have that file, or no longer does.")
 	}
-	frame.Title = "Files changed · " + frame.Title
-	plan, err := p.sessions.Plan(r.Context(), caller, state, query.Plan)
+	page.Frame.Title = "Files changed · " + page.Frame.Title
+	plan, err := p.sessions.Plan(r.Context(), state, query.Plan)
 	if err != nil {
 		return nil, err
 	}
@@ -50,12 +49,11 @@ func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
 	if query.Attempt > 0 {
 		whole, _, err = p.sessions.Diff(r.Context(), caller, state.ID, session.DiffQuery{Plan: query.Plan, StepID: query.StepID})
 	}
-	view, viewErr := p.bareView(r.Context(), state, caller.Role(state))
 	return views.FilesPage(&views.Files{
-		Frame: frame, Session: view, Epoch: epoch, Me: caller.Actor.ID,
+		SessionPage: page,
 		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: plan.Steps, Diff: diff, Undone: whole.Undone,
 		Page: int(number), File: asked.Get("file"), From: int(from), Forms: asked["line"],
-	}), cmp.Or(err, viewErr)
+	}), err
 }
 
 // diff returns the one that the address picks.

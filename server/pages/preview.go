@@ -46,7 +46,7 @@ func (p *Pages) preview(r *http.Request) (templ.Component, error) {
 	if r.URL.Query().Has("part") {
 		return views.PreviewPart(v), nil
 	}
-	return views.PreviewPage(views.Revisions{Frame: frame, State: state}, v), nil
+	return views.PreviewPage(frame, state, v), nil
 }
 
 // outdated reports whether the plan has left the state for which an editor's form was drawn.

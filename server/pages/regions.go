@@ -14,14 +14,8 @@ import (
 	"planroom/views"
 )
 
-const (
-	// maxFrame is the size that the socket promises not to exceed.
-	maxFrame = 1 << 20
-	// lookBack is how far before a batch the start of a tool's use is looked for.
-	lookBack = 50
-	// outputPage is how many events are read at a time to get past output.
-	outputPage = 500
-)
+// maxFrame is the size that the socket promises not to exceed.
+const maxFrame = 1 << 20
 
 // regionsFrame follows each frame of events. A page takes its position in the
 // log from this one, so a link that drops between the two loses nothing.
@@ -55,16 +49,13 @@ func (p *Pages) Regions(ctx context.Context, sessionID string, role planmode.Rol
 	// Regions go first, since they hold the containers of the additions.
 	component := views.Additions(log)
 	if slices.ContainsFunc(batch, func(e planmode.Event) bool { return !e.Routine() }) {
-		view, err := p.sessionView(ctx, state, role, log)
-		if err == nil && slices.ContainsFunc(batch, changesOutcome) {
-			view.Outcome, err = p.outcome(ctx, view)
-		}
+		regions, err := p.changes(ctx, state, role, batch, log)
 		if err != nil {
 			return nil, err
 		}
-		component = templ.Join(views.Regions(view), component)
+		component = templ.Join(regions, component)
 	}
-	if slices.ContainsFunc(batch, func(e planmode.Event) bool { return e.Name == planmode.EventTokenUsage }) {
+	if slices.ContainsFunc(batch, named(planmode.EventTokenUsage)) {
 		component = templ.Join(component, views.Tokens(state))
 	}
 	var html strings.Builder
@@ -80,29 +71,21 @@ func (p *Pages) Regions(ctx context.Context, sessionID string, role planmode.Rol
 	return [][]byte{frame}, err
 }
 
-// withBeginnings puts the events before a batch in front of it, if the batch may
-// finish a line that they began.
-func (p *Pages) withBeginnings(ctx context.Context, state planmode.State, batch []planmode.Event) ([]planmode.Event, error) {
-	if !slices.ContainsFunc(batch, named(planmode.EventToolCompleted)) {
-		return batch, nil
+// changes returns the regions for a batch that is not all routine.
+func (p *Pages) changes(ctx context.Context, state planmode.State, role planmode.Role, batch []planmode.Event, log views.Log) (templ.Component, error) {
+	view, err := p.sessionView(ctx, state, role, log)
+	if err == nil && slices.ContainsFunc(batch, changesOutcome) {
+		view.Outcome, err = p.outcome(ctx, view)
 	}
-	// Any amount of a command's output may lie between its start and its end.
-	var before []planmode.Event
-	for page := (session.Page{Before: batch[0].Seq, Limit: lookBack}); ; {
-		events, more, err := p.sessions.Events(ctx, state.ID, page)
-		if err != nil {
-			return nil, err
-		}
-		before = append(slices.DeleteFunc(slices.Clone(events), named(planmode.EventStepOutput)), before...)
-		if !more || len(before) >= lookBack || slices.ContainsFunc(before, named(planmode.EventToolStarted)) {
-			return append(before, batch...), nil
-		}
-		page = session.Page{Before: events[0].Seq, Limit: outputPage}
+	if err != nil {
+		return nil, err
 	}
-}
-
-func named(name string) func(planmode.Event) bool {
-	return func(e planmode.Event) bool { return e.Name == name }
+	// The state may be ahead of the batch, and what it shows of later events must be drawn too.
+	later, more, err := p.sessions.Events(ctx, state.ID, session.Page{After: batch[len(batch)-1].Seq, Before: state.Seq + 1, Limit: pageEvents})
+	if !more {
+		view.Update = views.UpdateFor(slices.Concat(batch, later), state)
+	}
+	return views.Regions(view), err
 }
 
 // encode leaves angle brackets as they are, which would otherwise take six bytes each.

@@ -3,13 +3,12 @@ package pages
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"github.com/a-h/templ"
 
 	"planroom/internal/plandiff"
+	"planroom/internal/session"
 	"planroom/planmode"
-	"planroom/server/auth"
 	"planroom/server/reply"
 	"planroom/server/route"
 	"planroom/views"
@@ -24,46 +23,64 @@ func (p *Pages) revisionRoutes() []route.Route {
 	}
 }
 
+// revisionsPerPage bounds what a page of the history reads.
+const revisionsPerPage = 20
+
+// revisionsPage lists the revisions around the one that the address names, and opens its text.
 func (p *Pages) revisionsPage(r *http.Request) (templ.Component, error) {
-	v, err := p.revisions(r)
-	return views.RevisionsPage(v), err
+	page, revisions, err := p.revisions(r)
+	if err != nil {
+		return nil, err
+	}
+	opened, openedErr := reply.Number(r, "revision")
+	until, untilErr := reply.Number(r, "until")
+	if err := cmp.Or(openedErr, untilErr); err != nil {
+		return nil, err
+	}
+	v := views.RevisionList{Revisions: page, Opened: int(opened)}
+	newest := cmp.Or(int(until), revisions.Latest)
+	if v.Opened != 0 && (v.Opened > newest || v.Opened <= newest-revisionsPerPage) {
+		newest = v.Opened
+	}
+	for n := newest; len(v.Facts) < revisionsPerPage && (n > 0 || n == newest); n-- {
+		fact, err := revisions.Fact(r.Context(), n)
+		if err != nil {
+			return nil, err
+		}
+		if fact.Steps = nil; n != v.Opened {
+			fact.Plan = ""
+		}
+		v.Facts = append(v.Facts, fact)
+	}
+	return views.RevisionsPage(v), nil
 }
 
 // revisions returns those of the plan that the address names, or else of the latest.
-func (p *Pages) revisions(r *http.Request) (views.Revisions, error) {
-	state, frame, err := p.open(r)
-	if err != nil {
-		return views.Revisions{}, err
-	}
-	if state.Plan == nil {
-		return views.Revisions{}, planmode.Refuse(planmode.CodeNotFound, "This session has no plan yet.")
-	}
+func (p *Pages) revisions(r *http.Request) (views.Revisions, session.Revisions, error) {
+	page, pageErr := p.sessionPage(r)
 	asked, numberErr := reply.Number(r, "plan")
-	facts, err := p.sessions.Facts(r.Context(), auth.Caller(r), state.ID)
-	if err := cmp.Or(numberErr, err); err != nil {
-		return views.Revisions{}, err
+	if err := cmp.Or(pageErr, numberErr); err != nil {
+		return views.Revisions{}, session.Revisions{}, err
 	}
-	plan := cmp.Or(int(asked), state.Plan.Number)
-	if facts = slices.DeleteFunc(facts, func(f planmode.Fact) bool { return f.PlanNumber != plan }); len(facts) == 0 {
-		return views.Revisions{}, planmode.Refuse(planmode.CodeNotFound, "This session has no plan %d.", plan)
-	}
-	return views.Revisions{Frame: frame, State: state, Facts: facts}, nil
+	page.Frame.Title = "History · " + page.Frame.Title
+	revisions, err := p.sessions.Revisions(r.Context(), page.State, int(asked))
+	return views.Revisions{SessionPage: page, Plan: revisions.Plan, Latest: revisions.Latest}, revisions, err
 }
 
 func (p *Pages) changesPage(r *http.Request) (templ.Component, error) {
-	revisions, err := p.revisions(r)
+	page, revisions, err := p.revisions(r)
 	if err != nil {
 		return nil, err
 	}
-	v, facts := views.Changes{Revisions: revisions, Source: r.URL.Query().Get("view") == "source"}, revisions.Facts
-	if v.To, err = namedRevision(r, "to", facts, facts[len(facts)-1].Revision); err != nil {
+	v := views.Changes{Revisions: page, Source: r.URL.Query().Get("view") == "source"}
+	if v.To, err = namedRevision(r, "to", revisions, revisions.Latest); err != nil {
 		return nil, err
 	}
-	lastRead, err := p.lastRead(r, facts, v.To)
+	lastRead, err := p.lastRead(r, revisions, v.To.Revision)
 	if err != nil {
 		return nil, err
 	}
-	if v.From, err = namedRevision(r, "from", facts, cmp.Or(lastRead, v.To.Revision-1, 1)); err != nil {
+	if v.From, err = namedRevision(r, "from", revisions, cmp.Or(lastRead, v.To.Revision-1, 1)); err != nil {
 		return nil, err
 	}
 	v.LastRead, v.Steps = v.From.Revision == lastRead, plandiff.Steps(v.From.Steps, v.To.Steps)
@@ -83,15 +100,10 @@ func (p *Pages) changesPage(r *http.Request) (templ.Component, error) {
 }
 
 // namedRevision returns the revision that a parameter of the address names, or else the usual one.
-func namedRevision(r *http.Request, parameter string, facts []planmode.Fact, usual int) (planmode.Fact, error) {
+func namedRevision(r *http.Request, parameter string, revisions session.Revisions, usual int) (planmode.Fact, error) {
 	asked, err := reply.Number(r, parameter)
 	if err != nil {
 		return planmode.Fact{}, err
 	}
-	revision := cmp.Or(int(asked), usual)
-	i := slices.IndexFunc(facts, func(f planmode.Fact) bool { return f.Revision == revision })
-	if i < 0 {
-		return planmode.Fact{}, planmode.Refuse(planmode.CodeNotFound, "This plan has no revision %d. Its latest is %d.", revision, facts[len(facts)-1].Revision)
-	}
-	return facts[i], nil
+	return revisions.Fact(r.Context(), cmp.Or(int(asked), usual))
 }

@@ -17,42 +17,36 @@ import (
 	"planroom/views"
 )
 
-// pageEvents is how much of the log a page reads, however long the log is.
-const pageEvents = 200
-
 func (p *Pages) session(r *http.Request) (templ.Component, error) {
-	state, frame, err := p.open(r)
+	page, err := p.sessionPage(r)
 	if err != nil {
 		return nil, err
+	}
+	if plan := page.State.Plan; plan != nil && !r.URL.Query().Has("after") { // a page that fetches itself may be out of sight
+		p.noteRead(r, plan.Number, plan.Revision)
+	}
+	page.Landing, err = p.landing(r, page.State, page.Log)
+	return views.SessionView(page), err
+}
+
+// sessionPage returns what all the views of the session in the route share.
+func (p *Pages) sessionPage(r *http.Request) (page views.SessionPage, err error) {
+	state, frame, err := p.open(r)
+	if err != nil {
+		return page, err
 	}
 	epoch, epochErr := p.sessions.Epoch(r.Context(), state.ID, state.Seq)
 	reset, resetErr := p.wasReset(r, state)
-	if err := cmp.Or(epochErr, resetErr); err != nil {
-		return nil, err
+	log, logErr := p.recentLog(r.Context(), state)
+	agent, agentErr := p.agent(r, state)
+	if err := cmp.Or(epochErr, resetErr, logErr, agentErr); err != nil {
+		return page, err
 	}
-	events, _, err := p.sessions.Events(r.Context(), state.ID, session.Page{Before: state.Seq + 1, Limit: pageEvents})
-	if err != nil {
-		return nil, err
-	}
-	agent, err := p.agent(r, state)
-	if err != nil {
-		return nil, err
-	}
-	view, err := p.sessionView(r.Context(), state, auth.Caller(r).Role(state), views.ReadLog(events, state).Tail())
+	view, err := p.sessionView(r.Context(), state, auth.Caller(r).Role(state), log)
 	if err == nil {
 		view.Outcome, err = p.outcome(r.Context(), view)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if plan := state.Plan; plan != nil && !r.URL.Query().Has("after") { // a page that fetches itself may be out of sight
-		p.noteRead(r, plan.Number, plan.Revision)
-	}
-	landing, err := p.landing(r, state, view.Log)
-	return views.SessionView(views.SessionPage{
-		Frame: frame, Session: view, Agent: agent, Epoch: epoch, Reset: reset,
-		Me: auth.Caller(r).Actor.ID, Landing: landing,
-	}), err
+	return views.SessionPage{Frame: frame, Session: view, Agent: agent, Epoch: epoch, Reset: reset, Me: auth.Caller(r).Actor.ID}, err
 }
 
 // wasReset reports whether the request names a position that the log does not hold.
@@ -129,6 +123,14 @@ func (p *Pages) sessionView(ctx context.Context, state planmode.State, role plan
 		return view, err
 	}
 	view.Log, view.ReadyRevision = log, onExample(state)
+	if view.Owner, err = p.ownerName(ctx, state); err != nil {
+		return view, err
+	}
+	if step, _ := state.Plan.Current(); step.Status == planmode.StepFailed && step.Ended.Seq != 0 {
+		if view.LastOutput, err = p.lastOutput(ctx, state, step); err != nil {
+			return view, err
+		}
+	}
 	last, _ := state.Plan.LastEnded()
 	if last.Diff == nil || last.Diff.Files == 0 {
 		return view, nil
@@ -137,6 +139,15 @@ func (p *Pages) sessionView(ctx context.Context, state planmode.State, role plan
 	diff, _, err := p.sessions.Diff(ctx, session.Caller{Actor: planmode.Server()}, state.ID, query)
 	view.LastChanges = diff.Files
 	return view, err
+}
+
+// ownerName is empty if the owner has no account here.
+func (p *Pages) ownerName(ctx context.Context, state planmode.State) (string, error) {
+	owner, err := p.accounts.User(ctx, state.OwnerID)
+	if planmode.CodeOf(err) == planmode.CodeNotFound {
+		return "", nil
+	}
+	return owner.Name, err
 }
 
 // bareView is sessionView for a page that shows no conversation.

@@ -9,10 +9,14 @@ import { install } from "./install.js";
 import { watchKeys } from "./keys.js";
 import { watchPresses } from "./press.js";
 import "./preview.js";
+import { foldAllRuns } from "./runs.js";
 import { followSession } from "./session.js";
 import { localise } from "./time.js";
+import { watchViews } from "./views.js";
 
 document.documentElement.classList.add("scripted");
+watchViews();
+foldAllRuns(document);
 watchPresses();
 localise(document);
 watchDrafts();

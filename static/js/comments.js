@@ -4,6 +4,7 @@
 import { blocks, blocksIn, passageOf, rangeOf } from "./passages.js";
 import { pinned, placePin, watchPin } from "./pin.js";
 import { stored } from "./unsent.js";
+import { show } from "./views.js";
 
 /** @typedef {import("./passages.js").Passage & {texts: string[], revision: string}} Subject */
 
@@ -83,7 +84,7 @@ function guardDecision(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
   /** @type {HTMLElement | null} */ (document.querySelector(".sheet:popover-open"))?.hidePopover();
-  document.getElementById("show-plan")?.click();
+  show(field);
   for (let fold = field.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
     fold.open = true;
   if (field.form?.popover) field.form.showPopover();
@@ -115,8 +116,6 @@ export function watchComments() {
     const { target } = event;
     if (!(target instanceof Element) || event.isComposing) return;
     if (event.key === "Escape" && target.closest("#comment")) close();
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches(".remark"))
-      /** @type {HTMLElement | undefined} */ (target.closest("form")?.querySelector("[data-sends]"))?.click();
   });
   if (form()?.text.value) form()?.showPopover();
   else setSubject(null);

@@ -3,7 +3,6 @@
 import { keepingDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
 import { load } from "./regions.js";
-import { Link } from "./socket.js";
 
 /** The events after which the page shows less than there is. */
 const NEWS =
@@ -121,11 +120,9 @@ addEventListener("click", (event) => {
 
 addEventListener("sent", ({ target }) => {
   if (!(target instanceof HTMLFormElement)) return;
-  const parts = [target.closest("[data-source]"), document.getElementById("last-step")];
+  const part = target.closest("[data-source]");
   if (target.matches(".on-line")) close(target);
-  for (const part of parts) {
-    if (part) void redraw(part, "That was saved, but this page could not be updated. Reload it.");
-  }
+  if (part) void redraw(part, "That was saved, but this page could not be updated. Reload it.");
 });
 
 addEventListener("keydown", (event) => {
@@ -149,12 +146,9 @@ addEventListener("keydown", (event) => {
 for (const file of main.querySelectorAll(".file")) rove(linksIn(file)[0]);
 
 // Code must not change under its reader, so newer events only offer a refresh.
-new Link(
-  () => main.dataset.news ?? "",
-  (frame) => {
-    /** @param {{name: string, actor: {id: string}}} event */
-    const isNews = ({ name, actor }) =>
-      NEWS.test(name) && !(name.startsWith("comment_") && actor.id === main.dataset.me);
-    if (frame.type === "reset" || (frame.type === "events" && frame.events.some(isNews))) news.hidden = false;
-  },
-);
+main.addEventListener("events", (event) => {
+  /** @param {{name: string, actor: {id: string}}} event */
+  const isNews = ({ name, actor }) => NEWS.test(name) && !(name.startsWith("comment_") && actor.id === main.dataset.me);
+  // A page that has fetched itself does not know what it missed.
+  if (/** @type {CustomEvent} */ (event).detail?.some(isNews) ?? true) news.hidden = false;
+});

@@ -2,9 +2,18 @@
 // the form that it was typed in.
 
 import { addUnsent, stored, watchUnsent } from "./unsent.js";
+import { sessionPath } from "./views.js";
+
+/** The drafts of this page, and those of the conversation and the decision, which all of a session's views have. */
+const prefixes = [`draft ${location.pathname} `];
+if (document.getElementById("decision")) prefixes.push(`draft around ${sessionPath} `);
 
 /** @param {HTMLTextAreaElement} field */
-const keyOf = (field) => `draft ${location.pathname} ${field.id}`;
+function keyOf(field) {
+  // A field that has left the page no longer knows where it stood.
+  if (field.isConnected) field.dataset.ownKey = prefixes[field.closest(".chat, #decision") ? 1 : 0] + field.id;
+  return field.dataset.ownKey ?? "";
+}
 
 /** @param {HTMLTextAreaElement} field */
 const edited = (field) => field.value.trim() !== field.defaultValue.trim();
@@ -60,9 +69,8 @@ export function forget(field, sent) {
 
 export function watchDrafts() {
   watchUnsent();
-  const prefix = `draft ${location.pathname} `;
   for (const [key, text] of stored((s) => Object.entries(s)) ?? []) {
-    if (!key.startsWith(prefix)) continue;
+    if (!prefixes.some((prefix) => key.startsWith(prefix))) continue;
     const field = fields().find((f) => keyOf(f) === key);
     if (field) {
       field.value = text;

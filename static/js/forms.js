@@ -4,6 +4,7 @@
 import { forget, rescue } from "./drafts.js";
 import { expectRevision } from "./review.js";
 import { followPlan } from "./scroll.js";
+import { sessionPath } from "./views.js";
 
 /** The last body that got no answer, whose key a repeat must use to be harmless. */
 let unanswered = { body: "", key: "" };
@@ -17,9 +18,22 @@ export function watchForms(stored) {
     if (!form.hasAttribute("aria-busy")) void send(form, event.submitter, stored);
   });
 
+  addEventListener("keydown", sendByKey);
+
   // A sheet is a manual popover, for which the browser does not do this.
   document.addEventListener("beforetoggle", returnFocus, { capture: true });
   document.addEventListener("toggle", leaveFurther, { capture: true });
+}
+
+/** Ctrl+Enter presses the button that sends a field's form, unless that form approves. @param {KeyboardEvent} event */
+function sendByKey(event) {
+  const { form } = /** @type {HTMLInputElement} */ (event.target);
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing || event.defaultPrevented) return;
+  if (!form || !(/** @type {Element} */ (event.target).matches("textarea, input"))) return;
+  event.preventDefault();
+  if (form.hasAttribute("data-approves")) return;
+  const buttons = [...form.querySelectorAll("button")].filter((b) => b.type === "submit" && b.checkVisibility());
+  (buttons.find((b) => b.dataset.sends) ?? buttons[0])?.click();
 }
 
 /** A sheet that was opened from the further choices takes their place. */
@@ -44,6 +58,11 @@ async function send(form, button, stored) {
     const field = form.elements.namedItem(name);
     return field instanceof HTMLTextAreaElement ? { field, text: field.value } : [];
   });
+  const editor = document.getElementById(button?.dataset.encloses ?? "");
+  if (editor instanceof HTMLTextAreaElement) {
+    body.set(editor.name, editor.value);
+    sent.push({ field: editor, text: editor.value });
+  }
   // Commenting asks for no revision, so one that follows must still announce itself.
   const undoExpectation = sent[0]?.field.matches(".remark") ? () => {} : expectRevision();
   for (const box of document.querySelectorAll("#flash, [data-errors]")) box.textContent = "";
@@ -61,7 +80,8 @@ async function send(form, button, stored) {
     if (target) forget(field, text);
     rescue(field);
   }
-  if (target && target !== location.pathname) {
+  // A message may be written beside any view, and is no reason to leave it.
+  if (target && target !== location.pathname && !(target === sessionPath && form.closest(".chat"))) {
     addEventListener("pageshow", () => form.removeAttribute("aria-busy"), { once: true });
     location.assign(target);
     return;

@@ -1,5 +1,7 @@
 // Keyboard shortcuts. They move the focus, and never press a button that decides.
 
+import { show } from "./views.js";
+
 const toggle = /** @type {HTMLInputElement | null} */ (document.getElementById("keys-on"));
 
 /** @param {string} selector @returns {HTMLElement | null} */
@@ -8,9 +10,9 @@ const find = (selector) => document.querySelector(selector);
 /** @param {HTMLElement | null | undefined} element */
 function visit(element) {
   if (!element) return;
-  find(element.closest(".chat") ? "#show-chat" : "#show-plan")?.click();
+  show(element);
   for (let at = element; at.parentElement; at = at.parentElement) {
-    if (at instanceof HTMLDetailsElement) at.open = true;
+    if (at instanceof HTMLDetailsElement && at.firstElementChild !== element) at.open = true;
   }
   element.focus();
   element.scrollIntoView({ block: "nearest" });
@@ -18,7 +20,8 @@ function visit(element) {
 
 /** @param {1 | -1} by */
 function step(by) {
-  const steps = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#plan [data-step][tabindex]"))];
+  const selector = find("#steps")?.offsetParent ? ".step > details > summary" : "#plan [data-step][tabindex]";
+  const steps = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))];
   const at = steps.findIndex((s) => s.contains(document.activeElement));
   visit(steps.at(at < 0 ? Math.min(by, 0) : Math.max(at + by, 0)));
 }
@@ -27,8 +30,15 @@ function step(by) {
 const actions = {
   j: () => step(1),
   k: () => step(-1),
-  o: () => visit(find("#plan .outline a")),
-  c: () => find("#comment-here")?.click(),
+  o: () => {
+    show(find(".outline"));
+    if (find(".show-outline")?.offsetParent) find(".outline")?.showPopover();
+    visit(find(".outline a"));
+  },
+  c: () => {
+    show(find("#comment-here"));
+    find("#comment-here")?.click();
+  },
   d: () => visit(find("#decision")),
   m: () => visit(find("#message")),
   "?": () => find("#keys")?.togglePopover(),

@@ -1,6 +1,8 @@
 // Shows an editor's preview under it, and keeps it up with the typing. An edit is
 // approved in one press, so its warnings are fetched unasked, and shown above that button.
 
+import { sessionPath } from "./views.js";
+
 let latest = 0;
 let timer = 0;
 
@@ -13,7 +15,7 @@ async function show(form, field, asked) {
   const body = new URLSearchParams(/** @type {any} */ (new FormData(form)));
   body.set("preview", field);
   const signal = AbortSignal.timeout(5000);
-  const html = await fetch(`${location.pathname}/preview?part`, { method: "POST", body, redirect: "error", signal })
+  const html = await fetch(`${sessionPath}/preview?part`, { method: "POST", body, redirect: "error", signal })
     .then((response) => (response.ok ? response.text() : ""))
     .catch(() => "");
   const box = boxOf(form, "preview");

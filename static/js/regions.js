@@ -1,24 +1,21 @@
 // Merges what the server renders into the open page.
 
+import { add, addThread, seqOf } from "./additions.js";
 import { markBarred } from "./barred.js";
 import { showComments } from "./comments.js";
 import { keepingDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
 import { markReceipt } from "./receipt.js";
 import { guardReview } from "./review.js";
+import { foldAllRuns } from "./runs.js";
 import { following } from "./scroll.js";
 import { localise } from "./time.js";
 import { explainUnsent } from "./unsent.js";
-
-/** How many characters of a step's output the page holds on to. */
-const MAX_OUTPUT = 256 * 1024;
+import { markRead } from "./views.js";
 
 document.addEventListener("click", ({ target }) => {
   if (target instanceof Element) target.closest("summary")?.parentElement?.setAttribute("data-own-fold", "");
 });
-
-/** @param {Element} element */
-const seqOf = (element) => Number(element.getAttribute("data-seq"));
 
 /**
  * Fetches a page, or some regions of one.
@@ -44,51 +41,49 @@ export function parse(html) {
 }
 
 /**
- * Replaces each [data-region] by id, and adds the children of each [data-into]
- * to the element that it names. Merging the same thing twice changes nothing.
+ * Replaces each [data-region] by id, adds the children of each [data-into] to the element that it
+ * names, and puts each [data-under] into the plan. Merging the same thing twice changes nothing.
  * @param {DocumentFragment} fresh
  * @param {boolean} [whole] says that fresh is the whole page
  */
 export function merge(fresh, whole = false) {
-  following(() => {
-    keepingDrafts(() => {
-      for (const region of fresh.querySelectorAll("[data-region]")) {
-        const old = document.getElementById(region.getAttribute("id") ?? "");
-        if (old && seqOf(old) <= seqOf(region)) morph(old, region, whole);
-      }
-    });
+  const regions = [...fresh.querySelectorAll("[data-region]:not([data-region] *), [data-under]")];
+  following((atEnd) => {
+    if (regions.length > 0) replace(regions, whole);
     for (const additions of fresh.querySelectorAll("[data-into]")) {
       const container = document.getElementById(additions.getAttribute("data-into") ?? "");
-      if (container) add(container, [...additions.children]);
+      if (container) add(container, [...additions.children], atEnd);
     }
-    showComments();
-    guardReview();
-    markBarred();
-    markReceipt();
+    if (whole) foldAllRuns(document);
     explainUnsent();
+    markRead();
   });
 }
 
-/** @param {Element} container @param {Element[]} items */
-function add(container, items) {
-  for (const item of items) {
-    const old = document.getElementById(item.id);
-    if (!old) container.append(item);
-    else if (seqOf(old) < seqOf(item)) morph(old, item, false);
-  }
-  if (container.matches(".output")) trim(container);
+/** @param {Element[]} regions @param {boolean} whole */
+function replace(regions, whole) {
+  const source = document.getElementById("plan-source")?.textContent ?? "";
+  keepingDrafts(() => {
+    for (const region of regions) {
+      for (const editor of region.querySelectorAll("[data-from-source]")) editor.textContent = source;
+      const old = document.getElementById(region.getAttribute("id") ?? "");
+      if (region.hasAttribute("data-under")) addThread(region);
+      else if (old && seqOf(old) <= seqOf(region)) morph(old, region, whole);
+      if (old?.matches(".step")) markOver(old);
+    }
+  });
+  showComments();
+  guardReview();
+  markBarred();
+  markReceipt();
 }
 
-/** Drops the start of a long output, and links to it instead. @param {Element} output */
-function trim(output) {
-  let size = output.textContent?.length ?? 0;
-  for (const first of [...output.children].slice(0, -1)) {
-    if (size <= MAX_OUTPUT) return;
-    size -= first.textContent?.length ?? 0;
-    const link = document.createElement("a");
-    link.href = `${location.pathname}/history?before=${seqOf(first) + 1}`;
-    link.textContent = "Earlier output";
-    output.parentElement?.querySelector(":scope > .earlier")?.replaceChildren(link);
-    first.remove();
+/** Does to a step's commands in the plan's text what drawing all of that again would. @param {Element} step */
+function markOver(step) {
+  const number = step.getAttribute("data-number");
+  if (!step.matches("[data-status=completed], [data-status=skipped]")) return;
+  for (const fence of document.querySelectorAll(`#plan [data-step="${number}"] [data-runs]`)) {
+    fence.removeAttribute("data-runs");
+    fence.setAttribute("data-idle", `Step ${number} is over`);
   }
 }

@@ -1,5 +1,7 @@
 // Keeps a new revision from sliding in under the button that approves it.
 
+import { sessionPath, show, turnTo } from "./views.js";
+
 /** The id of the last review that the reader was shown. */
 let shown = "";
 /** Whether the next review is one that the reader asked for, or their first. */
@@ -12,9 +14,10 @@ let noted = current()?.id;
 /** Tells the server that a review which came live is on show, for the reader's next diff. */
 function noteRead() {
   const review = current();
-  if (document.hidden || review?.id !== shown || shown === noted) return;
+  if (document.hidden || review?.id !== shown || shown === noted || !document.getElementById("plan")?.offsetParent)
+    return;
   noted = shown;
-  navigator.sendBeacon(`${location.pathname}/read`, new URLSearchParams(/** @type {any} */ (review.dataset)));
+  navigator.sendBeacon(`${sessionPath}/read`, new URLSearchParams(/** @type {any} */ (review.dataset)));
 }
 
 /** Puts a notice in place of the buttons of a review that has replaced another. */
@@ -23,6 +26,8 @@ export function guardReview() {
   if (!review || review.id === shown) return;
   if (expected) shown = review.id;
   else review.setAttribute("data-own-unseen", "");
+  // The one that the page came with leaves the reader in the view that they asked for.
+  if (expected && shown !== noted) turnTo("plan");
   expected = false;
   noteRead();
 }
@@ -45,11 +50,13 @@ document.addEventListener("click", ({ target }) => {
   if (!review || !(target instanceof Element) || !target.closest("[data-acknowledge]")) return;
   shown = review.id;
   review.removeAttribute("data-own-unseen");
-  noteRead();
   const plan = document.getElementById("plan");
+  show(plan);
+  noteRead();
   plan?.scrollTo(0, 0);
   plan?.focus();
 });
 
 document.addEventListener("visibilitychange", noteRead);
+document.addEventListener("viewed", noteRead);
 guardReview();

@@ -3,9 +3,10 @@
 import { land } from "./landing.js";
 import { reportLooking, showWatchers } from "./presence.js";
 import { Denied, load, merge, parse } from "./regions.js";
-import { following, holdEnd, showLatest } from "./scroll.js";
+import { following, watchScroll } from "./scroll.js";
 import { Link } from "./socket.js";
 import { Typing } from "./typing.js";
+import { sessionPath } from "./views.js";
 
 /** Further behind than this many events, fetching the page beats replaying them. */
 const FAR_BEHIND = 1000;
@@ -33,6 +34,7 @@ export function followSession(main) {
           if (frame.seq - position.after > FAR_BEHIND) void refetch();
           break;
         case "events":
+          main.dispatchEvent(new CustomEvent("events", { detail: frame.events }));
           if (frame.events.some(endsSession)) return reload();
           // The regions that follow were drawn for the role that this socket opened with.
           if (frame.events.some(changesRoles)) return void refetch();
@@ -57,7 +59,7 @@ export function followSession(main) {
     },
   );
 
-  const reportLook = reportLooking(`/api/v1${location.pathname}/presence`, () => link.live);
+  const reportLook = reportLooking(`/api/v1${sessionPath}/presence`, () => link.live);
 
   function reload() {
     link.pause();
@@ -67,12 +69,13 @@ export function followSession(main) {
   async function refetch() {
     link.pause();
     try {
-      const page = await load(`${location.pathname}?${resume()}`);
+      const page = await load(`${sessionPath}?${resume()}`);
       const fresh = /** @type {HTMLElement} */ (page.querySelector("main"));
       // Merging only adds, so it would keep what came from a log that is gone.
       if ("reset" in fresh.dataset) return location.reload();
       const next = positionOf(fresh);
       merge(page, true);
+      if (next.after > position.after) main.dispatchEvent(new CustomEvent("events"));
       position = next;
       link.open();
     } catch (error) {
@@ -81,10 +84,8 @@ export function followSession(main) {
     }
   }
 
-  showLatest();
+  watchScroll();
   land(main);
-  holdEnd(/** @type {Element} */ (document.getElementById("stream")));
-  document.getElementById("show-chat")?.addEventListener("change", showLatest);
   return () => void (link.live || refetch());
 }
 

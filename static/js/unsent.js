@@ -1,5 +1,7 @@
 // The box that gives back text whose form has closed, and says who closed it.
 
+import { sessionPath } from "./views.js";
+
 /** @template T @param {(storage: Storage) => T} use */
 export function stored(use) {
   try {
@@ -9,8 +11,8 @@ export function stored(use) {
   }
 }
 
-const textKey = `unsent ${location.pathname}`;
-const callKey = `unsent-call ${location.pathname}`;
+const textKey = `unsent ${sessionPath}`;
+const callKey = `unsent-call ${sessionPath}`;
 const field = () => /** @type {HTMLTextAreaElement} */ (document.getElementById("unsent-text"));
 
 /** The call that the latest of the text was meant for. */

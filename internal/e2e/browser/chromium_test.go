@@ -82,6 +82,8 @@ func (c *chromium) newRealTimeTab(origin string, options ...chromedp.ContextOpti
 	}
 	call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	c.t.Cleanup(p.report)
+	// Most tests read the conversation, so they are of someone who keeps it open.
+	p.beforeEachPage(`try { localStorage.conversation ??= "true" } catch {}`)
 	return p
 }
 

@@ -22,9 +22,10 @@ func (p *tab) photograph(name string) {
 	}
 	ctx, cancel := context.WithTimeout(p.ctx, rig.Patience)
 	defer cancel()
-	for _, width := range []int64{360, 1280} {
+	for _, screen := range [][2]int64{{360, 640}, {1280, 800}} {
+		width := screen[0]
 		for _, theme := range []string{"dark", "light"} {
-			p.do(chromedp.EmulateViewport(width, 800))
+			p.do(chromedp.EmulateViewport(width, screen[1]))
 			call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}},
 			})

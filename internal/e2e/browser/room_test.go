@@ -82,6 +82,7 @@ func (r *room) approved(execution string) {
 	r.t.Helper()
 	r.review(threeSteps)
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": execution})
+	r.turnTo("steps")
 }
 
 func (r *room) answerElsewhere(event string, answer fields) {

@@ -157,6 +157,13 @@ func (p *tab) seesSteps(statuses ...string) {
 	p.await(`[...document.querySelectorAll("li.step")].map(li => li.dataset.status).join() === %s`, strings.Join(statuses, ","))
 }
 
+// turnTo shows the "plan" or the "steps" of a session, once it has them.
+func (p *tab) turnTo(view string) {
+	p.t.Helper()
+	p.await(`document.getElementById(%s).offsetParent`, "tab-"+view)
+	p.run(`document.getElementById("tab-` + view + `").click()`)
+}
+
 func (p *tab) unfoldAll() {
 	p.t.Helper()
 	p.run(`document.querySelectorAll("details").forEach(fold => { fold.open = true })`)

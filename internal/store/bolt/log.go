@@ -78,6 +78,17 @@ func (s *Store) Facts(ctx context.Context, session string) (facts [][]byte, err 
 	return facts, err
 }
 
+// Fact implements [store.Log].
+func (s *Store) Fact(ctx context.Context, session string, number int) (fact []byte, err error) {
+	err = s.read(ctx, func(tx *bbolt.Tx) error {
+		if bucket := child(sessionBucket(tx, session), factsBucket); bucket != nil {
+			fact = bytes.Clone(bucket.Get(encodeNumber(uint64(number))))
+		}
+		return nil
+	})
+	return fact, err
+}
+
 // Outbox implements [store.Log].
 func (s *Store) Outbox(ctx context.Context, limit int) (entries []store.OutboxEntry, err error) {
 	err = s.read(ctx, func(tx *bbolt.Tx) error {

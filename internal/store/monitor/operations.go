@@ -41,6 +41,13 @@ func (s *Store) Facts(ctx context.Context, session string) ([][]byte, error) {
 	})
 }
 
+// Fact implements [store.Log].
+func (s *Store) Fact(ctx context.Context, session string, number int) ([]byte, error) {
+	return ask(ctx, s, "facts", func(ctx context.Context) ([]byte, error) {
+		return s.Store.Fact(ctx, session, number)
+	})
+}
+
 // Remove implements [store.Log].
 func (s *Store) Remove(ctx context.Context, session string, head store.Position) error {
 	return tell(ctx, s, "remove", func(ctx context.Context) error {

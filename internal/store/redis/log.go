@@ -86,6 +86,22 @@ func (s *Store) Facts(ctx context.Context, session string) (facts [][]byte, err 
 	return facts, err
 }
 
+// Fact implements [store.Log].
+func (s *Store) Fact(ctx context.Context, session string, number int) (fact []byte, err error) {
+	err = s.call(ctx, func(ctx context.Context) error {
+		// HMGET, unlike HGET, does not make an error of a missing field.
+		reply, err := s.client.HMGet(ctx, s.keys.key(sessionTag, session, "facts"), strconv.Itoa(number)).Result()
+		if err != nil {
+			return err
+		}
+		if text, ok := reply[0].(string); ok {
+			fact = []byte(text)
+		}
+		return nil
+	})
+	return fact, err
+}
+
 func decodeFacts(reply []string) (map[int][]byte, error) {
 	facts := make(map[int][]byte, len(reply)/2)
 	for pair := range slices.Chunk(reply, 2) {

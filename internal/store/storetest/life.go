@@ -41,6 +41,7 @@ func callAll(ctx context.Context, db store.Store, a store.Append, r store.Record
 	_, errs["Head"] = db.Head(ctx, a.Session)
 	_, errs["View"] = db.View(ctx, a.Session, store.Position{}, nil)
 	_, errs["Events"] = db.Events(ctx, a.Session, 0, 1)
+	_, errs["Fact"] = db.Fact(ctx, a.Session, 1)
 	_, errs["Facts"] = db.Facts(ctx, a.Session)
 	_, errs["Outbox"] = db.Outbox(ctx, 1)
 	_, errs["Get"] = db.Get(ctx, r.Kind, r.ID)

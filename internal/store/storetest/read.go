@@ -193,4 +193,9 @@ func factsOrder(f *fixture) {
 	want[1] = everyByte()
 	f.append(b)
 	f.equal("facts", f.facts(session), append(want, number(301)))
+	for n, want := range map[int][]byte{2: everyByte(), 301: number(301), 302: nil} {
+		got, err := f.db.Fact(f.Context(), session, n)
+		f.ok(err)
+		f.equal("one fact", got, want)
+	}
 }

@@ -1,0 +1,62 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"planroom/planmode"
+)
+
+// view is one of the ways to look at a session.
+type view string
+
+const (
+	viewPlan    view = "plan"
+	viewSteps   view = "steps"
+	viewFiles   view = "files"
+	viewHistory view = "history"
+)
+
+// openingView is that of the thing to judge: the text until it is approved, and then what its steps did.
+func (p SessionPage) openingView() view {
+	plan := p.State.Plan
+	if plan == nil || plan.Execution == "" || plan.Status == planmode.PlanInReview || plan.Status == planmode.PlanRevising {
+		return viewPlan
+	}
+	return viewSteps
+}
+
+// opensConversation reports whether the conversation is worth its column. A diff needs the width.
+func (p SessionPage) opensConversation(shown view) bool {
+	spoke := slices.ContainsFunc(p.Log.Entries, func(e Entry) bool { return e.Kind == entryAgent })
+	return p.Landing.inConversation() || spoke && shown != viewFiles
+}
+
+func agentName(s planmode.State) string {
+	switch {
+	case s.Runner != nil:
+		return s.Runner.Agent
+	case s.Terminal != "":
+		return s.Terminal + ", in a terminal"
+	}
+	return ""
+}
+
+// reviewers names the first few people besides the owner who may decide.
+func reviewers(s planmode.State) string {
+	const named = 3
+	var names []string
+	if s.TeamRole.Includes(planmode.Approver) {
+		return "the team"
+	}
+	for _, m := range s.Members {
+		if m.Role.Includes(planmode.Approver) {
+			names = append(names, m.Name)
+		}
+	}
+	if len(names) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
+	}
+	return strings.Join(names, ", ")
+}
