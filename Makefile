@@ -61,7 +61,7 @@ test-faults:
 
 # For example: make bench ROWS="wide memory" BENCHFLAGS=-quick
 bench:
-	@sh .ci/need git redis-server taskset
+	@sh .ci/need chromium git redis-server taskset
 	@go build -buildvcs=false -o .tools/bench/planroom .
 	@go build -C internal/bench -buildvcs=false -o "$(CURDIR)/.tools/bench/bench" .
 	@.tools/bench/bench -binary .tools/bench/planroom $(BENCHFLAGS) $(ROWS)

@@ -633,7 +633,7 @@ func failure(v Session, s planmode.Step) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if text := errorEnd(v.LastOutput, s.Summary); s.Status == planmode.StepFailed && text != "" {
+		if text := errorEnd(v.LastOutput, s); s.Status == planmode.StepFailed && text != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<div id=\"failure\" class=\"notice bad\" tabindex=\"0\" role=\"group\" aria-label=\"The end of the error\"><pre>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

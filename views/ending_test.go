@@ -23,7 +23,7 @@ func TestTheEndingSaysWhatThereIsToTakeAway(t *testing.T) {
 		says, omit []string
 	}{
 		"in a checkout": {
-			in: onMain, report: checked(planmode.CheckPassed), files: []string{"a", "b", "c", "d", "e", "options.go"},
+			in: onMain, report: checked(planmode.CheckPassed), files: []string{"a", "b", "c", "d", "e", "f", "g", "options.go"},
 			says: []string{"And 2 more files", "Uncommitted, on main at 1a2b3c4.", "Pull-request text", "Download patch"}, omit: []string{"options.go", "lacks"},
 		},
 		"in a worktree": {
@@ -68,7 +68,10 @@ func TestTheEndingSaysWhatThereIsToTakeAway(t *testing.T) {
 			}
 			view := s.view(planmode.Viewer)
 			view.Outcome = new(s.past.Diffs[planmode.DiffKey(1, "", 0)])
-			card := byID(t, parse(t, views.Regions(view)), "ending")
+			page := parse(t, views.Regions(view))
+			card, bar := byID(t, page, "ending"), byID(t, page, "ending-actions")
+			bar.Parent.RemoveChild(bar)
+			card.AppendChild(bar)
 			wantWords(t, card, c.says...)
 			for _, unwanted := range c.omit {
 				if strings.Contains(words(card), unwanted) {

@@ -93,14 +93,15 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return entry, true
 	case planmode.EventExitPlanMode:
 		p := payload[planmode.Prompt](e)
-		entry := newEntry(e, entryRevision, fmt.Sprintf("submitted revision %d", p.Revision), p.Plan)
+		entry := newEntry(e, entryRevision, fmt.Sprintf("submitted revision %d", p.Revision), "")
+		entry.Link = revisionPath(state.ID, p.PlanNumber, p.Revision)
 		if e.Actor.Kind == planmode.Person {
 			entry.Call = p.ToolCallID
 		}
 		return entry, true
 	case planmode.EventPlanEdited:
 		p := payload[planmode.PlanEdited](e)
-		return newEntry(e, entryRevision, fmt.Sprintf("edited the plan into revision %d", p.Revision), p.Plan), true
+		return newEntry(e, entryAsk, fmt.Sprintf("edited the plan into revision %d", p.Revision), ""), true
 	case planmode.EventPlanModeEntered:
 		return newEntry(e, entryNote, "Plan Mode is active", ""), true
 	case planmode.EventTurnCancelled:

@@ -94,7 +94,7 @@ func TestOnlyAVerifiedRunEndsInGreen(t *testing.T) {
 			}
 			s.post(planmode.EventTurnEnded, fields{})
 			page := s.main(planmode.Viewer)
-			wantWords(t, byID(t, page, "decision"), c.says...)
+			wantWords(t, byID(t, page, "ending"), c.says...)
 			if step := byID(t, page, "step-"+s.state.Plan.Steps[0].ID); !toned(step, c.step) {
 				t.Errorf("the step is %q, want %s", attr(step, "class"), c.step)
 			}
@@ -217,7 +217,7 @@ func TestWhatARunnerReportsStaysText(t *testing.T) {
 			t.Errorf("%q is not shown as text, inside <%s class=%q>", n.Data, n.Parent.Data, attr(n.Parent, "class"))
 		}
 	}
-	for _, id := range []string{"workspace", "guards", "findings"} {
+	for _, id := range []string{"about", "menu", "guards", "findings"} {
 		wantWords(t, byID(t, page, id), "<marquee>")
 	}
 }

@@ -78,9 +78,13 @@ func (l Log) outputOf(started uint64) []Output {
 }
 
 // errorEnd returns the last lines of what a failed step printed, and then of its summary.
-// A summary that repeats the output's last line gives only the rest.
-func errorEnd(output, summary string) string {
-	output = strings.TrimRight(output, " \r\n")
+// A summary that repeats the output's last line gives only the rest. After a failed
+// check it gives nothing, since it ends with the agent's claim that all went well.
+func errorEnd(output string, s planmode.Step) string {
+	output, summary := strings.TrimRight(output, " \r\n"), s.Summary
+	if s.Check.Failed() && output != "" {
+		summary = ""
+	}
 	if last := strings.TrimSpace(output[strings.LastIndexAny(output, "\r\n")+1:]); last != "" {
 		summary = strings.TrimSuffix(summary, ": "+last)
 	}
@@ -88,7 +92,7 @@ func errorEnd(output, summary string) string {
 	if output != "" {
 		output += "\x1b[m\n" // a colour that was left on is not the summary's
 	}
-	lines := strings.Split(strings.TrimSpace(output+summary), "\n")
+	lines := strings.Split(strings.Trim(output+strings.TrimSpace(summary), "\n"), "\n")
 	text := strings.Join(lines[max(0, len(lines)-mostLines):], "\n")
 	if len(text) > mostBytes {
 		text = "…" + strings.ToValidUTF8(text[len(text)-mostBytes:], "")

@@ -59,9 +59,9 @@ func (v Revisions) between(from, to int) string {
 	return fmt.Sprintf("%s&from=%d", changesPath(v.State.ID, v.Plan, to), from)
 }
 
-// textPath opens a revision's text in the history.
-func (v Revisions) textPath(revision int) string {
-	return fmt.Sprintf("%s&revision=%d#revision-%[2]d", revisionsPath(v.State.ID, v.Plan), revision)
+// revisionPath opens a revision's text in the history.
+func revisionPath(sessionID string, plan, revision int) string {
+	return fmt.Sprintf("%s&revision=%d#revision-%[2]d", revisionsPath(sessionID, plan), revision)
 }
 
 // olderPath leads to the next page, if there is one.

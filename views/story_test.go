@@ -39,16 +39,23 @@ func newStory(t *testing.T, created planmode.Create) *story {
 
 func (s *story) do(kind planmode.ActorKind, command planmode.Command) {
 	s.t.Helper()
+	if err := s.try(kind, command); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s *story) try(kind planmode.ActorKind, command planmode.Command) error {
 	out, err := s.state.Decide(planmode.Input{
 		Actor: planmode.Actor{ID: "u1", Name: s.person, Kind: kind}, Role: planmode.Owner,
 		Now: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Parse: markdown.Steps, Past: s.past,
 		Combine: filediff.Combine, Name: drift.Name,
 	}, command)
 	if err != nil {
-		s.t.Fatal(err)
+		return err
 	}
 	s.state, s.events = out.State, append(s.events, out.Events...)
 	s.past.Merge(out.Added)
+	return nil
 }
 
 func (s *story) json(v any) json.RawMessage {

@@ -34,11 +34,7 @@ func compareSizes(r *run, measure string, repeats int, small, large timing) (lin
 	}
 	before := medianOf(rounds[0], func(m [2]time.Duration) time.Duration { return m[0] })
 	after := medianOf(rounds[0], func(m [2]time.Duration) time.Duration { return m[1] })
-	ratio := float64(after) / float64(before)
-	return line{
-		measure: measure, target: fmt.Sprintf("at most %d ×", mostGrowth),
-		figure: fmt.Sprintf("%.2f × (%s against %s)", ratio, millis(after), millis(before)), verdict: judge(ratio <= mostGrowth),
-	}, nil
+	return ratioLine(measure, mostGrowth, after, before, millis), nil
 }
 
 // timeGet times a GET whose answer must hold want, so that an error or an empty page cannot pass for speed.

@@ -37,6 +37,10 @@ func rows() []row {
 		{"response", responseLatency},
 		{"log", longLog},
 		{"lists", longLists},
+		{"steps", stepCosts},
+		{"comment", commentCost},
+		{"compare", comparisonMemory},
+		{"messages", messageCost},
 		{"assets", assets},
 		{"snapshot", snapshots},
 	}

@@ -154,6 +154,16 @@ func (p *process) memory() (int, error) {
 	return int(rollup.Rss), err
 }
 
+// peakMemory returns the most resident bytes that the process has had.
+func (p *process) peakMemory() (int, error) {
+	proc, err := procfs.NewProc(p.cmd.Process.Pid)
+	if err != nil {
+		return 0, err
+	}
+	status, err := proc.NewStatus()
+	return int(status.VmHWM), err
+}
+
 // stop kills the process and waits for it. It may be called again.
 func (p *process) stop() {
 	_ = p.cmd.Process.Kill() // it may have ended already

@@ -30,6 +30,15 @@ func judge(ok bool) verdict {
 	return missed
 }
 
+// ratioLine compares a figure for a large subject with that for a small one.
+func ratioLine[T int | time.Duration](measure string, most float64, large, small T, words func(T) string) line {
+	ratio := float64(large) / float64(small)
+	return line{
+		measure: measure, target: fmt.Sprintf("at most %g ×", most),
+		figure: fmt.Sprintf("%.2f × (%s against %s)", ratio, words(large), words(small)), verdict: judge(ratio <= most),
+	}
+}
+
 func printTable(w io.Writer, quick bool, lines []line) {
 	fmt.Fprintf(w, "%s, %d cores, %s.\n", processor(), runtime.NumCPU(), runtime.Version())
 	if quick {
@@ -52,3 +61,5 @@ func processor() string {
 
 func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1e3) }
 func micros(d time.Duration) string { return fmt.Sprintf("%.1f µs", d.Seconds()*1e6) }
+func kilobytes(n int) string        { return fmt.Sprintf("%.1f KB", float64(n)/1e3) }
+func megabytes(n int) string        { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }

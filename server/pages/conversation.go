@@ -13,6 +13,8 @@ import (
 const (
 	// pageEvents is how much of the log a page reads at a time, however long the log is.
 	pageEvents = 200
+	// pageBytes bounds them too, since each revision of a plan is one event. firstEvents are read to learn their size.
+	pageBytes, firstEvents = 1 << 20, 8
 	// A page reads up to morePages further back, until it has enoughEntries to show.
 	morePages, enoughEntries = 3, 20
 	// lookBack is how far before a batch the start of a tool's use is looked for.
@@ -26,17 +28,38 @@ const (
 // recentLog returns the end of a session's log. A step's output can fill any number of pages,
 // so the rest of such an attempt is passed over, to reach what was said before it.
 func (p *Pages) recentLog(ctx context.Context, state planmode.State) (views.Log, error) {
-	events, _, err := p.sessions.Events(ctx, state.ID, session.Page{Before: state.Seq + 1, Limit: pageEvents})
+	room := pageBytes
+	events, err := p.eventsBefore(ctx, state, state.Seq+1, &room)
 	log := views.ReadLog(events, state).Tail()
-	for i := 0; i < morePages && err == nil && log.From > 1 && len(log.Entries) < enoughEntries; i++ {
+	for i := 0; i < morePages && err == nil && room > 0 && log.From > 1 && len(log.Entries) < enoughEntries; i++ {
 		before := log.From
 		if started := state.Plan.AttemptAt(before); started != 0 && before-started > pageEvents/2 {
 			before = started + pageEvents/2
 		}
-		events, _, err = p.sessions.Events(ctx, state.ID, session.Page{Before: before, Limit: pageEvents})
+		events, err = p.eventsBefore(ctx, state, before, &room)
 		log = log.After(views.ReadLog(events, state), before < log.From, state.ID)
 	}
 	return log, err
+}
+
+// eventsBefore returns up to pageEvents, and stops early once all but output have used up room.
+// It reads a few first, and then as many as would fit if they were like those.
+func (p *Pages) eventsBefore(ctx context.Context, state planmode.State, seq uint64, room *int) ([]planmode.Event, error) {
+	var all []planmode.Event
+	for limit := firstEvents; ; {
+		events, more, err := p.sessions.Events(ctx, state.ID, session.Page{Before: seq, Limit: limit})
+		size := 1
+		for _, e := range events {
+			if e.Name != planmode.EventStepOutput {
+				size += len(e.Payload)
+			}
+		}
+		all, *room = append(events, all...), *room-size
+		if limit = min(pageEvents-len(all), *room*len(events)/size); err != nil || !more || limit <= 0 {
+			return all, err
+		}
+		seq = all[0].Seq
+	}
 }
 
 // withBeginnings puts the events before a batch in front of it, if the batch may

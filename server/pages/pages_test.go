@@ -117,8 +117,8 @@ func TestRegionsSendButtonsWithTheTextTheyApprove(t *testing.T) {
 	if got := s.regions(id, planmode.Approver, batch).HTML; !strings.Contains(got, "Approve and Exit") || !strings.Contains(got, "Unmistakable") {
 		t.Errorf("an approver is sent %s", got)
 	}
-	// A viewer's one button lists the keyboard shortcuts.
-	got := strings.Replace(s.regions(id, planmode.Viewer, batch).HTML, `<button id="show-keys"`, "", 1)
+	// A viewer's only buttons open the menu and the list of keys.
+	got := strings.ReplaceAll(s.regions(id, planmode.Viewer, batch).HTML, `<button id="show-`, "")
 	if strings.Contains(got, "<button") || !strings.Contains(got, "Unmistakable") {
 		t.Errorf("a viewer is sent %s", got)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/net/html"
+
 	"planroom/internal/example"
 	"planroom/internal/session"
 	"planroom/planmode"
@@ -129,7 +131,13 @@ func TestHistoryShowsTheCommentsThatSentARevisionBack(t *testing.T) {
 	}
 	must(s.sessions.Do(t.Context(), reviewer, id, planmode.ResolveComment{CommentID: s.state(id).Plan.Comments[0].ID}))
 	s.replace(id, "1. Export a CSV")
-	if page := s.open("/sessions/" + id + "/revisions"); !page.shows("Export the orders") || !page.shows("As CSV?") || page.shows("Never mind.") {
+	page := s.open("/sessions/" + id + "/revisions")
+	for n := range page.root.Descendants() {
+		if slices.Contains(n.Attr, html.Attribute{Key: "id", Val: "revisions"}) {
+			page.root = n // the conversation beside it has every comment
+		}
+	}
+	if !page.shows("Export the orders") || !page.shows("As CSV?") || page.shows("Never mind.") {
 		t.Error(text(page.root))
 	}
 }

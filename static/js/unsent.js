@@ -39,7 +39,7 @@ export function explainUnsent() {
   const entry = call ? [...document.querySelectorAll(`[data-call="${CSS.escape(call)}"]`)].pop() : undefined;
   if (!why || why.dataset.entry === (entry?.id ?? "")) return;
   why.dataset.entry = entry?.id ?? "";
-  const line = (entry?.querySelector("summary") ?? entry)?.querySelectorAll(":scope > :is(time, span)") ?? [];
+  const line = entry?.querySelectorAll(":scope > :is(time, span)") ?? [];
   why.replaceChildren(...[...line].map((part) => part.cloneNode(true)));
 }
 
