@@ -39,6 +39,10 @@ type Anchor struct {
 	StepID string `json:"step_id,omitempty"`
 	// Source is zero for a comment on a whole step, and for an outdated one.
 	Source Range `json:"source,omitzero"`
+	// Quote is the selection, within Source. Occurrence counts it from 1 among its
+	// repeats in the blocks that Source touches, as they are shown. Both are zero if its place is not known.
+	Quote      Range `json:"quote,omitzero"`
+	Occurrence int   `json:"occurrence,omitempty"`
 	// Diff is set for a comment on a line of a diff, which no revision moves.
 	Diff DiffLine `json:"diff,omitzero"`
 	// Outdated means that the text is gone. Its step may still be there.

@@ -28,6 +28,7 @@ type Input struct {
 	Generation uint64
 	Now        time.Time
 	Parse      Parser
+	Split      Splitter
 	Inspect    Inspector
 	Combine    Combiner
 	Name       Namer

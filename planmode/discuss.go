@@ -23,7 +23,9 @@ type AddComment struct {
 	Diff   DiffLine `json:"diff,omitzero"`
 	// Quote is text that was selected within Source, as rendered or as Markdown, or else the whole line at Diff.
 	Quote string `json:"quote,omitempty"`
-	Text  string `json:"text"`
+	// Occurrence says which of the quote's repeats within Source was selected, from 1. Zero means the first.
+	Occurrence int    `json:"occurrence,omitempty"`
+	Text       string `json:"text"`
 }
 
 // Needs implements [Command].
@@ -45,6 +47,9 @@ func (c AddComment) decide(d *decision) error {
 	content := []any{c.PlanNumber, c.Revision, c.Step, c.Source, c.Quote, c.Text}
 	if c.onLine() { // otherwise the digest stays the one that stores hold
 		content = append(content, c.Diff)
+	}
+	if c.Occurrence > 1 {
+		content = append(content, c.Occurrence)
 	}
 	retry, repeated, err := d.retryOf(c.ID, content...)
 	if err != nil || repeated {
@@ -82,6 +87,9 @@ func (c AddComment) decide(d *decision) error {
 
 // place checks what the comment is on, and returns its anchor and that text.
 func (c AddComment) place(d *decision) (Anchor, string, error) {
+	if c.Occurrence < 0 || c.Occurrence > 0 && (c.Quote == "" || c.onLine()) {
+		return Anchor{}, "", invalid("occurrence counts from 1, and goes only with a quote from source.")
+	}
 	if c.onLine() {
 		return c.placeOnLine(d)
 	}
@@ -108,7 +116,12 @@ func (c AddComment) place(d *decision) (Anchor, string, error) {
 	case c.Quote != "" && !quotes(text, c.Quote):
 		return Anchor{}, "", invalid("The quote is not in that part of the plan. Select it again, or comment on the whole paragraph.")
 	}
-	return Anchor{StepID: p.stepAt(c.Source), Source: c.Source}, excerpt(cmp.Or(c.Quote, text)), nil
+	anchor := Anchor{StepID: p.stepAt(c.Source), Source: c.Source}
+	if c.Quote == "" {
+		return anchor, excerpt(text), nil
+	}
+	anchor, err := d.layoutOf(p).mark(anchor, c.Quote, max(c.Occurrence, 1))
+	return anchor, c.Quote, err
 }
 
 func excerpt(text string) string {

@@ -36,6 +36,8 @@
 //	warning.go, repeat.go        where the steps may not be what was meant
 //	comment.go, discuss.go       threads, which handover.go words for the agent
 //	reanchor.go, passage.go      how a comment follows its text into a revision
+//	likeness.go                  when one text counts as another reworded
+//	quote.go, shown.go           which occurrence of some words was selected
 //
 // # A step
 //

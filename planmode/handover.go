@@ -1,7 +1,9 @@
 package planmode
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -42,6 +44,9 @@ func (p *Plan) tell(number int, c Comment) string {
 	if c.OnLine() {
 		head += ", at " + c.Anchor.Diff.String()
 	}
+	if c.Anchor.Source != (Range{}) {
+		head += fmt.Sprintf(", at line %d of the plan", p.lineOf(cmp.Or(c.Anchor.Quote, c.Anchor.Source.trimmed(p.Text))))
+	}
 	if c.Anchor.Outdated {
 		head += fmt.Sprintf(" (outdated: this text of revision %d has since changed)", c.Revision)
 	}
@@ -49,10 +54,39 @@ func (p *Plan) tell(number int, c Comment) string {
 		head += " (sent before, and not yet resolved)"
 	}
 	lines := []string{head + ":", "  > " + continued(c.About, "  > ")}
+	if line := p.markedLine(c.Anchor.Quote); line != "" {
+		lines = append(lines, "  (selected here: "+continued(line, "    ")+")")
+	}
 	for _, remark := range append([]Remark{c.Remark}, c.Replies...) {
 		lines = append(lines, "  "+oneLine(remark.By.Name)+": "+continued(remark.Text, "    "))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// lineOf returns the number of the line on which a range begins.
+func (p *Plan) lineOf(r Range) int { return 1 + strings.Count(p.Text[:r.Start], "\n") }
+
+// markedReach is how many characters of its line are given on each side of a selection, and of the selection at each end.
+const markedReach = 60
+
+// markedLine returns a selection between ⟦ and ⟧ in its line, which tells it from its repeats.
+// It returns "" if there is no selection, or the line has nothing else.
+func (p *Plan) markedLine(quote Range) string {
+	line := quote.toLineEnds(p.Text, Range{0, len(p.Text)})
+	before, words, after := []rune(p.Text[line.Start:quote.Start]), []rune(quote.of(p.Text)), []rune(p.Text[quote.End:line.End])
+	if len(words) == 0 || blank(string(before)+string(after)) {
+		return ""
+	}
+	if len(before) > markedReach {
+		before = append([]rune("…"), before[len(before)-markedReach:]...)
+	}
+	if len(words) > 2*markedReach {
+		words = slices.Concat(words[:markedReach], []rune("…"), words[len(words)-markedReach:])
+	}
+	if len(after) > markedReach {
+		after = append(after[:markedReach], '…')
+	}
+	return strings.TrimSpace(string(before) + "⟦" + string(words) + "⟧" + string(after))
 }
 
 // continued puts a prefix before every line but the first.

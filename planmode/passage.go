@@ -1,10 +1,6 @@
 package planmode
 
 import (
-	"fmt"
-	"html"
-	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,6 +8,16 @@ import (
 func (r Range) of(text string) string { return text[r.Start:r.End] }
 
 func (r Range) overlaps(other Range) bool { return r.Start < other.End && other.Start < r.End }
+
+func (r Range) holds(other Range) bool { return r.Start <= other.Start && other.End <= r.End }
+
+func (r Range) shifted(by int) Range { return Range{r.Start + by, r.End + by} }
+
+// toLineEnds widens r to whole lines, as far as limit allows.
+func (r Range) toLineEnds(text string, limit Range) Range {
+	rest, _, _ := strings.Cut(text[r.End:limit.End], "\n")
+	return Range{limit.Start + strings.LastIndexByte(text[limit.Start:r.Start], '\n') + 1, r.End + len(rest)}
+}
 
 func (r Range) trimmed(text string) Range {
 	start := r.End - len(strings.TrimLeftFunc(r.of(text), unicode.IsSpace))
@@ -44,117 +50,79 @@ func agreement(a string, inA Range, b string, inB Range) int {
 	return before + after
 }
 
-// passage is a line, or a run of lines, that a comment may land on.
+// Splitter returns the blocks of a plan's text that a page draws as one element
+// each, such as paragraphs, tables and code, in order.
+type Splitter func(plan string) []Range
+
+// layout is a revision's text, and its blocks.
+type layout struct {
+	text   string
+	blocks []Range
+	// read holds the passages that have been asked for, since many comments may share a long one.
+	read map[Range]passage
+}
+
+func (d *decision) layoutOf(p *Plan) layout {
+	return layout{p.Text, d.in.Split(p.Text), map[Range]passage{}}
+}
+
+// blocksOf widens a range to all of each block that it touches.
+func (l layout) blocksOf(r Range) Range {
+	whole := r
+	for _, block := range l.blocks {
+		if block.overlaps(r) {
+			whole = Range{min(whole.Start, block.Start), max(whole.End, block.End)}
+		}
+	}
+	return whole
+}
+
+// passage is a line, or a block of several, that a comment may land on.
 type passage struct {
 	Range
-	terms   []string
+	// shown is the [shownText] of the range, before that was trimmed.
+	shown string
+	terms []string
+	// header has the terms of a table's first row.
+	header  []string
 	letters string
-	// wording is letters without a list's number, which changes as items come and go.
+	// wording is letters without a heading's number, which changes as sections come and go.
 	wording string
 }
 
-var (
-	blockStart = regexp.MustCompile("^\\s*(?:[-*+]\\s|\\d+[.)]\\s|#|\\||```|~~~)")
-	linkTarget = regexp.MustCompile(`\]\([^)\s]*\)`)
-)
-
-// passagesOf returns each line of a text, and each paragraph or item of several lines.
-func passagesOf(text string) (passages []passage) {
-	add := func(r Range) {
-		r = r.trimmed(text)
-		p := passage{Range: r, terms: termsOf(r.of(text)), letters: shownLetters(r.of(text))}
+func (l layout) passageAt(r Range) passage {
+	p, ok := l.read[r]
+	if !ok {
+		p = passage{Range: r.trimmed(l.text), shown: shownText(r.of(l.text)), header: termsOf(headerOf(r.of(l.text)))}
+		p.terms, p.letters = termsOf(p.shown), letters(p.shown)
 		p.wording = strings.TrimLeftFunc(p.letters, unicode.IsNumber)
-		passages = append(passages, p)
+		l.read[r] = p
 	}
-	start, at, lines := 0, 0, 0
-	endBlock := func() {
-		if lines > 1 {
-			add(Range{start, at})
+	return p
+}
+
+// passages returns each block of several lines, and then each line.
+func (l layout) passages() (passages []passage) {
+	for _, block := range l.blocks {
+		if strings.Contains(block.trimmed(l.text).of(l.text), "\n") {
+			passages = append(passages, l.passageAt(block))
 		}
-		start, lines = at, 0
 	}
-	for line := range strings.Lines(text) {
-		if blank(line) || blockStart.MatchString(line) {
-			endBlock()
-		}
+	at := 0
+	for line := range strings.Lines(l.text) {
 		if !blank(line) {
-			add(Range{at, at + len(line)})
-			lines++
+			passages = append(passages, l.passageAt(Range{at, at + len(line)}))
 		}
 		at += len(line)
 	}
-	endBlock()
 	return passages
 }
 
-// quotes reports whether a reader could have selected quote in the rendering
-// of some Markdown: its words are there, in order, whatever marks lie between.
-func quotes(markdown, quote string) bool {
-	words := strings.FieldsFunc(quote, isMark)
-	if len(words) == 0 {
-		return strings.Contains(html.UnescapeString(markdown), quote)
+// headerOf returns the first row of a table, or "" if text is none.
+func headerOf(text string) string {
+	header, rest, _ := strings.Cut(text, "\n")
+	if second, _, _ := strings.Cut(rest, "\n"); !tableRule.MatchString(second) {
+		return ""
 	}
-	inOrder := func(rest string) bool {
-		found := true
-		for i := 0; found && i < len(words); i++ {
-			_, rest, found = strings.Cut(rest, words[i])
-		}
-		return found
-	}
-	return inOrder(letters(markdown)) || inOrder(shownLetters(markdown))
+	return header
 }
-
-func isMark(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
-
-// letters is text without its spaces, punctuation and Markdown.
-func letters(text string) string { return strings.Join(strings.FieldsFunc(text, isMark), "") }
-
-// shownLetters leaves out the letters of Markdown that a reader is not shown.
-func shownLetters(markdown string) string {
-	return letters(html.UnescapeString(linkTarget.ReplaceAllString(markdown, "")))
-}
-
-// termsOf returns the sorted set of a text's words, cut short so that endings
-// do not count. Scripts that are written without spaces give pairs of characters.
-func termsOf(text string) (terms []string) {
-	unspaced := func(r rune) bool {
-		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-	}
-	for _, word := range strings.FieldsFunc(strings.ToLower(text), isMark) {
-		runes := []rune(word)
-		if len(runes) == 1 || !slices.ContainsFunc(runes, unspaced) {
-			terms = append(terms, fmt.Sprintf("%.5s", word))
-			continue
-		}
-		for i := 1; i < len(runes); i++ {
-			terms = append(terms, string(runes[i-1:i+1]))
-		}
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
-
-// likeness is Dice's coefficient of two sorted sets, with each term weighed by
-// its length, so that "the" and "a" count for little.
-func likeness(a, b []string) float64 {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	if len(b) > maxDisproportion*len(a) || len(a) == 0 {
-		return 0
-	}
-	shared, all := 0, 0
-	for _, term := range a {
-		all += len(term)
-		if _, ok := slices.BinarySearch(b, term); ok {
-			shared += len(term)
-		}
-	}
-	for _, term := range b {
-		all += len(term)
-	}
-	return float64(2*shared) / float64(all)
-}
-
-// maxDisproportion spares comparing texts too different in size to be alike.
-const maxDisproportion = 10

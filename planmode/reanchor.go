@@ -8,12 +8,14 @@ import (
 
 // How alike two texts must be, from 0 to 1, for one to count as the other reworded.
 const (
-	likeStep      = 0.5
+	// likeTitle is over a half, which "Start the server" and "Stop the server" have.
+	likeTitle = 0.55
+	// likeBody is enough for a step under any title, and likeBoth is for a title and a body that each reach it.
+	likeBody      = 0.85
+	likeBoth      = 0.5
 	likeParagraph = 0.6
-	// likeInPlace is enough for a step that stands between the same neighbours.
-	likeInPlace = 0.2
 	// likeAround is enough for a paragraph that still holds the quote.
-	likeAround = 0.3
+	likeAround = 0.4
 )
 
 // maxCopies bounds how many copies of a comment's text are compared.
@@ -26,11 +28,9 @@ func (d *decision) moveComments(before *Plan) {
 	if len(after.Comments) == 0 {
 		return
 	}
-	m := move{
-		before: before, after: after, steps: matchSteps(before.Steps, after.Steps),
-		passages: passagesOf(after.Text), stood: map[string]bool{},
-	}
-	for _, p := range passagesOf(before.Text) {
+	m := move{before: d.layoutOf(before), after: d.layoutOf(after), plan: after, steps: matchSteps(before.Steps, after.Steps), stood: map[string]bool{}}
+	m.earlier, m.passages = m.before.passages(), m.after.passages()
+	for _, p := range m.earlier {
 		m.stood[p.wording] = true
 	}
 	moved := CommentsMoved{Revision: after.Revision, Anchors: map[string]Anchor{}}
@@ -42,12 +42,13 @@ func (d *decision) moveComments(before *Plan) {
 
 // move is the change from one revision to the next.
 type move struct {
-	before, after *Plan
-	// steps gives, by a step's earlier id, what has become of it.
+	before, after layout
+	// plan is the new revision, and steps gives what has become of each step, by its earlier id.
+	plan  *Plan
 	steps map[string]Step
-	// passages are those of the new text, and stood has the wording of the old one's.
-	passages []passage
-	stood    map[string]bool
+	// earlier and passages are those of the old text and the new. stood has the wording of the old one's.
+	earlier, passages []passage
+	stood             map[string]bool
 }
 
 func (m move) follow(c Comment) Anchor {
@@ -58,27 +59,68 @@ func (m move) follow(c Comment) Anchor {
 	if c.Anchor.Source == (Range{}) {
 		return Anchor{StepID: step.ID, Outdated: c.Anchor.Outdated || !kept}
 	}
-	text := c.Anchor.Source.of(m.before.Text)
-	within := Range{0, len(m.after.Text)}
-	// Text that several steps share, such as a command, belongs to its own step alone.
-	if c.Anchor.StepID != "" && strings.Count(m.before.Text, strings.TrimSpace(text)) > 1 {
+	old := c.Anchor.Source.trimmed(m.before.text)
+	within := Range{0, len(m.after.text)}
+	// Text that several steps share, such as a command, belongs to its own step alone. So do a few words out of a line.
+	wholeLines := old.startsLine(m.before.text) && old.endsLine(m.before.text)
+	if c.Anchor.StepID != "" && (!wholeLines && !kept || strings.Count(m.before.text, old.of(m.before.text)) > 1) {
 		within = step.Source
 	}
-	source, ok := m.copyOf(c.Anchor.Source, within, step.Source)
+	anchor, ok := m.unchanged(c, old, within, step.Source)
 	if !ok {
-		source, ok = m.rewording(c, within, step.Source)
+		anchor, ok = m.reworded(c, within, step.Source)
 	}
 	if !ok {
 		return Anchor{StepID: step.ID, Outdated: true}
 	}
-	return Anchor{StepID: m.after.stepAt(source), Source: source}
+	anchor.StepID = m.plan.stepAt(anchor.Source)
+	return anchor
+}
+
+// unchanged anchors a comment to a copy of its text, which stood at old.
+func (m move) unchanged(c Comment, old, within, home Range) (Anchor, bool) {
+	source, ok := m.copyOf(old, within, home)
+	if !ok {
+		return Anchor{}, false
+	}
+	anchor := Anchor{Source: source}
+	if m.before.blocksOf(old).trimmed(m.before.text) == old { // so a table's comment covers the rows that it gains
+		anchor.Source = m.after.blocksOf(source).trimmed(m.after.text)
+	}
+	if c.Anchor.Occurrence > 0 {
+		quote := c.Anchor.Quote.shifted(source.Start - old.Start)
+		if i := slices.Index(m.after.occurrences(source, c.About), quote); i >= 0 {
+			anchor.Quote, anchor.Occurrence = quote, i+1
+		}
+	}
+	return anchor, true
+}
+
+// reworded anchors a comment to the passage that its text has become, and to its own occurrence of a quote there.
+func (m move) reworded(c Comment, within, home Range) (Anchor, bool) {
+	source, ok := m.rewording(c, within, home)
+	if !ok || c.Anchor.Occurrence == 0 {
+		return Anchor{Source: source}, ok
+	}
+	was, now := m.before.occurrences(c.Anchor.Source, c.About), m.after.occurrences(source, c.About)
+	own := slices.Index(was, c.Anchor.Quote)
+	if own < 0 || now == nil { // the words are there, but not as they were selected
+		return Anchor{Source: source}, true
+	}
+	i, ok := sameOccurrence(m.before.surroundingsOf(c.Anchor.Source, was), own, m.after.surroundingsOf(source, now))
+	if !ok {
+		return Anchor{}, false
+	}
+	if !source.holds(now[i]) {
+		source = m.after.blocksOf(source).trimmed(m.after.text)
+	}
+	return Anchor{Source: source, Quote: now[i], Occurrence: i + 1}, true
 }
 
 // copyOf finds text that has not changed. Of several copies it takes one in the
 // comment's own step, and then the one whose surroundings agree for longest.
 func (m move) copyOf(old, within, home Range) (best Range, found bool) {
-	was, now := m.before.Text, m.after.Text
-	old = old.trimmed(was)
+	was, now := m.before.text, m.after.text
 	text, most := old.of(was), -1
 	for from, n := within.Start, 0; n < maxCopies; n++ {
 		i := strings.Index(now[from:within.End], text)
@@ -105,13 +147,17 @@ func (m move) copyOf(old, within, home Range) (best Range, found bool) {
 // rewording finds the passage most like a comment's own, in its own step if it
 // can. A selection must still be in it word for word.
 func (m move) rewording(c Comment, within, home Range) (best Range, found bool) {
-	own := c.Anchor.Source.of(m.before.Text)
-	terms, quote := termsOf(own), cmp.Or(letters(c.About), c.About)
-	ownWording, need := map[string]bool{}, likeParagraph
-	for _, p := range passagesOf(own) {
-		ownWording[p.wording] = true
+	own, quote := m.before.passageAt(c.Anchor.Source), cmp.Or(letters(c.About), c.About)
+	ownWording, need := map[string]bool{own.wording: true}, likeParagraph
+	for _, p := range m.earlier {
+		switch {
+		case own.holds(p.Range):
+			ownWording[p.wording] = true
+		case likeness(own.header, p.header) >= likeParagraph:
+			own.header = nil // it does not tell this table from another
+		}
 	}
-	if c.Selection {
+	if _, kept := m.steps[c.Anchor.StepID]; c.Selection && (kept || c.Anchor.StepID == "") {
 		need = likeAround
 	}
 	most := 0.0
@@ -121,10 +167,13 @@ func (m move) rewording(c Comment, within, home Range) (best Range, found bool) 
 			continue
 		case m.stood[p.wording] && !ownWording[p.wording]:
 			continue // it was there before, so it is not this text reworded
-		case c.Selection && !strings.Contains(p.letters, quote) && !strings.Contains(p.of(m.after.Text), c.About):
+		case c.Selection && !strings.Contains(p.letters, quote) && !strings.Contains(p.of(m.after.text), c.About):
 			continue
 		}
-		like := likeness(terms, p.terms)
+		like := likeness(own.terms, p.terms)
+		if likeness(own.header, p.header) >= likeParagraph { // a table is known by its columns, whatever its rows say
+			like = max(like, likeParagraph)
+		}
 		if like < need && (!c.Selection || !ownWording[p.wording]) {
 			continue
 		}
@@ -155,10 +204,10 @@ func matchSteps(before, after []Step) map[string]Step {
 	gone, come := looseSteps(before, taken), looseSteps(after, taken)
 	for _, from := range gone {
 		for _, to := range come {
-			title, whole := likeness(from.title, to.title), likeness(from.whole, to.whole)
+			title, body := likeness(from.title, to.title), likeness(from.body, to.body)
 			inPlace := from.follows == to.follows && from.precedes == to.precedes
-			if like := max(title, whole); like >= likeStep || inPlace && like >= likeInPlace {
-				pairs = append(pairs, pair{from.Step, to.Step, title + whole})
+			if title >= likeTitle || body >= likeBody || min(title, body) >= likeBoth || inPlace && extends(from.title, to.title) {
+				pairs = append(pairs, pair{from.Step, to.Step, title + body})
 			}
 		}
 	}
@@ -174,16 +223,25 @@ func matchSteps(before, after []Step) map[string]Step {
 // looseStep is a step that only one of two revisions has.
 type looseStep struct {
 	*Step
-	title, whole []string
+	// body is empty if another step has the same, since it then says nothing of which step this is.
+	title, body []string
 	// follows and precedes are the ids of the nearest steps that both have.
 	follows, precedes string
 }
 
-func looseSteps(steps []Step, shared map[string]bool) (loose []looseStep) {
+func looseSteps(steps []Step, inBoth map[string]bool) (loose []looseStep) {
+	bodies := map[string]int{}
+	for _, step := range steps {
+		bodies[step.Body]++
+	}
 	follows, gap := "", 0
 	for i, step := range steps {
-		if !shared[step.ID] {
-			loose = append(loose, looseStep{Step: &steps[i], title: termsOf(step.Title), whole: termsOf(step.Title + " " + step.Body), follows: follows})
+		if !inBoth[step.ID] {
+			s := looseStep{Step: &steps[i], title: termsOf(step.Title), follows: follows}
+			if bodies[step.Body] == 1 {
+				s.body = termsOf(shownText(step.Body))
+			}
+			loose = append(loose, s)
 			continue
 		}
 		for ; gap < len(loose); gap++ {

@@ -14,6 +14,7 @@ import (
 
 	"planroom/internal/drift"
 	"planroom/internal/filediff"
+	"planroom/internal/markdown"
 	"planroom/planmode"
 )
 
@@ -43,7 +44,7 @@ func (w *world) do(who string, commands ...planmode.Command) (planmode.Outcome, 
 	name, generation, _ := strings.Cut(who, "@")
 	in := planmode.Input{
 		Actor: planmode.Actor{ID: name, Name: name, Kind: planmode.Person},
-		Role:  planmode.Role(name), Now: w.now, Parse: parse, Inspect: inspect, Combine: filediff.Combine, Name: drift.Name, Past: w.lookUp(commands),
+		Role:  planmode.Role(name), Now: w.now, Parse: parse, Split: split, Inspect: inspect, Combine: filediff.Combine, Name: drift.Name, Past: w.lookUp(commands),
 	}
 	if name == "agent" {
 		// Not even the highest role may make a person of an agent.
@@ -133,6 +134,14 @@ func parse(plan string) ([]planmode.ParsedStep, error) {
 		steps = []planmode.ParsedStep{{Title: "The plan", Body: plan, End: len(plan)}}
 	}
 	return steps, nil
+}
+
+// split reads real Markdown, since comments are placed in its tables and code.
+func split(plan string) (blocks []planmode.Range) {
+	for _, block := range markdown.Blocks(plan) {
+		blocks = append(blocks, planmode.Range{Start: block.From, End: block.To})
+	}
+	return blocks
 }
 
 // inspect warns of a line that the grammar leaves out, which is one that starts with "? ".

@@ -98,8 +98,16 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
 	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
-	in.Combine, in.Name = filediff.Combine, drift.Name
+	in.Split, in.Combine, in.Name = split, filediff.Combine, drift.Name
 	return state.Decide(in, r.commands...)
+}
+
+// split is a [planmode.Splitter].
+func split(plan string) (blocks []planmode.Range) {
+	for _, block := range markdown.Blocks(plan) {
+		blocks = append(blocks, planmode.Range{Start: block.From, End: block.To})
+	}
+	return blocks
 }
 
 // append stores a change, and only then announces it.

@@ -83,6 +83,7 @@ components:
         source: {$ref: '#/components/schemas/TextRange'}
         diff: {$ref: '#/components/schemas/DiffLine'}
         quote: {type: string, description: "Up to 2,000 characters from within `source`, as rendered or as Markdown. With `diff`, the whole line as it was read."}
+        occurrence: {type: integer, description: "Which of the quote's repeats within `source` is meant, from 1. Spacing, and what is not rendered, do not count. Left out, it is the first."}
         text: {type: string, description: "Up to 4,000 characters."}
       example: {id: note-1, plan_number: 1, revision: 1, step: 2, text: Take a backup first.}
     NewReply:
@@ -135,6 +136,8 @@ components:
       properties:
         step_id: {type: string, description: "The step that it is on, or that holds its text."}
         source: {$ref: '#/components/schemas/TextRange'}
+        quote: {$ref: '#/components/schemas/TextRange'}
+        occurrence: {type: integer, description: "Counts the selection, which is at `quote`, from 1 among its repeats in the rendered blocks that `source` touches. Both are absent if its place is not known."}
         diff: {$ref: '#/components/schemas/DiffLine'}
         outdated: {type: boolean, description: "Says that its text is gone."}
     CommentAdded:

@@ -11,6 +11,7 @@ func comment(_ planmode.State, f form) ([]planmode.Command, error) {
 	c := planmode.AddComment{ID: f.Get("key"), Running: f.Has("running"), Quote: f.text("quote"), Text: f.text("text")}
 	for name, field := range map[string]*int{
 		"plan_number": &c.PlanNumber, "revision": &c.Revision, "step": &c.Step, "from": &c.Source.Start, "to": &c.Source.End,
+		"occurrence": &c.Occurrence,
 	} {
 		var err error
 		if *field, err = strconv.Atoi(f.Get(name)); err != nil && f.Get(name) != "" {

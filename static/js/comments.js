@@ -23,12 +23,12 @@ function setSubject(passage) {
 }
 
 /** Takes the subject into a new revision, if its text is there just once. @param {Subject} old */
-function carry({ texts, quote }) {
+function carry({ texts, quote, occurrence }) {
   const all = blocks();
   const runs = all
     .map((_, i) => all.slice(i, i + texts.length))
     .filter((run) => texts.every((text, i) => run[i] && textOf(run[i]) === text));
-  setSubject(runs.length === 1 ? passageOf(runs[0], quote) : null);
+  setSubject(runs.length === 1 ? { ...passageOf(runs[0], quote), occurrence } : null);
   form()?.toggleAttribute("data-own-adrift", !subject);
 }
 
@@ -42,10 +42,12 @@ export function showComments() {
     about.textContent = subject && (subject.quote || subject.texts.join("\n"));
   }
   const threads = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".thread[data-quote]"));
+  /** @type {import("./passages.js").Passage[]} */
   const passages = [...threads].map(({ dataset: d }) => ({
     from: Number(d.start),
     to: Number(d.end),
     quote: d.quote ?? "",
+    occurrence: Number(d.occurrence),
   }));
   if (subject && box?.matches(":popover-open"))
     passages.push({ ...subject, quote: subject.quote || subject.texts.join("") });
@@ -97,7 +99,8 @@ export function watchComments() {
   document.addEventListener("submit", guardDecision, { capture: true });
   document.addEventListener("formdata", ({ target, formData }) => {
     if (target !== form() || !subject) return;
-    for (const name of /** @type {const} */ (["from", "to", "quote"])) formData.set(name, `${subject[name]}`);
+    for (const name of /** @type {const} */ (["from", "to", "quote", "occurrence"]))
+      formData.set(name, `${subject[name] ?? ""}`);
   });
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;

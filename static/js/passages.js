@@ -5,6 +5,7 @@
  * @property {number} from
  * @property {number} to
  * @property {string} quote is empty for whole blocks
+ * @property {number} [occurrence] counts the quote from 1 among its repeats in the blocks
  */
 
 export const BLOCK = "#plan .text [data-from]";
@@ -40,7 +41,10 @@ export function selected() {
     .map((block) => ({ block, words: within(range, block).trim() }))
     .filter(({ words }) => words);
   const run = parts.map(({ block }) => block);
-  return run.length > 0 ? passageOf(run, parts.map(({ words }) => words).join("\n")) : null;
+  if (run.length === 0) return null;
+  const passage = passageOf(run, parts.map(({ words }) => words).join("\n"));
+  const earlier = occurrences(passage).filter(([{ text, at }]) => range.comparePoint(text, at) < 0);
+  return { ...passage, occurrence: earlier.length + 1 };
 }
 
 /** @param {Range} range @param {Element} block */
@@ -55,18 +59,22 @@ function within(range, block) {
     .join("");
 }
 
-/** Where a passage's quote first stands in its blocks, spacing aside. @param {Passage} passage */
-export function rangeOf(passage) {
+/** The first and last letter of each repeat of a passage's quote in its blocks, spacing aside. @param {Passage} passage */
+function occurrences(passage) {
   const letters = blocksIn(passage)
     .flatMap(textsOf)
     .flatMap((text) => [...text.data.matchAll(/\S/g)].map((match) => ({ text, at: match.index, is: match[0] })));
-  const sought = passage.quote.replace(/\s/g, "");
-  const start = letters
-    .map(({ is }) => is)
-    .join("")
-    .indexOf(sought);
-  if (!sought || start < 0) return null;
-  const [first, last] = [letters[start], letters[start + sought.length - 1]];
+  const [all, sought] = [letters.map(({ is }) => is).join(""), passage.quote.replace(/\s/g, "")];
+  const found = [];
+  for (let i = all.indexOf(sought); sought && i >= 0; i = all.indexOf(sought, i + 1))
+    found.push([letters[i], letters[i + sought.length - 1]]);
+  return found;
+}
+
+/** Where a passage's quote stands. @param {Passage} passage */
+export function rangeOf(passage) {
+  const [first, last] = occurrences(passage)[(passage.occurrence || 1) - 1] ?? [];
+  if (!first) return null;
   const range = new Range();
   range.setStart(first.text, first.at);
   range.setEnd(last.text, last.at + 1);
