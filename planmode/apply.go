@@ -131,7 +131,7 @@ func (f *fold) claimed(p Claimed) error {
 	return nil
 }
 
-func (f *fold) message(p Text) error {
+func (f *fold) message(p UserMessage) error {
 	f.Turn.ID = cmp.Or(f.event.ID, fmt.Sprintf("message-%d", f.Seq))
 	f.Turn.Message, f.Turn.Cancelled, f.Archived = f.Seq, false, false
 	if _, running := f.Plan.Running(); !running {
@@ -142,7 +142,7 @@ func (f *fold) message(p Text) error {
 	}
 	f.wrote()
 	f.nameAfter(p.Text)
-	return nil
+	return f.drafted(p.Draft)
 }
 
 func (f *fold) output(p StepOutput) error {
@@ -216,7 +216,7 @@ func (f *fold) reviewed(r Response) error {
 		return fmt.Errorf("event %d: no plan is in review", f.Seq)
 	}
 	review := f.Plan.reviewOf(r, f.event.Actor, f.event.At)
-	if r.Plan != nil {
+	if r.Plan != nil && isTrue(r.Approved) {
 		review.State = ReviewSuperseded
 	}
 	if err := f.recordReview(r.ToolCallID, review); err != nil {
@@ -239,6 +239,7 @@ func (f *fold) edited(p PlanEdited) error {
 	fact := f.added.Facts[f.Revisions]
 	fact.Revision, fact.Plan, fact.SHA256, fact.Steps = p.Revision, p.Plan, sum([]byte(p.Plan)), p.Steps
 	fact.Author, fact.CreatedAt, fact.Warnings = f.event.Actor, f.event.At, p.Warnings
+	fact.WrittenBy, f.Proposal.WrittenBy = Actor{}, Actor{}
 	fact.Review.Comments = nil // they were made on the revision that this one supersedes
 	f.added.Facts[f.Revisions] = fact
 

@@ -59,6 +59,8 @@ type Result struct {
 	// and Undone that the last one's changes were taken back.
 	Redo   bool `json:"redo,omitempty"`
 	Undone bool `json:"undone,omitempty"`
+	// Edited says that a plan was sent back with the reviewer's edits, which Feedback has.
+	Edited bool `json:"edited,omitempty"`
 	// Warnings are those of the revision that was decided.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Comments were open at the decision. Feedback has them too, in words.

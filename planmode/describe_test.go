@@ -26,7 +26,7 @@ func describe(out planmode.Outcome) []string {
 			reply += " {" + fields(c.Result) + "}"
 		}
 		lines = append(lines, reply)
-		if c.Result != nil && c.Result.Comments != nil {
+		if c.Result != nil && (c.Result.Comments != nil || c.Result.Edited) {
 			for line := range strings.Lines(c.Result.Feedback) {
 				lines = append(lines, strings.TrimSpace("| "+line))
 			}
@@ -49,7 +49,7 @@ func describeEvents(events []planmode.Event) []string {
 			return append(lines, fmt.Sprintf("and %d more", len(events)-i))
 		}
 		payload := fields(e.Payload, "session_id", "digest", "response_digest", "result",
-			"question", "options", "response_event", "review", "comment", "retry", "anchors", "asked")
+			"question", "options", "response_event", "review", "comment", "retry", "anchors", "asked", "draft", "edits")
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s", e.Actor.Name, e.Name, payload)))
 	}
 	return lines
@@ -154,7 +154,7 @@ func value(name string, data json.RawMessage) string {
 			return fmt.Sprintf("<%d steps>", len(steps))
 		}
 		return "(" + strings.Join(steps, "; ") + ")"
-	case name == "author" || name == "by":
+	case name == "author" || name == "by" || name == "written_by":
 		return decode[planmode.Actor](data).Name
 	case data[0] == '"':
 		return quote(decode[string](data))

@@ -33,6 +33,7 @@
 //
 //	plan.go, step.go, fact.go    the types
 //	review.go, revision.go       the verdict; how steps carry into the next revision
+//	edits.go, draft.go           a reviewer's edits that go back with it; whose text Runbook submits
 //	warning.go, repeat.go        where the steps may not be what was meant
 //	comment.go, discuss.go       threads, which handover.go words for the agent
 //	reanchor.go, passage.go      how a comment follows its text into a revision

@@ -22,11 +22,16 @@ type Fact struct {
 	Options    []PlanOption `json:"options,omitempty"`
 	Author     Actor        `json:"author"`
 	CreatedAt  time.Time    `json:"created_at"`
+	// WrittenBy is the person whose text Runbook submitted. Author is then Runbook.
+	WrittenBy Actor `json:"written_by,omitzero"`
 	// Steps and Warnings are as the reviewer saw them.
 	Steps    []Step    `json:"steps"`
 	Warnings []Warning `json:"warnings,omitempty"`
 	Review   Review    `json:"review"`
 }
+
+// Writer returns whom the revision's text is credited to.
+func (f Fact) Writer() Actor { return cmp.Or(f.WrittenBy, f.Author) }
 
 // ReviewState is the verdict on a revision.
 type ReviewState string
@@ -50,6 +55,8 @@ type Review struct {
 	SelectedOption string      `json:"selected_option,omitempty"`
 	Feedback       string      `json:"feedback,omitempty"`
 	Execution      Execution   `json:"execution,omitempty"`
+	// Edits is the unified diff of the edits that the revision was sent back with.
+	Edits string `json:"edits,omitempty"`
 	// Guards are those of an approval.
 	Guards
 	By Actor     `json:"by,omitzero"`
@@ -73,6 +80,7 @@ func factOf(w Waiting, review Review) (Fact, error) {
 		Path:       p.Path,
 		Options:    p.PlanOptions,
 		Author:     w.Event.Actor,
+		WrittenBy:  p.WrittenBy,
 		CreatedAt:  w.Event.At,
 		Steps:      p.Steps,
 		Warnings:   p.Warnings,
@@ -86,6 +94,7 @@ func (p *Plan) reviewOf(r Response, by Actor, at time.Time) Review {
 		State:          ReviewRejected,
 		SelectedOption: r.SelectedOption,
 		Feedback:       r.Feedback,
+		Edits:          r.Edits,
 		Execution:      r.Execution,
 		By:             by,
 		At:             at,

@@ -8,7 +8,7 @@ import "maps"
 type History struct {
 	// Calls are by tool_call_id.
 	Calls map[string]CallRecord
-	// Keys hold a digest of what was sent under each retry key.
+	// Keys hold a digest of what was sent under each retry key, and who wrote each of Runbook's drafts.
 	Keys map[string]string
 	// Facts are by their place in the session, from 1.
 	Facts map[int]Fact
@@ -45,8 +45,9 @@ func (h History) Merge(newer History) {
 	maps.Copy(h.Diffs, newer.Diffs)
 }
 
-// Messages, comments, activity and transfers have a key space each.
-func transferKey(id string) string { return "transfer/" + id }
-func messageKey(id string) string  { return "message/" + id }
-func commentKey(id string) string  { return "comment/" + id }
-func activityKey(id string) string { return "activity/" + id }
+// Messages, drafts, comments, activity and transfers have a key space each.
+func transferKey(id string) string  { return "transfer/" + id }
+func messageKey(id string) string   { return "message/" + id }
+func draftKey(digest string) string { return "draft/" + digest }
+func commentKey(id string) string   { return "comment/" + id }
+func activityKey(id string) string  { return "activity/" + id }

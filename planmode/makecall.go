@@ -31,7 +31,14 @@ type opening struct {
 }
 
 // Needs implements [Command].
-func (c MakeCall) Needs() Needs { return Needs{Calls: []string{c.ToolCallID}} }
+func (c MakeCall) Needs() Needs {
+	needs := Needs{Calls: []string{c.ToolCallID}}
+	var exit ExitArguments
+	if c.Name == CallExitPlanMode && json.Unmarshal(c.Arguments, &exit) == nil {
+		needs.Keys = []string{draftKey(draftDigest(exit.Plan))}
+	}
+	return needs
+}
 
 func (c MakeCall) decide(d *decision) error {
 	if err := d.asAgent("make a call"); err != nil {

@@ -56,7 +56,7 @@ func (c SendMessage) decide(d *decision) error {
 		d.beginPlan()
 	}
 	queued := d.State.Queues()
-	d.activity(EventUserMessage, c.ID, UserMessage{Text: c.Text, Queued: queued})
+	d.activity(EventUserMessage, c.ID, UserMessage{Text: c.Text, Queued: queued, Draft: d.draftOf(c.Text)})
 	return nil
 }
 

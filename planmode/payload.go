@@ -35,6 +35,8 @@ type Prompt struct {
 	Warnings    []Warning    `json:"warnings,omitempty"`
 	// Check is the one that an approval requires, unless it names another.
 	Check string `json:"check,omitempty"`
+	// WrittenBy is the person who gave Runbook this text.
+	WrittenBy Actor `json:"written_by,omitzero"`
 
 	// confirm_step
 	Step *Step `json:"step,omitempty"`
@@ -65,6 +67,11 @@ type Response struct {
 	Revision int `json:"revision,omitempty"`
 	// CommentsSeen is [Plan.Commented] as it was read. An approval is refused if that has moved on.
 	CommentsSeen *uint64 `json:"comments_seen,omitempty"`
+
+	// The rules add these as they log a response that sends a plan back. Edits is the
+	// unified diff from the revision to Plan, and Draft is as in [UserMessage].
+	Edits string `json:"edits,omitempty"`
+	Draft string `json:"draft,omitempty"`
 }
 
 // CallClosed says how a call ended.
@@ -140,6 +147,8 @@ type UserMessage struct {
 	Text string `json:"text"`
 	// Queued marks one that found a model in the middle of a turn.
 	Queued bool `json:"queued,omitempty"`
+	// Draft is the digest of a text for Runbook, by which a revision is credited to its person.
+	Draft string `json:"draft,omitempty"`
 }
 
 // TextDelta is the next piece of the message that an agent is writing.

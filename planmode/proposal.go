@@ -6,6 +6,8 @@ type Proposal struct {
 	// Authors are for the second-approver rule.
 	Authors []string     `json:"authors,omitempty"`
 	Options []PlanOption `json:"options,omitempty"`
+	// WrittenBy is as in [Prompt].
+	WrittenBy Actor `json:"written_by,omitzero"`
 	// Check is the one that an approval would require, or did.
 	Check string `json:"check,omitempty"`
 	// Feedback is what the revision was sent back with, or a step reopened with, until that is acted on.
@@ -18,7 +20,7 @@ func (f *fold) proposed(p Prompt) []string {
 	if f.event.Actor.Kind != System {
 		f.Proposal = Proposal{Authors: f.authors()}
 	}
-	f.Proposal.Options, f.Proposal.Check = p.PlanOptions, p.Check
+	f.Proposal.Options, f.Proposal.Check, f.Proposal.WrittenBy = p.PlanOptions, p.Check, p.WrittenBy
 	return f.Proposal.Authors
 }
 
@@ -29,7 +31,7 @@ func (f *fold) judged(r Response) {
 	}
 	switch {
 	case r.sendsBack():
-		f.Proposal.Feedback = r.Feedback
+		f.Proposal.Feedback = r.feedbackWithEdits()
 	case isTrue(r.Approved):
 		f.Proposal.Feedback, f.OriginApproved = "", f.Origin != nil
 	}

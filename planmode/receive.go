@@ -76,7 +76,7 @@ func (c Receive) decide(d *decision) error {
 	}
 	d.emit(Event{Type: TypeCustom, Name: EventExitPlanMode, Actor: Server()}, forReview(Prompt{
 		Ref: d.ref(ReceivedCall), ResponseEvent: ResponseName(EventExitPlanMode), Digest: d.digest(from.Transfer),
-		Plan: before.Text, PlanOptions: from.Proposal.Options, Check: from.Proposal.Check,
+		Plan: before.Text, PlanOptions: from.Proposal.Options, Check: from.Proposal.Check, WrittenBy: from.Proposal.WrittenBy,
 		PlanNumber: 1, Revision: 1, Steps: steps, Warnings: d.State.Warnings(before, before.Text, steps, d.in.Inspect),
 	}))
 	for _, comment := range from.Plan.OpenComments() {

@@ -1,6 +1,7 @@
 package planmode
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -169,7 +170,12 @@ func checkApproved(r *Response) error {
 }
 
 // accept logs a response that has passed every check.
-func (d *decision) accept(r checkedResponse) { d.notice(r.prompt.ResponseEvent, r.Response) }
+func (d *decision) accept(r checkedResponse) {
+	if r.sendsBack() {
+		r.Draft = d.draftOf(*cmp.Or(r.Plan, &r.Feedback))
+	}
+	d.notice(r.prompt.ResponseEvent, r.Response)
+}
 
 // resolve closes the call that r answers.
 func (d *decision) resolve(r checkedResponse, result Result) {

@@ -54,10 +54,14 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 	if err != nil {
 		return err
 	}
+	writer, err := d.drafterOf(a.Plan)
+	if err != nil {
+		return err
+	}
 	err = d.ask(c, EventExitPlanMode, forReview(Prompt{
 		Plan: a.Plan, Path: a.Path, PlanOptions: a.Options,
 		PlanNumber: previous.Number, Revision: previous.Revision + 1, Steps: steps, Warnings: warnings,
-		Check: previous.RequiredCheck,
+		Check: previous.RequiredCheck, WrittenBy: writer,
 	}))
 	if err != nil {
 		return err
@@ -77,9 +81,14 @@ func checkReview(r *Response) error {
 	if err := checkApproved(r); err != nil {
 		return err
 	}
+	if r.Plan != nil {
+		if err := required("plan", *r.Plan, MaxPlan); err != nil {
+			return err
+		}
+	}
 	if !*r.Approved {
-		if r.Execution != "" || r.Plan != nil || r.SelectedOption != "" {
-			return invalid("execution, plan and selected_option go only with approved: true. Remove them.")
+		if r.Execution != "" || r.SelectedOption != "" {
+			return invalid("execution and selected_option go only with approved: true. Remove them.")
 		}
 		if r.PauseOnDrift || r.Check != nil {
 			return invalid("pause_on_drift and check go only with approved: true. Remove them.")
@@ -90,9 +99,6 @@ func checkReview(r *Response) error {
 	if r.Execution != Manual && r.Execution != Auto {
 		return invalid(`execution must be "manual" or "auto".`)
 	}
-	if r.Plan != nil {
-		return cmp.Or(required("plan", *r.Plan, MaxPlan), checkGuards(r))
-	}
 	return checkGuards(r)
 }
 
@@ -100,27 +106,22 @@ func acceptReview(d *decision, r checkedResponse) error {
 	if r.repeatsEdit(d.in.Actor) {
 		return nil
 	}
-	if err := cmp.Or(r.checkRevision(), d.asRunbookWriter(r.Response)); err != nil {
-		return err
-	}
-	if !*r.Approved {
-		d.accept(r)
-		d.resolve(r, d.withComments(Result{
-			Exited: r.Approved, Message: "The user requested more planning", Feedback: r.Feedback, Warnings: r.prompt.Warnings,
-		}))
-		d.progress(PlanRevising, nil)
-		return nil
-	}
-	if err := cmp.Or(checkSelection(r.SelectedOption, r.prompt.PlanOptions), d.admitGuards(r)); err != nil {
-		return err
-	}
 	if r.Plan != nil && sameText(*r.Plan, r.prompt.Plan) {
 		r.Plan = nil
+	}
+	if err := cmp.Or(r.checkRevision(), d.asRunbookWriter(r.Response)); err != nil {
+		return err
 	}
 	if r.Plan != nil {
 		if err := d.asPerson(Editor, "edit a plan"); err != nil {
 			return err
 		}
+	}
+	if !*r.Approved {
+		return d.sendBack(r)
+	}
+	if err := cmp.Or(checkSelection(r.SelectedOption, r.prompt.PlanOptions), d.admitGuards(r)); err != nil {
+		return err
 	}
 	if d.State.SecondApprover && (r.Plan != nil || r.changesCheck()) {
 		return d.resubmit(r)
@@ -143,6 +144,20 @@ func acceptReview(d *decision, r checkedResponse) error {
 	}))
 	d.setPlanMode(false)
 	d.advance(r.Execution, nil)
+	return nil
+}
+
+// sendBack asks for another revision, with the reviewer's feedback, edits and comments.
+func (d *decision) sendBack(r checkedResponse) error {
+	if err := d.admitEdits(&r.Response); err != nil {
+		return err
+	}
+	d.accept(r)
+	d.resolve(r, d.withComments(Result{
+		Exited: r.Approved, Message: "The user requested more planning",
+		Feedback: r.feedbackWithEdits(), Edited: r.Plan != nil, Warnings: r.prompt.Warnings,
+	}))
+	d.progress(PlanRevising, nil)
 	return nil
 }
 
@@ -177,7 +192,8 @@ func checkSelection(selected string, options []PlanOption) error {
 }
 
 // sameText overlooks what a browser's text box does to text that nobody edited.
-func sameText(a, b string) bool {
-	clean := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")) }
-	return clean(a) == clean(b)
-}
+func sameText(a, b string) bool { return asTyped(a) == asTyped(b) }
+
+func asTyped(text string) string { return strings.TrimSpace(unixLines(text)) }
+
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

@@ -62,7 +62,7 @@ func (r checkedResponse) checkRevision() error {
 	switch {
 	case r.Revision == r.prompt.Revision:
 		return nil
-	case r.Revision != 0, r.waiting.Edited() && *r.Approved:
+	case r.Revision != 0, r.waiting.Edited() && (*r.Approved || r.Plan != nil):
 		return wrongState("Revision %d, by %s, is the one in review. Read it, and name it in your response as revision.",
 			r.prompt.Revision, r.waiting.Event.Actor.Name)
 	}
@@ -71,7 +71,7 @@ func (r checkedResponse) checkRevision() error {
 
 // repeatsEdit reports whether r is a retry of the edit that is in review.
 func (r checkedResponse) repeatsEdit(by Actor) bool {
-	return r.waiting.Edited() && r.waiting.Event.Actor.ID == by.ID && r.Revision != r.prompt.Revision &&
+	return *r.Approved && r.waiting.Edited() && r.waiting.Event.Actor.ID == by.ID && r.Revision != r.prompt.Revision &&
 		(r.Plan != nil || r.Check != nil) && !r.changesCheck() && sameText(*cmp.Or(r.Plan, &r.prompt.Plan), r.prompt.Plan)
 }
 
@@ -79,6 +79,9 @@ func (r checkedResponse) repeatsEdit(by Actor) bool {
 // The agent's call goes on waiting, and is asked again.
 func (d *decision) resubmit(r checkedResponse) error {
 	prompt := r.prompt
+	if r.Plan != nil {
+		prompt.WrittenBy = Actor{}
+	}
 	prompt.Plan, prompt.Check = *cmp.Or(r.Plan, &prompt.Plan), *cmp.Or(r.Check, &prompt.Check)
 	steps, warnings, err := d.read(d.State.Plan, prompt.Plan)
 	if err != nil {
@@ -113,7 +116,7 @@ func (d *decision) asRunbookWriter(r Response) error {
 }
 
 func (r Response) sendsBack() bool {
-	return r.Feedback != "" && (r.Action == ActionRevise || r.Approved != nil && !*r.Approved)
+	return (r.Feedback != "" || r.Plan != nil) && (r.Action == ActionRevise || r.Approved != nil && !*r.Approved)
 }
 
 func (f *fold) secondApproverSet(p SecondApproverSet) error {
@@ -134,10 +137,10 @@ func (f *fold) fedBack(r Response) error {
 	switch {
 	case isTrue(r.Approved):
 		f.Writers = nil
-	case f.RunsOn(KindRunbook) && r.sendsBack():
+	case r.sendsBack() && (f.RunsOn(KindRunbook) || r.Plan != nil):
 		f.wrote()
 	}
-	return nil
+	return f.drafted(r.Draft)
 }
 
 // authors returns those of the revision that the event puts up. An edit has one,

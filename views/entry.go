@@ -95,6 +95,8 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		entry := newEntry(e, entryRevision, fmt.Sprintf("submitted revision %d", p.Revision), p.Plan)
 		if e.Actor.Kind == planmode.Person {
 			entry.Call = p.ToolCallID
+		} else if p.WrittenBy.ID != "" {
+			entry.Actor, entry.Words = p.WrittenBy.Name, fmt.Sprintf("wrote revision %d", p.Revision)
 		}
 		return entry, true
 	case planmode.EventPlanEdited:
@@ -198,6 +200,9 @@ func outcome(c planmode.CallClosed, by planmode.Actor) (words, text string) {
 		approved := "approved the plan in " + executionName(r.Execution)
 		if r.SelectedOption != "" {
 			approved += ", choosing “" + r.SelectedOption + "”"
+		}
+		if r.Edited {
+			return "asked for a revision, with edits", r.Feedback
 		}
 		if r.Feedback == "" {
 			return either(approved, "chose to keep planning"), ""

@@ -114,7 +114,7 @@ func (v Record) approvalLines(approvals []planmode.Fact) (list lines) {
 			approach = ", with the approach “" + githubText(f.Review.SelectedOption) + "”"
 		}
 		list.add("- Revision %d, by %s, was approved by **%s** on %s%s. SHA-256: `%s`",
-			f.Revision, githubText(signature(f.Author)), githubText(f.Review.By.Name), stamp(f.Review.At), approach, f.SHA256)
+			f.Revision, githubText(signature(f.Writer())), githubText(f.Review.By.Name), stamp(f.Review.At), approach, f.SHA256)
 	}
 	return list
 }

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -39,7 +40,7 @@ type recordFact struct{ label, words string }
 
 func (v Record) summary() []recordFact {
 	first := v.Revisions[0]
-	facts := []recordFact{{"Proposed", signed(first.Author, first.CreatedAt)}}
+	facts := []recordFact{{"Proposed", signed(first.Writer(), first.CreatedAt)}}
 	if review := v.last().Review; review.State == planmode.ReviewApproved {
 		facts = append(facts, recordFact{"Approved", fmt.Sprintf("Revision %d, by %s", v.last().Revision, signed(review.By, review.At))})
 		facts = append(facts, guardFacts(review.Guards)...)
@@ -81,6 +82,9 @@ func standingStatus(s wire.Standing) Status {
 	}
 }
 
+// doer returns whom an entry is credited to.
+func doer(e wire.RecordEntry) planmode.Actor { return cmp.Or(e.WrittenBy, e.By) }
+
 // deedWords follow the name of whoever did it.
 func deedWords(e wire.RecordEntry) string {
 	if e.Undo != nil {
@@ -102,6 +106,9 @@ func deedWords(e wire.RecordEntry) string {
 		}[e.Deed], e.Step)
 	}
 	revision := fmt.Sprintf("revision %d", e.Revision)
+	if e.Edits != "" {
+		return "sent " + revision + " back with edits"
+	}
 	return map[wire.Deed]string{
 		wire.Proposed:    "proposed " + revision,
 		wire.Edited:      "edited the plan, as " + revision,

@@ -28,7 +28,7 @@ func (v Record) Markdown() string {
 	v.writeDecisions(&b)
 	v.writeComments(&b)
 	for _, fact := range slices.Backward(v.Revisions) {
-		fmt.Fprintf(&b, "\n## Revision %d\n\n- By %s\n- %s\n", fact.Revision, escaped(signed(fact.Author, fact.CreatedAt)), escaped(reviewWords(fact.Review)))
+		fmt.Fprintf(&b, "\n## Revision %d\n\n- By %s\n- %s\n", fact.Revision, escaped(signed(fact.Writer(), fact.CreatedAt)), escaped(reviewWords(fact.Review)))
 		for _, guard := range guardFacts(fact.Review.Guards) {
 			fmt.Fprintf(&b, "- %s: %s\n", guard.label, escaped(guard.words))
 		}
@@ -101,7 +101,7 @@ func writeFiles(b *strings.Builder, heading string, files []planmode.ChangedFile
 func (v Record) writeDecisions(b *strings.Builder) {
 	b.WriteString("\n## Decisions\n\n")
 	for _, e := range v.Timeline {
-		fmt.Fprintf(b, "- %s: %s %s", stamp(e.At), escaped(signature(e.By)), deedWords(e))
+		fmt.Fprintf(b, "- %s: %s %s", stamp(e.At), escaped(signature(doer(e))), deedWords(e))
 		if e.Subject != "" {
 			b.WriteString(": " + escaped(e.Subject))
 		}

@@ -173,7 +173,7 @@ func (r *search) involves(ctx context.Context, state planmode.State, revisions [
 	}
 	actors := []planmode.Actor{{ID: state.OwnerID, Kind: planmode.Person}}
 	for _, fact := range revisions {
-		actors = append(actors, fact.Author, fact.Review.By)
+		actors = append(actors, fact.Author, fact.Writer(), fact.Review.By)
 	}
 	for _, actor := range actors {
 		if actor.ID == r.query.Person || strings.Contains(fold(actor.Name), r.person) {

@@ -114,7 +114,7 @@ func (s *story) proposed(p planmode.Prompt) {
 		s.over = true
 	default:
 		s.revision, s.steps, s.Status = p.Revision, p.Steps, wire.Standing(planmode.PlanInReview)
-		s.note(wire.RecordEntry{Deed: wire.Proposed})
+		s.note(wire.RecordEntry{Deed: wire.Proposed, WrittenBy: p.WrittenBy})
 	}
 }
 
@@ -125,9 +125,10 @@ func (s *story) edited(p planmode.PlanEdited) {
 }
 
 func (s *story) reviewed(r planmode.Response) {
+	deed := either(r.Approved, wire.Approved, wire.Rejected)
 	// What an edit approves is the revision that follows.
-	if r.Plan == nil {
-		s.note(wire.RecordEntry{Deed: either(r.Approved, wire.Approved, wire.Rejected), Execution: r.Execution, Subject: r.SelectedOption, Note: r.Feedback})
+	if r.Plan == nil || deed == wire.Rejected {
+		s.note(wire.RecordEntry{Deed: deed, Execution: r.Execution, Subject: r.SelectedOption, Note: r.Feedback, Edits: r.Edits})
 	}
 }
 

@@ -87,6 +87,10 @@ type RecordEntry struct {
 	Execution planmode.Execution `json:"execution,omitempty"`
 	// Note is the feedback, a redo's note, the answer, or the findings that caused a pause.
 	Note string `json:"note,omitempty"`
+	// Edits is the unified diff of the edits that a revision was sent back with.
+	Edits string `json:"edits,omitempty"`
+	// WrittenBy is the person whose text Runbook proposed.
+	WrittenBy planmode.Actor `json:"written_by,omitzero"`
 	// External is the agent's account of a verdict given in its terminal.
 	External *planmode.Verdict `json:"external,omitempty"`
 	// Undo says which attempts an undo was about, and what has come of it.

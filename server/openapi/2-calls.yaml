@@ -201,7 +201,7 @@ components:
         | Call | Fields |
         |---|---|
         | `enter_plan_mode` | `entered`, `message` |
-        | `exit_plan_mode` | `exited`, `message`; perhaps `plan`, `execution`, `feedback`, `selected_option`, `warnings` |
+        | `exit_plan_mode` | `exited`, `message`; perhaps `plan`, `execution`, `feedback`, `edited`, `selected_option`, `warnings` |
         | `next_step` | `action`: `execute` (with `step`, `attempt`; perhaps `failure`, `feedback`, `redo`, `undone`), `skip` or `accept` (with `step`; ask again), `undo` (answer the session's `undo`, then ask again), `revise` (with `feedback`), `cancel` or `done` |
         | `finish_step` | none |
         | `ask_user` | `answers` |
@@ -223,7 +223,8 @@ components:
         failure: {type: string, description: "With a retry, the summary of the attempt that failed."}
         redo: {type: boolean, description: "A person wants this attempt made on top of the last, as `feedback` says."}
         undone: {type: boolean, description: "The last attempt's changes were taken back."}
-        feedback: {type: string, description: "What the reviewer wrote, and then the open comments in words."}
+        feedback: {type: string, description: "What the reviewer wrote, and then their edits and the open comments in words."}
+        edited: {type: boolean, description: "The plan was sent back with edits. `feedback` has them as a unified diff, or has the whole text if a diff of over 10,000 characters would be longer."}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those that were open when a plan was decided or revised. With `execute`, those on diffs that had not been sent."}
         answers: {type: array, items: {type: string}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, description: "Those of the revision that was decided."}
@@ -263,14 +264,16 @@ components:
         approved: {type: boolean}
     ExitResponse:
       allOf: [{$ref: '#/components/schemas/CallRef'}]
-      description: Only an approval may have `execution`, `plan`, `selected_option`, `pause_on_drift` or `check`.
+      description: Only an approval may have `execution`, `selected_option`, `pause_on_drift` or `check`.
       type: object
       required: [approved]
       properties:
         approved: {type: boolean}
         feedback: {type: string, description: "Up to 10,000 characters."}
         execution: {$ref: '#/components/schemas/Execution'}
-        plan: {type: string, description: "The plan with the reviewer's edits. It needs the role `editor`."}
+        plan: {type: string, description: "The plan with the reviewer's edits. It needs the role `editor`. An approval runs this text. Otherwise the agent gets the edits with the feedback, and Runbook submits the text."}
+        edits: {type: string, readOnly: true, description: "In the log, the unified diff from the revision to a `plan` that it was sent back with."}
+        draft: {$ref: '#/components/schemas/Draft'}
         selected_option: {type: string, description: "The label of an approach."}
         pause_on_drift: {type: boolean, description: "Auto becomes Manual after a step that changed a file which the plan does not name, or that was not tracked, or overlapped."}
         check:
@@ -295,6 +298,11 @@ components:
           type: string
           x-extensible-enum: [execute, execute_auto, skip, revise, cancel]
         feedback: {type: string, description: "With `revise`, which needs it unless a comment is open."}
+        draft: {$ref: '#/components/schemas/Draft'}
+    Draft:
+      description: In the log, the digest of a text that a person gave Runbook. A revision with that text is credited to them.
+      type: string
+      readOnly: true
     AskResponse:
       allOf: [{$ref: '#/components/schemas/CallRef'}]
       type: object

@@ -174,10 +174,14 @@ components:
         path: {type: string}
         options: {type: array, items: {$ref: '#/components/schemas/PlanOption'}}
         author: {$ref: '#/components/schemas/Actor'}
+        written_by: {$ref: '#/components/schemas/Writer'}
         created_at: {type: string, format: date-time}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         review: {$ref: '#/components/schemas/Review'}
+    Writer:
+      description: The person whose text Runbook submitted. The revision's `author` is still Runbook.
+      allOf: [{$ref: '#/components/schemas/Actor'}]
     Review:
       allOf: [{$ref: '#/components/schemas/Guards'}]
       type: object
@@ -191,6 +195,7 @@ components:
           x-extensible-enum: [pending, approved, rejected, cancelled, superseded, external]
         selected_option: {type: string}
         feedback: {type: string}
+        edits: {type: string, description: "The unified diff of the edits that it was sent back with."}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those on the revision, open or resolved, when its review ended."}
         execution: {$ref: '#/components/schemas/Execution'}
         external: {$ref: '#/components/schemas/Verdict'}

@@ -8,7 +8,7 @@ paths:
       parameters:
         - {name: q, in: query, description: "Up to 12 words, all in the title or one revision. Case and width do not matter.", schema: {type: string}}
         - {name: status, in: query, schema: {type: string, enum: [in_review, revising, running, completed, cancelled, external, no_plan, archived]}}
-        - {name: person, in: query, description: "The id, or part of the name, of the owner or of a revision's author or decider.", schema: {type: string}}
+        - {name: person, in: query, description: "The id, or part of the name, of the owner or of a revision's author, writer or decider.", schema: {type: string}}
         - {name: limit, in: query, description: "Cut to 100.", schema: {type: integer, minimum: 1, default: 20}}
         - {$ref: '#/components/parameters/Cursor'}
       responses:
@@ -117,6 +117,8 @@ components:
         subject: {type: string, description: "The step's title, the tool and the start of its input, the question, or the chosen approach."}
         execution: {$ref: '#/components/schemas/Execution'}
         note: {type: string, description: "The feedback, a redo's note, the answer, or the findings that caused a pause."}
+        edits: {type: string, description: "The unified diff of the edits that a revision was sent back with."}
+        written_by: {$ref: '#/components/schemas/Writer'}
         external: {$ref: '#/components/schemas/Verdict'}
         undo: {$ref: '#/components/schemas/Undo'}
     RecordStep:

@@ -158,6 +158,7 @@ components:
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         check: {type: string, description: "The one that an approval requires, unless it names another. It comes from an earlier revision, or from an edit."}
+        written_by: {$ref: '#/components/schemas/Writer'}
         plan_options: {type: array, items: {$ref: '#/components/schemas/PlanOption'}}
     StepPrompt:
       allOf: [{$ref: '#/components/schemas/Prompt'}]
@@ -241,6 +242,7 @@ components:
       properties:
         text: {type: string}
         queued: {type: boolean, description: "It found a model in the middle of a turn."}
+        draft: {$ref: '#/components/schemas/Draft'}
     RunnerClaimed:
       type: object
       required: [generation, lease]

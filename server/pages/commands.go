@@ -16,8 +16,7 @@ const rewritten = "Use the revision in my next message."
 
 func message(state planmode.State, f form) ([]planmode.Command, error) {
 	if call := f.Get("revises"); call != "" {
-		ref := planmode.Ref{SessionID: state.ID, ToolCallID: call}
-		return revise(state, planmode.EventExitPlanMode, planmode.Response{Ref: ref}, f.text("text"))
+		return revise(state, planmode.EventExitPlanMode, responseTo(state, planmode.EventExitPlanMode, call, f), f.text("text"))
 	}
 	send := planmode.SendMessage{ID: f.Get("key"), Text: f.text("text"), PlanMode: f.Has("plan_mode")}
 	if send.PlanMode { // which ends an unfinished plan
@@ -70,15 +69,14 @@ func planSeen(f form, status planmode.PlanStatus) (*planmode.Expect, error) {
 
 func respond(state planmode.State, f form) ([]planmode.Command, error) {
 	event, choice := f.Get("event"), f.Get("choice")
-	r := planmode.Response{Ref: planmode.Ref{SessionID: state.ID, ToolCallID: f.Get("call")}}
-	if event == planmode.EventExitPlanMode { // a failed step's form has a revision too, for Accept
-		r.Revision, _ = strconv.Atoi(f.Get("revision")) // without one, the rules refuse to approve an edit
-	}
+	r := responseTo(state, event, f.Get("call"), f)
 	switch {
-	case choice == "revise":
+	case choice == "revise" && r.Plan == nil:
 		if err := checkRewrite(state, f.text("text")); err != nil {
 			return nil, err
 		}
+		return revise(state, event, r, f.text("text"))
+	case choice == "revise", choice == "no" && r.Plan != nil:
 		return revise(state, event, r, f.text("text"))
 	case choice == "ready" && state.RunsOn(planmode.KindRunbook):
 		return revise(state, event, r, example.Revised())
@@ -94,7 +92,6 @@ func respond(state planmode.State, f form) ([]planmode.Command, error) {
 		r.Approved, r.Feedback = new(choice == "yes"), f.text("text")
 		if event == planmode.EventExitPlanMode && *r.Approved {
 			r.Execution, r.SelectedOption = planmode.Execution(f.Get("execution")), f.text("option")
-			r.Plan = edited(state, f)
 			r.CommentsSeen, r.PauseOnDrift = commentsSeen(f), f.Has("pause_on_drift")
 			if f.Has("check") { // only an editor's form has the field
 				r.Check = new(f.text("check"))
@@ -105,18 +102,20 @@ func respond(state planmode.State, f form) ([]planmode.Command, error) {
 	return []planmode.Command{command}, err
 }
 
-// edited returns the editor's text, unless only the browser has changed it.
-func edited(state planmode.State, f form) *string {
-	text := f.text("plan")
-	if !f.Has("plan") {
-		return nil
+// responseTo begins the response to a call. That to a review has the revision that was read, and any edits to it.
+func responseTo(state planmode.State, event, call string, f form) planmode.Response {
+	r := planmode.Response{Ref: planmode.Ref{SessionID: state.ID, ToolCallID: call}}
+	if event != planmode.EventExitPlanMode { // a failed step's form has a revision too, for Accept
+		return r
 	}
-	if w, ok := state.Waiting(f.Get("call")); ok {
-		if prompt, err := planmode.PayloadOf[planmode.Prompt](w.Event); err == nil && asShown(prompt.Plan) == asShown(text) {
-			return nil
-		}
+	r.Revision, _ = strconv.Atoi(f.Get("revision")) // without one, the rules refuse to approve an edit
+	// The revision outlasts its call, so a form that is sent twice makes the same response.
+	_, waits := state.Waiting(call)
+	read := state.Plan != nil && (waits || state.Plan.Revision == r.Revision)
+	if text := f.text("plan"); f.Has("plan") && (!read || asShown(text) != asShown(state.Plan.Text)) {
+		r.Plan = &text
 	}
-	return &text
+	return r
 }
 
 func answers(f form) []string {
@@ -133,10 +132,10 @@ func answers(f form) []string {
 	return list
 }
 
-// revise sends a plan back with text, which is feedback. For the runbook, text that
-// is written as a plan is the next revision itself, and goes as a message in the same append.
+// revise sends a plan back with text, which is feedback, and with the edits that r has.
 func revise(state planmode.State, event string, r planmode.Response, text string) ([]planmode.Command, error) {
-	if blank(text) && (state.RunsOn(planmode.KindRunbook) || state.Plan.OpenComments() == nil) {
+	runbook := state.RunsOn(planmode.KindRunbook)
+	if blank(text) && r.Plan == nil && (runbook || state.Plan.OpenComments() == nil) {
 		return nil, invalid("Write what should change first.")
 	}
 	r.Feedback = text
@@ -149,15 +148,42 @@ func revise(state planmode.State, event string, r planmode.Response, text string
 		return nil, invalid("Only a plan can be revised.")
 	}
 	var then []planmode.Command
-	if state.RunsOn(planmode.KindRunbook) && state.Plan != nil && markdown.Rewrites(text, state.Plan) {
-		r.Feedback = rewritten
-		// The rules let a person repeat a response. Keyed by the call, a repeat
-		// cannot bring a second message with it.
-		key := fmt.Sprintf("revise-%x", sha256.Sum256([]byte(r.ToolCallID)))
-		then = append(then, planmode.SendMessage{ID: key, Text: text})
+	if runbook && state.Plan != nil {
+		next, err := nextRevision(state.Plan, &r)
+		if err != nil {
+			return nil, err
+		}
+		if next != "" {
+			// The rules let a person repeat a response. Keyed by the call, a repeat
+			// cannot bring a second message with it.
+			key := fmt.Sprintf("revise-%x", sha256.Sum256([]byte(r.ToolCallID)))
+			then = append(then, planmode.SendMessage{ID: key, Text: next})
+		}
 	}
 	command, err := planmode.NewRespond(event, r)
 	return append([]planmode.Command{command}, then...), err
+}
+
+// nextRevision returns the text, if any, that goes to Runbook as a message in the same append as r:
+// the edited plan, or feedback that is written as a plan. It leaves in r only feedback that is a remark.
+func nextRevision(plan *planmode.Plan, r *planmode.Response) (string, error) {
+	text := r.Feedback
+	isPlan := !blank(text) && markdown.Rewrites(text, plan)
+	switch {
+	case r.Plan == nil && isPlan:
+		r.Feedback = rewritten
+		return text, nil
+	case r.Plan == nil:
+		return "", nil
+	case asShown(text) == asShown(plan.Text), asShown(text) == asShown(*r.Plan): // as Revise's own editor may hold
+		r.Feedback = ""
+	case isPlan:
+		return "", invalid("You have written one revision under Edit plan and another under Revise, so nothing was sent. Keep your changes in one of them.")
+	}
+	if !markdown.Rewrites(*r.Plan, plan) { // as a message it would pass for a remark, so Runbook takes it from the response
+		return "", nil
+	}
+	return *r.Plan, nil
 }
 
 func pause(_ planmode.State, f form) ([]planmode.Command, error) {

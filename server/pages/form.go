@@ -122,7 +122,7 @@ func (p *Pages) command(translate translator) action {
 			return "", err
 		}
 		_, err = p.sessions.Do(r.Context(), caller, state.ID, commands...)
-		if planmode.CodeOf(err) == planmode.CodeIDReused && f.Get("choice") == "revise" { // see revise
+		if planmode.CodeOf(err) == planmode.CodeIDReused && (f.Get("choice") == "revise" || f.Get("choice") == "no") { // see revise
 			err = planmode.Refuse(planmode.CodeIDReused, "You have replaced this revision already, with other text. Make your edit in the latest one.")
 		}
 		return views.SessionPath(state.ID), err

@@ -33,7 +33,7 @@ func TestButtonsAnswerCallsWithoutScripts(t *testing.T) {
 		{planmode.CallExitPlanMode, plan, "Approve and Exit", url.Values{"execution": {"auto"}}, `"execution":"auto"`},
 		{planmode.CallExitPlanMode, plan, "Approve and Exit", url.Values{"plan": {"1. A\n2. B"}}, `"plan":"1. A\n2. B"`},
 		{planmode.CallExitPlanMode, approaches, "Approve and Exit", url.Values{"option": {"Safe"}}, `"selected_option":"Safe"`},
-		{planmode.CallExitPlanMode, plan, "Keep Planning", url.Values{"plan": {"1. A"}}, `more planning"}`},
+		{planmode.CallExitPlanMode, plan, "Keep Planning", url.Values{"plan": {"1. A"}}, `+1. A","edited":true`},
 		{planmode.CallExitPlanMode, plan, "Send feedback", url.Values{"text": {"Test\nfirst"}}, `"feedback":"Test\nfirst"`},
 		{planmode.CallExitPlanMode, plan, "Send as Revise", url.Values{"text": {"Shorter"}}, `"feedback":"Shorter"`},
 		{planmode.CallExitPlanMode, plan, "Cancel the plan", nil, `"state":"cancelled"`},

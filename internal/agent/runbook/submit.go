@@ -52,43 +52,46 @@ func submitMessage(ctx context.Context, t *runner.Turn) (done bool, err error) {
 	return submit(ctx, t, messageCall(t), message.Text)
 }
 
-// submitFeedback answers a request for more planning that came without a new
-// plan. The feedback is the revision if it is written as one, and has commands to run.
+// submitFeedback answers a request for more planning that came without a new plan as a message.
+// The reviewer's edited text is the revision. So is feedback that is written as one, and has commands to run.
 func submitFeedback(ctx context.Context, t *runner.Turn) (done bool, err error) {
-	feedback, err := lastFeedback(ctx, t)
+	response, err := lastResponse(ctx, t)
 	if err != nil {
 		return false, err
 	}
-	steps, err := markdown.Steps(feedback)
-	hasCommands := func(step planmode.ParsedStep) bool { return len(markdown.Commands(step.Body)) > 0 }
 	plan := t.State.Plan
-	if err != nil || !slices.ContainsFunc(steps, hasCommands) || !markdown.Rewrites(feedback, plan) {
+	id := fmt.Sprintf("plan-%d-revision-%d", plan.Number, plan.Revision+1)
+	if response.Edits != "" {
+		return submit(ctx, t, id, *response.Plan)
+	}
+	steps, err := markdown.Steps(response.Feedback)
+	hasCommands := func(step planmode.ParsedStep) bool { return len(markdown.Commands(step.Body)) > 0 }
+	if err != nil || !slices.ContainsFunc(steps, hasCommands) || !markdown.Rewrites(response.Feedback, plan) {
 		return true, t.Say(ctx, cannotWrite)
 	}
-	return submit(ctx, t, fmt.Sprintf("plan-%d-revision-%d", plan.Number, plan.Revision+1), feedback)
+	return submit(ctx, t, id, response.Feedback)
 }
 
-// lastFeedback returns what came with the decision that sent the plan back. It
-// reads the response, since the result adds comments, which must never become a plan.
-func lastFeedback(ctx context.Context, t *runner.Turn) (string, error) {
+// lastResponse returns the decision that sent the plan back. It reads the
+// response, since the result adds comments, which must never become a plan.
+func lastResponse(ctx context.Context, t *runner.Turn) (planmode.Response, error) {
 	const pageSize = 20
 	for before := t.State.Seq + 1; ; {
 		page, err := t.Before(ctx, before, pageSize)
 		if err != nil {
-			return "", err
+			return planmode.Response{}, err
 		}
 		for _, e := range slices.Backward(page.Events) {
 			switch e.Name {
 			case planmode.ResponseName(planmode.EventExitPlanMode), planmode.ResponseName(planmode.EventConfirmStep):
-				response, err := planmode.PayloadOf[planmode.Response](e)
-				return response.Feedback, err
+				return planmode.PayloadOf[planmode.Response](e)
 			case planmode.EventExitPlanMode:
-				return "", nil // withdrawn, not answered
+				return planmode.Response{}, nil // withdrawn, not answered
 			}
 			before = e.Seq
 		}
 		if !page.HasMore {
-			return "", nil
+			return planmode.Response{}, nil
 		}
 	}
 }
