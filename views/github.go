@@ -1,10 +1,8 @@
 package views
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"planroom/internal/markdown"
 )
@@ -67,20 +65,9 @@ func githubCode(text string) string {
 
 // codeSpan returns inline code that nothing in text can close.
 func codeSpan(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unseen(r) {
-			fmt.Fprintf(&b, "%U", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
 	ticks := strings.Repeat("`", longestTicks(text)+1)
 	if len(ticks) > 1 {
-		return ticks + " " + b.String() + " " + ticks
+		return ticks + " " + visible(text, "") + " " + ticks
 	}
-	return ticks + b.String() + ticks
+	return ticks + visible(text, "") + ticks
 }
-
-// unseen reports whether a character would be invisible, or would reorder its neighbours.
-func unseen(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }

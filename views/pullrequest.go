@@ -169,13 +169,16 @@ func writeSection(b *strings.Builder, heading string, lists ...lines) {
 
 func sentSize(text string) int { return len(text) + strings.Count(text, "\n") }
 
-// writePlan ends the body with as much of the approved text as fits. In a fence it is exact, and acts on nothing.
+// writePlan ends the body with as much of the approved text as fits. In a fence it acts on nothing.
 func writePlan(b *strings.Builder, approved planmode.Fact) {
 	const wrapping = 300
-	text, summary := approved.Plan, "The plan, as approved in revision %d"
+	text, changed := visibleLines(approved.Plan)
+	summary, note := "The plan, as approved in revision %d", ""
+	if changed {
+		note = ". " + spelledOut
+	}
 	for room := maxPullRequest - sentSize(b.String()) - wrapping; sentSize(text)+2*len(fenceFor(text)) > room; {
 		text, summary = strings.ToValidUTF8(text[:len(text)*19/20], ""), "The beginning of revision %d, which is too long to give here"
 	}
-	fmt.Fprintf(b, "\n<details>\n<summary>%s</summary>\n\n%smarkdown\n%s\n%[2]s\n\n</details>\n",
-		fmt.Sprintf(summary, approved.Revision), fenceFor(text), strings.TrimSuffix(text, "\n"))
+	fmt.Fprintf(b, "\n<details>\n<summary>%s%s</summary>\n\n%s\n</details>\n", fmt.Sprintf(summary, approved.Revision), note, fenced("markdown", text))
 }

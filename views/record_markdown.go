@@ -39,8 +39,11 @@ func (v Record) Markdown() string {
 		for _, warning := range fact.Warnings {
 			fmt.Fprintf(&b, "- Warning: %s\n", escaped(warning.String()))
 		}
-		fence := fenceFor(fact.Plan)
-		fmt.Fprintf(&b, "- SHA-256: `%s`\n\n%smarkdown\n%s\n%[2]s\n", fact.SHA256, fence, strings.TrimSuffix(fact.Plan, "\n"))
+		fmt.Fprintf(&b, "- SHA-256: `%s`\n", fact.SHA256)
+		if _, changed := visibleLines(fact.Plan); changed {
+			fmt.Fprintf(&b, "- %s\n", spelledOut)
+		}
+		b.WriteString("\n" + fenced("markdown", fact.Plan))
 	}
 	return b.String()
 }
@@ -64,7 +67,7 @@ func (v Record) writeSteps(b *strings.Builder) {
 				fmt.Fprintf(b, "    - The check “%s” %s\n", escaped(a.Check.Command), checkOutcome(*a.Check))
 			}
 			if a.Summary != "" {
-				fmt.Fprintf(b, "    - Summary: %s\n", escaped(a.Summary))
+				writeSaid(b, "    ", "Summary", a.Summary)
 			}
 		}
 		if f, ok := v.sumOfAttempts(s); ok {
@@ -107,6 +110,9 @@ func (v Record) writeDecisions(b *strings.Builder) {
 		}
 		b.WriteString("\n")
 		writeQuote(b, e.Note)
+		if e.Edits != "" {
+			writeUnder(b, "  ", fenced("diff", e.Edits))
+		}
 		for _, fact := range undoFacts(e.Undo) {
 			fmt.Fprintf(b, "  - %s: %s\n", fact.label, escaped(fact.words))
 		}
@@ -121,41 +127,35 @@ func (v Record) writeComments(b *strings.Builder) {
 		fmt.Fprintf(b, "- %s\n", escaped(threadWords(c)))
 		writeQuote(b, c.About)
 		for _, r := range remarksOf(c) {
-			fmt.Fprintf(b, "  - From %s: %s\n", escaped(signed(r.By, r.At)), escaped(r.Text))
+			writeSaid(b, "  ", "From "+escaped(signed(r.By, r.At)), r.Text)
 		}
 	}
 }
 
-// writeQuote puts text under a list item. The quotation mark keeps it from beginning a block.
+// writeSaid ends a list item with text: on its line if that is one, and otherwise under it.
+func writeSaid(b *strings.Builder, indent, label, text string) {
+	if !multiline(text) {
+		fmt.Fprintf(b, "%s- %s: %s\n", indent, label, escaped(text))
+		return
+	}
+	fmt.Fprintf(b, "%s- %s:\n", indent, label)
+	writeUnder(b, indent+"  > ", escapedBlocks(text))
+}
+
+// writeQuote puts text under a list item. The quotation mark keeps a single line from beginning a block.
 func writeQuote(b *strings.Builder, text string) {
-	if text != "" {
+	if multiline(text) {
+		writeUnder(b, "  > ", escapedBlocks(text))
+	} else if text != "" {
 		fmt.Fprintf(b, "  > “%s”\n", escaped(text))
 	}
 }
 
-// escaped returns text as Markdown for the middle of one line.
-func escaped(text string) string {
-	var b strings.Builder
-	for _, r := range strings.Join(strings.Fields(text), " ") {
-		switch {
-		case unseen(r):
-			fmt.Fprintf(&b, "%U", r)
-		case strings.ContainsRune("\\`*_[]<>&#|~$", r):
-			b.WriteString(`\` + string(r))
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func multiline(text string) bool { return strings.Contains(strings.TrimSpace(text), "\n") }
 
-// fenceFor returns a fence that nothing in text can close.
-func fenceFor(text string) string { return strings.Repeat("`", max(longestTicks(text), 2)+1) }
-
-// longestTicks returns the length of the longest run of backticks in text.
-func longestTicks(text string) (longest int) {
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(run))
+// writeUnder puts a prefix before each line of some Markdown.
+func writeUnder(b *strings.Builder, prefix, markdown string) {
+	for line := range strings.Lines(markdown) {
+		b.WriteString(prefix + line)
 	}
-	return longest
 }
