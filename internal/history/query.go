@@ -23,7 +23,7 @@ const (
 
 // Query is a search. What is empty matches everything.
 type Query struct {
-	// Text is words, all of which must be in the title or in one revision.
+	// Text is words and phrases in quotation marks, all of which must be in the title or in one revision.
 	Text   string
 	Status string
 	// Person is an id, or part of a name.
@@ -51,6 +51,20 @@ func (q Query) check() error {
 		return planmode.Refuse(planmode.CodeInvalid, "status must be one of %s.", strings.Join(statuses, ", "))
 	}
 	return nil
+}
+
+// terms returns what the query's text asks for, folded: each word, and each phrase with
+// single spaces. A phrase whose closing mark is missing runs to the end.
+func (q Query) terms() (terms []string) {
+	text := strings.NewReplacer("“", `"`, "”", `"`, "„", `"`).Replace(fold(q.Text))
+	for i, part := range strings.Split(text, `"`) {
+		if words := strings.Fields(part); i%2 == 0 {
+			terms = append(terms, words...)
+		} else if len(words) > 0 {
+			terms = append(terms, strings.Join(words, " "))
+		}
+	}
+	return terms
 }
 
 // position is how far a search has come: through the session at place, but for its first few plans.

@@ -26,7 +26,7 @@ type search struct {
 	Service
 	caller session.Caller
 	query  Query
-	words  []string
+	terms  []string
 	person string
 	names  map[string]string
 
@@ -46,7 +46,7 @@ func (s Service) Search(ctx context.Context, caller session.Caller, q Query) (wi
 		return wire.Found{}, err
 	}
 	r := search{
-		Service: s, caller: caller, query: q, words: strings.Fields(fold(q.Text)), person: fold(q.Person),
+		Service: s, caller: caller, query: q, terms: q.terms(), person: fold(q.Person),
 		names: map[string]string{}, at: at, hits: []wire.Hit{},
 	}
 	more, err := r.run(ctx)
@@ -129,7 +129,8 @@ func (r *search) consider(ctx context.Context, state planmode.State, revisions [
 	}
 	hit := wire.Hit{SessionID: state.ID, Title: state.Title, Archived: state.Archived, At: state.CreatedAt, Status: status}
 	if revisions != nil {
-		hit.Plan, hit.Revision, hit.At, hit.Snippet = fact.PlanNumber, fact.Revision, fact.CreatedAt, snippet(fact.Plan, r.words)
+		hit.Plan, hit.Revision, hit.At, hit.Snippet = fact.PlanNumber, fact.Revision, fact.CreatedAt, snippet(fact.Plan, r.terms)
+		hit.Earlier = fact.PlanNumber != state.Plan.Number || fact.Revision != state.Plan.Revision
 	}
 	hit.Owner, err = r.name(ctx, state.OwnerID)
 	r.hits = append(r.hits, hit)
@@ -146,9 +147,9 @@ func (r *search) wants(status wire.Standing) bool {
 	}
 }
 
-// latestMatch returns the last revision that has the words which the title lacks.
+// latestMatch returns the last revision that has the terms which the title lacks.
 func (r *search) latestMatch(title string, revisions []planmode.Fact) (planmode.Fact, bool) {
-	missing := lacking(title, r.words)
+	missing := lacking(title, r.terms)
 	for _, fact := range slices.Backward(revisions) {
 		if len(lacking(fact.Plan, missing)) == 0 {
 			return fact, true
@@ -157,13 +158,22 @@ func (r *search) latestMatch(title string, revisions []planmode.Fact) (planmode.
 	return planmode.Fact{}, len(missing) == 0
 }
 
-func lacking(text string, words []string) []string {
-	if len(words) == 0 {
+// lacking returns the terms that a text has neither as it is written nor, for a phrase, as it reads.
+func lacking(text string, terms []string) []string {
+	if len(terms) == 0 {
 		return nil
 	}
-	text = fold(text)
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(text, word) })
+	terms = notIn(text, terms)
+	if slices.ContainsFunc(terms, isPhrase) {
+		terms = notIn(spaced(text), terms)
+	}
+	if slices.ContainsFunc(terms, isPhrase) {
+		terms = notIn(spaced(unmarked(text)), terms)
+	}
+	return terms
 }
+
+func isPhrase(term string) bool { return strings.Contains(term, " ") }
 
 // involves reports whether the person owns the session, or wrote or decided a
 // revision. They are found by the name that they had then, and by today's.

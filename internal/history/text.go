@@ -22,22 +22,31 @@ const (
 // fold sets aside case, width, and the ways of composing a letter.
 func fold(text string) string { return cases.Fold().String(norm.NFKC.String(text)) }
 
-// snippet returns a plan's text around the first of some folded words that it has, or else its beginning.
-func snippet(plan string, words []string) wire.Snippet {
+// notIn returns those of some folded terms that text does not have.
+func notIn(text string, terms []string) []string {
+	text = fold(text)
+	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(text, term) })
+}
+
+// spaced puts one space between words, so that a phrase is found across a line's end.
+func spaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// snippet returns a plan's text around the first of some folded terms that it has, or else its beginning.
+func snippet(plan string, terms []string) wire.Snippet {
 	// The marks stay only if they are part of what was found.
-	text := unmarked(plan)
-	if len(lacking(text, words)) == len(words) && len(lacking(plan, words)) < len(words) {
-		text = plan
+	text := spaced(headingMarks.ReplaceAllString(unmarked(plan), ""))
+	if written := spaced(plan); len(notIn(text, terms)) == len(terms) && len(notIn(written, terms)) < len(terms) {
+		text = written
 	}
 	folded, start, end := fold(text), 0, 0
-	for _, word := range words {
-		if at := strings.Index(folded, word); at >= 0 {
-			start, end = unfold(text, at, at+len(word))
+	for _, term := range terms {
+		if at := strings.Index(folded, term); at >= 0 {
+			start, end = unfold(text, at, at+len(term))
 			break
 		}
 	}
-	before := []rune(strings.TrimLeft(squeeze(text[max(0, start-snippetWindow):start]), " "))
-	after := []rune(squeeze(text[end:min(len(text), end+snippetWindow)]))
+	before := []rune(text[max(0, start-snippetWindow):start])
+	after := []rune(text[end:min(len(text), end+snippetWindow)])
 	if len(before) > leadLength {
 		before = before[len(before)-leadLength:]
 		wholeWord := slices.Index(before[:leadLength/3], ' ') + 1
@@ -99,8 +108,4 @@ func unspanned(line string) string {
 	})
 }
 
-// gaps are runs of white space, with the marks of any heading that follows.
-var gaps = regexp.MustCompile(`(?:(?m:^#+ )|\s)+`)
-
-// squeeze puts text on one line.
-func squeeze(text string) string { return gaps.ReplaceAllString(text, " ") }
+var headingMarks = regexp.MustCompile(`(?m)^#+ `)

@@ -151,8 +151,10 @@ type Hit struct {
 	// Revision is the latest that matches, and At when it, or else the session, was made.
 	Revision int       `json:"revision,omitempty"`
 	At       time.Time `json:"at"`
-	Status   Standing  `json:"status"`
-	Snippet  Snippet   `json:"snippet,omitzero"`
+	// Earlier means that the session has a later revision, or a later plan.
+	Earlier bool     `json:"earlier,omitempty"`
+	Status  Standing `json:"status"`
+	Snippet Snippet  `json:"snippet,omitzero"`
 }
 
 // Snippet is a line of plain text in three parts. Match is empty if the words were only in the title.

@@ -6,7 +6,7 @@ paths:
       summary: Search sessions and plans
       description: Anyone signed in, among the sessions that they may see now, archived ones included.
       parameters:
-        - {name: q, in: query, description: "Up to 12 words, all in the title or one revision. Case and width do not matter.", schema: {type: string}}
+        - {name: q, in: query, description: "Up to 12 words, all in the title or one revision. Those between quotation marks must stand together, whatever line ends, bold or code lie between. Case and width do not matter.", schema: {type: string}}
         - {name: status, in: query, schema: {type: string, enum: [in_review, revising, running, completed, cancelled, external, no_plan, archived]}}
         - {name: person, in: query, description: "The id, or part of the name, of the owner or of a revision's author, writer or decider.", schema: {type: string}}
         - {name: limit, in: query, description: "Cut to 100.", schema: {type: integer, minimum: 1, default: 20}}
@@ -68,6 +68,7 @@ components:
         archived: {type: boolean}
         plan_number: {type: integer, description: "Absent for a session with no plan."}
         revision: {type: integer, description: "The latest that matches."}
+        earlier: {type: boolean, description: "The session has a later revision, or a later plan."}
         at: {type: string, format: date-time, description: "When that revision, or else the session, was made."}
         status: {$ref: '#/components/schemas/Standing'}
         snippet:
