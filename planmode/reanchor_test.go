@@ -58,7 +58,7 @@ func TestCommentsFollowTheirText(t *testing.T) {
 		"every row changed":     {"«" + table + "»", "", "«| Table | Copy | Owner |\n|---|---|---|\n| carts | later | Dev |\n| stock | never | Eve |»"},
 		"column added":          {"«" + table + "»", "", "«| Table | Rows | Copy | Owner |\n|-|-|-|-|\n| orders | 9 | yes | Ana |\n| users | 4 | yes | Ben |»"},
 		"another table":         {"«" + table + "»", "", "| Risk | Owner |\n|---|---|\n| downtime | Ana |"},
-		"its twin remains":      {"«" + table + "»\n\n" + twin, "", twin},
+		"its twin remains":      {"«" + table + "»\n\n" + twin, "", strings.Replace(twin, "Eve", "Dev", 1)},
 		"code edited":           {"«```sh\nmake build\n\nmake test\n\nscp out host:/srv\n```»", "", "«```sh\nmake build\n\nmake lint test\n\nscp out host:/srv\n```»"},
 		"Chinese, reworded":     {"«今晚把订单表迁移到新的数据库。»", "", "概要\n\n«明天把订单表迁移到新的数据库。»"},
 		"Chinese, unrelated":    {"«今晚把订单表迁移到新的数据库。»", "", "请先更新说明文档。"},
