@@ -87,6 +87,10 @@ type RecordEntry struct {
 	Execution planmode.Execution `json:"execution,omitempty"`
 	// Note is the feedback, a redo's note, the answer, or the findings that caused a pause.
 	Note string `json:"note,omitempty"`
+	// Edits is the unified diff of the edits that a revision was sent back with.
+	Edits string `json:"edits,omitempty"`
+	// WrittenBy is the person whose text Runbook proposed.
+	WrittenBy planmode.Actor `json:"written_by,omitzero"`
 	// External is the agent's account of a verdict given in its terminal.
 	External *planmode.Verdict `json:"external,omitempty"`
 	// Undo says which attempts an undo was about, and what has come of it.
@@ -147,8 +151,10 @@ type Hit struct {
 	// Revision is the latest that matches, and At when it, or else the session, was made.
 	Revision int       `json:"revision,omitempty"`
 	At       time.Time `json:"at"`
-	Status   Standing  `json:"status"`
-	Snippet  Snippet   `json:"snippet,omitzero"`
+	// Earlier means that the session has a later revision, or a later plan.
+	Earlier bool     `json:"earlier,omitempty"`
+	Status  Standing `json:"status"`
+	Snippet Snippet  `json:"snippet,omitzero"`
 }
 
 // Snippet is a line of plain text in three parts. Match is empty if the words were only in the title.

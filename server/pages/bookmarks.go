@@ -61,7 +61,7 @@ func (p *Pages) lastRead(r *http.Request, revisions session.Revisions, to int) (
 	for n := to - 1; n > max(revision, to-1-few); n-- {
 		f, err := revisions.Fact(r.Context(), n)
 		decided := f.Review.By.ID == caller.Actor.ID && f.Review.State != planmode.ReviewCancelled
-		if err != nil || decided || f.Author.ID == caller.Actor.ID {
+		if err != nil || decided || f.Writer().ID == caller.Actor.ID {
 			return n, err
 		}
 	}
