@@ -43,6 +43,8 @@ func (f *fold) apply() error {
 	switch f.event.Name {
 	case EventSessionCreated:
 		return with(f, f.created)
+	case EventSessionRenamed:
+		return with(f, f.renamed)
 	case EventSessionArchived, EventSessionUnarchived:
 		f.Archived = f.event.Name == EventSessionArchived
 	case EventSessionDeleted:

@@ -8,7 +8,7 @@ import (
 
 // Command is a request to change a session: [Create], [StartPlanning], [SendMessage],
 // [PostActivity], [MakeCall], [Withdraw], [Respond], [Pause], [Cancel],
-// [Interrupt], [Claim], [Expire], [Archive], [Unarchive], [Delete], [Prune],
+// [Interrupt], [Claim], [Expire], [Rename], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
 // [ReplyToComment], [ResolveComment], [Declare], [ReportEvidence], [Accept],

@@ -72,6 +72,7 @@ const (
 // Activity, with its payloads.
 const (
 	EventSessionCreated   = "session_created"   // SessionCreated
+	EventSessionRenamed   = "session_renamed"   // SessionRenamed
 	EventRunnerClaimed    = "runner_claimed"    // Claimed
 	EventUserMessage      = "user_message"      // UserMessage
 	EventTurnCancelled    = "turn_cancelled"    // empty

@@ -142,6 +142,8 @@ func (w *world) parseCommand(text string) (planmode.Command, error) {
 		return c, nil
 	case "resolves", "reopens":
 		return planmode.ResolveComment{CommentID: words[0], ID: words[1], Reopen: verb == "reopens"}, nil
+	case "renames":
+		return decode[planmode.Rename]([]byte(rest)), nil
 	case "pauses":
 		return planmode.Pause{}, nil
 	case "cancels":

@@ -102,6 +102,8 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return newEntry(e, entryRevision, fmt.Sprintf("edited the plan into revision %d", p.Revision), p.Plan), true
 	case planmode.EventPlanModeEntered:
 		return newEntry(e, entryNote, "Plan Mode is active", ""), true
+	case planmode.EventSessionRenamed:
+		return newEntry(e, entryAsk, "renamed the session to “"+payload[planmode.SessionRenamed](e).Title+"”", ""), true
 	case planmode.EventTurnCancelled:
 		return newEntry(e, entryDecision, "cancelled. Nothing further will run.", ""), true
 	case planmode.EventTurnEnded:

@@ -36,6 +36,7 @@ func (a *API) Routes() []route.Route {
 		{Pattern: "POST " + sessions, Handler: serve(http.StatusCreated, a.createSession)},
 		{Pattern: "GET " + sessions, Handler: ok(a.listSessions)},
 		{Pattern: "GET " + sessions + "/{id}", Guests: true, Handler: ok(a.getSession)},
+		{Pattern: "PATCH " + sessions + "/{id}", Handler: ok(command[planmode.Rename](a, a.theSession))},
 		{Pattern: "DELETE " + sessions + "/{id}", Handler: a.deleteSession},
 		{Pattern: "POST " + sessions + "/{id}/archive", Handler: ok(command[planmode.Archive](a, a.theSession))},
 		{Pattern: "POST " + sessions + "/{id}/unarchive", Handler: ok(command[planmode.Unarchive](a, a.theSession))},

@@ -49,6 +49,19 @@ paths:
           description: The session as it stands.
           content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
       x-errors: [404]
+    patch:
+      operationId: renameSession
+      tags: [Sessions]
+      summary: Rename a session
+      description: An owner. The title that it has already changes nothing.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Rename'}}}
+      responses:
+        "200":
+          description: The session.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
+      x-errors: [404, 413]
     delete:
       operationId: deleteSession
       tags: [Sessions]
@@ -171,6 +184,12 @@ components:
           description: The agent's name, when a person drives it from its own terminal. For agents only, and not with `runner_id`.
           type: string
         from_session: {type: string, description: "The session whose plan this one takes over. It needs `runner_id`, and goes without `text` and `terminal`. `title` is that session's unless given."}
+    Rename:
+      type: object
+      additionalProperties: false
+      required: [title]
+      properties:
+        title: {type: string, description: "1 to 200 characters. Each run of white space becomes one space."}
     NewMessage:
       type: object
       additionalProperties: false

@@ -97,6 +97,8 @@ components:
         # The session.
         - description: The first event.
           properties: {type: {enum: [activity]}, name: {enum: [session_created]}, payload: {$ref: '#/components/schemas/SessionCreated'}}
+        - description: An owner gave the session another title.
+          properties: {type: {enum: [activity]}, name: {enum: [session_renamed]}, payload: {$ref: '#/components/schemas/SessionRenamed'}}
         - description: Someone wrote to the agent.
           properties: {type: {enum: [activity]}, name: {enum: [user_message]}, payload: {$ref: '#/components/schemas/UserMessage'}}
         - description: Someone cancelled.
@@ -217,6 +219,12 @@ components:
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         review: {$ref: '#/components/schemas/Review'}
 
+    SessionRenamed:
+      type: object
+      required: [title]
+      properties:
+        title: {type: string}
+        previous: {type: string, description: "Absent if the session had no title."}
     SessionCreated:
       type: object
       required: [session_id, owner_id]

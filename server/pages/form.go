@@ -98,7 +98,7 @@ func unsent(r *http.Request, f form) views.Problem {
 	if id := r.PathValue("id"); id != "" {
 		problem.Back = views.SessionPath(id)
 	}
-	for _, name := range []string{"text", "plan", "check"} {
+	for _, name := range []string{"text", "plan", "check", "title"} {
 		if text := f.text(name); !blank(text) {
 			problem.Unsent = append(problem.Unsent, text)
 		}

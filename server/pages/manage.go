@@ -17,6 +17,10 @@ func (p *Pages) ownersPage(view func(planmode.State) templ.Component) func(*http
 	}
 }
 
+func renameSession(_ planmode.State, f form) ([]planmode.Command, error) {
+	return []planmode.Command{planmode.Rename{Title: f.Get("title")}}, nil
+}
+
 func archive(planmode.State, form) ([]planmode.Command, error) {
 	return []planmode.Command{planmode.Archive{}}, nil
 }

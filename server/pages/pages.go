@@ -91,6 +91,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "POST /sessions/{id}/thread", Access: route.Page, Guests: true, Handler: submit(p.command(thread))},
 		{Pattern: "POST /sessions/{id}/pause", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(pause))},
 		{Pattern: "POST /sessions/{id}/cancel", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(cancel))},
+		{Pattern: "POST /sessions/{id}/rename", Access: route.Page, Handler: submit(p.command(renameSession))},
 		{Pattern: "POST /sessions/{id}/archive", Access: route.Page, Handler: submit(p.command(archive))},
 		{Pattern: "POST /sessions/{id}/unarchive", Access: route.Page, Handler: submit(p.command(unarchive))},
 		{Pattern: "POST /sessions/{id}/transfer", Access: route.Page, Handler: submit(p.transfer)},
