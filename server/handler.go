@@ -9,6 +9,7 @@ import (
 	"planroom/internal/wire"
 	"planroom/planmode"
 	"planroom/server/auth"
+	"planroom/server/compress"
 	"planroom/server/quota"
 	"planroom/server/reply"
 	"planroom/server/route"
@@ -17,10 +18,11 @@ import (
 // handler returns every route behind its guards. serving ends when the listener closes.
 func (s *Server) handler(serving context.Context) http.Handler {
 	routes := http.NewServeMux()
-	limits := quota.New(cmp.Or(s.cfg.LimitFactor, 1))
+	limits, compressor := quota.New(cmp.Or(s.cfg.LimitFactor, 1)), compress.New()
 	for _, rt := range s.routes {
 		rt.Handler = s.handBack(serving, rt.Handler)
-		rt.Handler = limits.Guard(rt, s.senderOf)
+		// The limits see a reply before it is compressed, since that is the memory which it takes.
+		rt.Handler = compressor.Wrap(rt.Access, limits.Guard(rt, s.senderOf))
 		routes.Handle(rt.Pattern, named(rt.Pattern, s.auth.Guard(rt)))
 	}
 	for _, method := range []string{"GET", "POST", "PUT", "PATCH", "DELETE"} {

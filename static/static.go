@@ -75,7 +75,7 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 		h.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	body := f.plain
-	if acceptsGzip(r) {
+	if AcceptsGzip(r) {
 		h.Set("Content-Encoding", "gzip")
 		body = f.gzipped
 	}
@@ -98,7 +98,8 @@ func contentType(name string) string {
 	return "application/octet-stream"
 }
 
-func acceptsGzip(r *http.Request) bool {
+// AcceptsGzip reports whether a request may be answered in gzip.
+func AcceptsGzip(r *http.Request) bool {
 	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
 		coding, weight, weighted := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q=")
 		if coding == "gzip" {
