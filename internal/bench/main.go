@@ -38,6 +38,7 @@ func rows() []row {
 		{"log", longLog},
 		{"lists", longLists},
 		{"assets", assets},
+		{"compression", compression},
 		{"snapshot", snapshots},
 	}
 }
