@@ -116,10 +116,14 @@ func (in *Inbox) update(ctx context.Context, id string) (Line, error) {
 	line, err := in.lines.Update(ctx, id, func(line *Line, _ bool) error {
 		before = *line
 		state, err := in.sessions.State(ctx, id)
-		if deleted = state.Deleted; err == nil && (deleted || state.Seq == 0) {
+		if err != nil {
+			return err
+		}
+		if deleted = state.Deleted; deleted || state.Seq == 0 {
 			return store.ErrDiscard
 		}
-		*line = lineOf(state)
+		agent, err := in.agentOf(ctx, state, line.Agent)
+		*line = lineOf(state, agent)
 		return err
 	})
 	if err != nil {

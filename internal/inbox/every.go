@@ -30,7 +30,7 @@ func (in *Inbox) Every(ctx context.Context, of planmode.Actor, after Place, limi
 	lines, next, err := in.merged(ctx, store.Query{After: string(after), Reverse: true, Limit: limit}, lists...)
 	places := make([]Place, len(lines))
 	for i, line := range lines {
-		places[i] = Place(store.TimeKey(line.UpdatedAt) + "\x00" + line.ID)
+		places[i] = Place(Unarchived.place(line))
 	}
 	return places, next != "", err
 }

@@ -8,7 +8,6 @@ package inbox
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"log/slog"
 	"slices"
 	"time"
@@ -22,6 +21,7 @@ type Store interface {
 	store.Records
 	store.Inventory
 	store.Bus
+	Events(ctx context.Context, session string, after uint64, limit int) ([]store.Event, error)
 	Outbox(ctx context.Context, limit int) ([]store.OutboxEntry, error)
 	Settle(ctx context.Context, entries []store.OutboxEntry) error
 }
@@ -111,15 +111,15 @@ func (in *Inbox) WatchWork(runnerID string) (changed <-chan struct{}, stop func(
 }
 
 func (in *Inbox) latest(ctx context.Context, cursor string, limit int, lists ...string) ([]Line, string, error) {
-	after, err := base64.RawURLEncoding.DecodeString(cursor)
+	after, err := placeOf(cursor)
 	if err != nil {
-		return nil, "", planmode.Refuse(planmode.CodeInvalid, "cursor must be the next_cursor of an earlier page.")
+		return nil, "", err
 	}
 	if err := in.drain(ctx); err != nil {
 		return nil, "", err
 	}
-	lines, next, err := in.merged(ctx, store.Query{After: string(after), Reverse: true, Limit: limit}, lists...)
-	return lines, base64.RawURLEncoding.EncodeToString([]byte(next)), err
+	lines, next, err := in.merged(ctx, store.Query{After: after, Reverse: true, Limit: limit}, lists...)
+	return lines, cursorOf(next), err
 }
 
 // list catches up first, so that callers see their own changes.

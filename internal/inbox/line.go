@@ -1,19 +1,29 @@
 package inbox
 
 import (
+	"strconv"
 	"time"
 
 	"planroom/internal/store"
 	"planroom/planmode"
 )
 
+// lineVersion must rise whenever lines gain something that lists show.
+// [Inbox.Tidy] then rewrites those that are stored.
+const lineVersion = 1
+
 // Line is what lists show of a session.
 type Line struct {
+	Version int `json:"version,omitempty"`
+
 	ID       string `json:"id"`
 	Title    string `json:"title"`
 	OwnerID  string `json:"owner_id"`
 	AgentID  string `json:"agent_id,omitempty"`
 	RunnerID string `json:"runner_id,omitempty"`
+	// Agent and Repository are names for people to read, and may be unknown.
+	Agent      string `json:"agent,omitempty"`
+	Repository string `json:"repository,omitempty"`
 	Audience
 	// Seq makes every update a write, so that a slower replica's older one conflicts.
 	Seq       uint64    `json:"seq"`
@@ -36,14 +46,23 @@ type Line struct {
 	PlanStatus planmode.PlanStatus `json:"plan_status,omitempty"`
 	StepsDone  int                 `json:"steps_done,omitempty"`
 	Steps      int                 `json:"steps,omitempty"`
+	// Running means that the agent is at work, and waits for nobody.
+	Running bool `json:"running,omitempty"`
+	// RunningStep and FailedStep are the number of the step that runs, or that has stopped the plan.
+	RunningStep int `json:"running_step,omitempty"`
+	FailedStep  int `json:"failed_step,omitempty"`
 	// External means that the plan was decided in the agent's terminal.
 	External bool `json:"external,omitempty"`
 	// Handed means that another session has taken the plan over.
 	Handed bool `json:"handed,omitempty"`
 }
 
-func lineOf(s planmode.State) Line {
+// AtWork is Running, or the best guess at it in a line that is from before that field.
+func (l Line) AtWork() bool { return l.Running || l.Version == 0 && l.Working && !l.Archived }
+
+func lineOf(s planmode.State, agent string) Line {
 	line := Line{
+		Version: lineVersion, Agent: agent, Repository: repositoryOf(s.Setup.Workspace),
 		ID: s.ID, Title: s.Title, OwnerID: s.OwnerID, AgentID: s.AgentID, Audience: audienceOf(s),
 		Seq: s.Seq, UpdatedAt: s.UpdatedAt, Archived: s.Archived, Deadline: s.Deadline(),
 		PlanMode: s.PlanMode, Working: s.Turn.Open(), Message: s.Turn.Message, Cancelled: s.Turn.Cancelled, Handed: s.Transfer.Done(),
@@ -65,6 +84,15 @@ func lineOf(s planmode.State) Line {
 			}
 		}
 	}
+	switch step, _ := s.Plan.Current(); {
+	case step.Status == planmode.StepRunning:
+		line.RunningStep = step.Number
+	case step.Status == planmode.StepFailed && s.Plan.Status == planmode.PlanRunning && !s.Undo.Waits():
+		line.FailedStep = step.Number
+	}
+	// A plain client need never end its turn, so once it has a plan, only the plan tells whether it works.
+	inTurn := s.Turn.Open() && (s.Terminal != "" || s.Plan == nil && s.AgentID != "")
+	line.Running = (s.Busy() || s.Undo.Waits() || inTurn) && line.Waiting == "" && line.FailedStep == 0 && !s.Archived
 	return line
 }
 
@@ -75,18 +103,27 @@ func userList(userID string) string     { return "user/" + userID }
 func archivedList(userID string) string { return "archived/" + userID }
 func agentList(agentID string) string   { return "agent/" + agentID }
 func waitingList(userID string) string  { return "waiting/" + userID }
+func runningList(userID string) string  { return "running/" + userID }
+func failedList(userID string) string   { return "failed/" + userID }
+func versionList(version int) string    { return "version/" + strconv.Itoa(version) }
 func workList(runnerID string) string   { return "work/" + runnerID }
 
 // barredList is the part of the team's waiting list that does not wait for a person.
 func barredList(userID string) string { return "barred/" + userID }
 
 func (l Line) lists() map[string]string {
-	shelf, lists := userList, map[string]string{}
+	shelf, lists := userList, map[string]string{versionList(l.Version): l.ID}
 	if l.Archived {
 		shelf = archivedList
 	}
 	for _, id := range l.readers() {
 		lists[shelf(id)] = store.TimeKey(l.UpdatedAt)
+		if l.Running {
+			lists[runningList(id)] = store.TimeKey(l.UpdatedAt)
+		}
+		if l.FailedStep > 0 {
+			lists[failedList(id)] = store.TimeKey(l.UpdatedAt)
+		}
 	}
 	if l.AgentID != "" {
 		lists[agentList(l.AgentID)] = store.TimeKey(l.UpdatedAt)

@@ -11,8 +11,8 @@ import (
 // tidyEvery is the longest between two rounds of [Inbox.Tidy].
 const tidyEvery = time.Hour
 
-// Tidy removes stray lines until ctx ends and, if retention is above zero,
-// deletes the sessions that have been finished for that long. Every replica may
+// Tidy removes stray lines and rewrites old ones until ctx ends and, if retention is above
+// zero, deletes the sessions that have been finished for that long. Every replica may
 // run it, since each deletion is decided against the head of its session's log.
 func (in *Inbox) Tidy(ctx context.Context, retention time.Duration) {
 	pause := tidyEvery
@@ -36,7 +36,10 @@ func (in *Inbox) tidy(ctx context.Context, retention time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if err := in.dropStrays(ctx, ids); err != nil || retention <= 0 {
+	if err := in.dropStrays(ctx, ids); err != nil {
+		return err
+	}
+	if err := in.upgrade(ctx, ids); err != nil || retention <= 0 {
 		return err
 	}
 	before := time.Now().Add(-retention)
