@@ -32,7 +32,12 @@ type InboxCall struct {
 	Since time.Time
 }
 
-func (c InboxCall) status() Status { return SessionLine{Waiting: c.Name}.status() }
+func (c InboxCall) status() Status {
+	if c.Step != nil && c.Step.Status == planmode.StepFailed && c.Name == planmode.CallNextStep {
+		return Status{"Failed", Bad}
+	}
+	return callStatus(c.Name)
+}
 
 // Summary says in one line what a call asks.
 func Summary(name planmode.CallName, p planmode.Prompt) string {

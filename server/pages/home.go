@@ -1,84 +1,148 @@
 package pages
 
 import (
-	"cmp"
+	"context"
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 
-	"planroom/internal/example"
-	"planroom/internal/markdown"
-	"planroom/internal/session"
+	"planroom/internal/account"
+	"planroom/internal/inbox"
 	"planroom/planmode"
 	"planroom/server/auth"
 	"planroom/views"
 )
 
-// titleLength bounds a title that is taken from a first message.
-const titleLength = 80
+const (
+	// groupLength bounds each group when home shows them all, and pageLength a group that is shown alone.
+	groupLength = 20
+	pageLength  = 50
 
+	workPath = "/work"
+)
+
+// home lists a person's work, or welcomes them if they have none.
 func (p *Pages) home(r *http.Request) (templ.Component, error) {
-	frame, err := p.frame(r, "Sessions", "")
+	filter, err := filterOf(r.URL.Query())
 	if err != nil {
 		return nil, err
 	}
-	home := views.Home{Frame: frame, Server: strings.TrimSuffix(p.server, "/")}
-	home.Runners, err = p.runnerChoices(r)
-	for _, runner := range home.Runners {
-		if runner.Runbook {
-			home.Example = cmp.Or(home.Example, runner.ID)
-		}
+	caller, names := auth.Caller(r), p.newNames()
+	work, err := p.work(r.Context(), caller.UserID, filter, names)
+	if err != nil {
+		return nil, err
 	}
-	return views.HomePage(home), err
+	if len(work.Groups) == 0 && work.Archived == 0 && !work.Narrowed {
+		return p.startView(r, true)
+	}
+	_, waiting, err := p.inbox.Waiting(r.Context(), caller.UserID, 1)
+	if err != nil {
+		return nil, err
+	}
+	frame := views.Frame{
+		Title: "Sessions", User: auth.Identity(r).User.Name, Refresh: workPath + "?" + filter.query().Encode(),
+		List: views.SessionList{WaitingTotal: waiting, Omitted: true},
+	}
+	menus, err := p.menus(r.Context(), caller.UserID, filter, names)
+	return views.HomePage(views.Home{Frame: frame, Filters: menus, Work: work}), err
 }
 
-// runnerChoices returns the runners that are online, and that the caller may use.
-func (p *Pages) runnerChoices(r *http.Request) (choices []views.RunnerChoice, err error) {
-	runners, err := p.runners.Usable(r.Context(), auth.Caller(r).UserID)
-	for _, runner := range runners {
-		if !runner.Online(time.Now()) {
+// workList is what an open home page fetches to stay up to date.
+func (p *Pages) workList(r *http.Request) (templ.Component, error) {
+	filter, err := filterOf(r.URL.Query())
+	if err != nil {
+		return nil, err
+	}
+	work, err := p.work(r.Context(), auth.Caller(r).UserID, filter, p.newNames())
+	return views.WorkList(work), err
+}
+
+// group is a heading of the home page, and a value of its "state" parameter.
+type group struct {
+	state, heading string
+	shelf          inbox.Shelf
+}
+
+const recentState, archivedState = "recent", "archived"
+
+func groups() []group {
+	return []group{
+		{"waiting", "Needs you", inbox.Waiting},
+		{"running", "Running", inbox.Running},
+		{"failed", "Failed", inbox.Failed},
+		{recentState, "Recent", inbox.Unarchived},
+		{archivedState, "Archived", inbox.Archived},
+	}
+}
+
+// holds reports whether a line of the group's shelf belongs under its heading. Among the other
+// groups, a failure that the person may decide is under Needs you. Shown alone, Failed has every one.
+func (g group) holds(l inbox.Line, userID string, alone bool) bool {
+	switch g.shelf {
+	case inbox.Failed:
+		return alone || !l.WaitsFor(userID)
+	case inbox.Unarchived:
+		return !l.WaitsFor(userID) && !l.Running && l.FailedStep == 0
+	default:
+		return true
+	}
+}
+
+func (p *Pages) work(ctx context.Context, userID string, f filter, names names) (work views.Work, err error) {
+	alone, limit := f.state != "", groupLength
+	if alone {
+		limit = pageLength
+	}
+	// A session that changes between two searches would otherwise be listed twice.
+	listed := map[string]bool{}
+	for _, g := range groups() {
+		if g.state != f.state && (alone || g.state == archivedState) {
 			continue
 		}
-		choice := views.RunnerChoice{ID: runner.ID, Name: runner.Name, Agent: runner.Agent, Runbook: runner.Kind == planmode.KindRunbook}
-		if runner.OwnerID != auth.Caller(r).UserID {
-			choice.Name, choice.Borrowed = runner.Name+", shared by "+runner.OwnerName, true
+		keep := func(l inbox.Line) bool { return !listed[l.ID] && f.admits(l) && g.holds(l, userID, alone) }
+		found, err := p.inbox.Find(ctx, userID, inbox.Search{Shelf: g.shelf, Keep: keep, Cursor: f.cursor, Limit: limit})
+		if err != nil {
+			return work, err
 		}
-		choices = append(choices, choice)
+		view := views.Group{ID: g.state, Heading: g.heading}
+		for _, l := range found.Lines {
+			line := lineView(l, userID)
+			if line.Owner, err = names.of(ctx, l.OwnerID); err != nil {
+				return work, err
+			}
+			view.Lines, listed[l.ID] = append(view.Lines, line), true
+		}
+		if found.Next != "" {
+			view.More = f.continued(g.state, found.Next)
+		}
+		if found.GaveUp {
+			view.Searched = inbox.MostSearched
+		}
+		if len(view.Lines) > 0 || view.More != "" {
+			work.Groups = append(work.Groups, view)
+		}
 	}
-	return choices, err
+	work.Narrowed = f != filter{}
+	work.Archived, err = p.inbox.CountArchived(ctx, userID)
+	return work, err
 }
 
-func (p *Pages) start(r *http.Request, f form) (string, error) {
-	text := f.text("text")
-	if blank(text) {
-		return "", invalid("Write a plan or a message first.")
-	}
-	title := views.Clip(markdown.Title(text), titleLength)
-	return p.create(r, f, session.Draft{Title: title, Text: text, PlanMode: f.Has("plan_mode")})
+// names looks each person up once for a page. Lines hold only ids, since people can change their names.
+type names struct {
+	accounts *account.Accounts
+	known    map[string]string
 }
 
-func (p *Pages) startExample(r *http.Request, f form) (string, error) {
-	return p.create(r, f, session.Draft{Title: example.Title, Text: example.Plan(), PlanMode: true})
-}
+func (p *Pages) newNames() names { return names{p.accounts, map[string]string{}} }
 
-func (p *Pages) create(r *http.Request, f form, draft session.Draft) (string, error) {
-	if f.Get("runner") == "" {
-		return "", invalid(`No agent is online. Start one with "planroom agent".`)
+func (n names) of(ctx context.Context, userID string) (string, error) {
+	if name, ok := n.known[userID]; ok {
+		return name, nil
 	}
-	caller := auth.Caller(r)
-	runner, err := p.runners.Use(r.Context(), caller, f.Get("runner"))
-	if err != nil {
-		return "", err
+	user, err := n.accounts.User(ctx, userID)
+	if planmode.CodeOf(err) == planmode.CodeNotFound {
+		user.Name, err = "", nil
 	}
-	draft.Key, draft.Runner, draft.AgentID = f.Get("key"), runner.Ref(), runner.AgentID
-	state, err := p.sessions.Create(r.Context(), caller, draft)
-	return views.SessionPath(state.ID), err
-}
-
-// onExample reports whether a session's plan is the example as it came, which
-// is what the ready revision revises.
-func onExample(state planmode.State) bool {
-	return state.Plan != nil && strings.TrimSpace(state.Plan.Text) == strings.TrimSpace(example.Plan())
+	n.known[userID] = user.Name
+	return user.Name, err
 }

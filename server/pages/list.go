@@ -1,70 +1,64 @@
 package pages
 
 import (
+	"cmp"
+	"context"
 	"net/http"
-	"net/url"
 
 	"planroom/internal/inbox"
 	"planroom/server/auth"
 	"planroom/views"
 )
 
-// listLength bounds each of the two parts of the session list.
-const listLength = 40
+// listLength bounds each part of the sidebar. Home has the rest.
+const listLength = 15
 
-// frame returns what surrounds a page. current is the session on it, if any.
+// frame returns what surrounds a page. current is the session on it, if any, and then title is that session's.
 func (p *Pages) frame(r *http.Request, title, current string) (views.Frame, error) {
-	if caller := auth.Caller(r); caller.IsGuest() {
+	caller := auth.Caller(r)
+	if caller.IsGuest() {
 		return views.Frame{Title: title, User: caller.Actor.Name, Guest: true, List: views.SessionList{Current: current}}, nil
 	}
-	list, err := p.list(r, current)
+	list, err := p.list(r.Context(), caller.UserID)
 	refresh := r.URL.RequestURI()
 	if current != "" {
+		list.Current, list.CurrentTitle = current, title
 		refresh = views.SessionPath(current) + "/surroundings"
 	}
 	return views.Frame{Title: title, User: auth.Identity(r).User.Name, List: list, Refresh: refresh}, err
 }
 
-func (p *Pages) list(r *http.Request, current string) (views.SessionList, error) {
-	userID := auth.Caller(r).UserID
-	waiting, total, err := p.inbox.Waiting(r.Context(), userID, listLength)
-	if err != nil {
-		return views.SessionList{}, err
-	}
-	list := views.SessionList{WaitingTotal: total, Current: current, InArchive: r.URL.Query().Get("archived") == "true"}
-	others, more := p.inbox.Sessions, url.Values{}
-	if list.InArchive {
-		others, more = p.inbox.Archived, url.Values{"archived": {"true"}}
-	}
-	if list.Archived, err = p.inbox.CountArchived(r.Context(), userID); err != nil {
-		return views.SessionList{}, err
-	}
-	recent, next, err := others(r.Context(), userID, r.URL.Query().Get("cursor"), listLength)
-	if err != nil {
-		return views.SessionList{}, err
-	}
+func (p *Pages) list(ctx context.Context, userID string) (views.SessionList, error) {
+	waiting, total, waitingErr := p.inbox.Waiting(ctx, userID, listLength)
+	running, runningErr := p.inbox.Find(ctx, userID, inbox.Search{Shelf: inbox.Running, Limit: listLength})
+	// Enough to fill Recent, even if all of the above are among the latest.
+	latest, next, latestErr := p.inbox.Sessions(ctx, userID, "", listLength+len(waiting)+len(running.Lines))
+	archived, archivedErr := p.inbox.CountArchived(ctx, userID)
 
+	list := views.SessionList{WaitingTotal: total, Archived: archived, More: next != ""}
 	listed := map[string]bool{}
-	for _, line := range waiting {
-		list.Waiting = append(list.Waiting, lineView(line))
-		listed[line.ID] = true
-	}
-	for _, line := range recent {
-		if !listed[line.ID] {
-			list.Others = append(list.Others, lineView(line))
+	part := func(lines []inbox.Line) (part []views.SessionLine) {
+		for _, line := range lines {
+			switch {
+			case listed[line.ID]:
+			case len(part) == listLength:
+				list.More = true
+			default:
+				part, listed[line.ID] = append(part, lineView(line, userID)), true
+			}
 		}
+		return part
 	}
-	if next != "" {
-		more.Set("cursor", next)
-		list.More = "/?" + more.Encode()
-	}
-	return list, nil
+	list.Waiting, list.Running, list.Recent = part(waiting), part(running.Lines), part(latest)
+	return list, cmp.Or(waitingErr, runningErr, latestErr, archivedErr)
 }
 
-func lineView(l inbox.Line) views.SessionLine {
+// lineView leaves the owner's name to the one list that shows it.
+func lineView(l inbox.Line, userID string) views.SessionLine {
 	return views.SessionLine{
-		ID: l.ID, Title: l.Title, UpdatedAt: l.UpdatedAt, Waiting: l.Waiting,
-		PlanStatus: l.PlanStatus, StepsDone: l.StepsDone, Steps: l.Steps,
-		PlanMode: l.PlanMode, Working: l.Working && !l.Archived, Cancelled: l.Cancelled, External: l.External, Handed: l.Handed,
+		ID: l.ID, Title: l.Title, Agent: l.Agent, Repository: l.Repository, UpdatedAt: l.UpdatedAt,
+		Waiting: l.Waiting, ForOthers: !l.WaitsFor(userID),
+		PlanStatus: l.PlanStatus, StepsDone: l.StepsDone, Steps: l.Steps, RunningStep: l.RunningStep, FailedStep: l.FailedStep,
+		PlanMode: l.PlanMode, Running: l.AtWork(), Cancelled: l.Cancelled, External: l.External, Handed: l.Handed,
 	}
 }

@@ -70,6 +70,8 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: static.Pattern, Access: route.Open, Handler: static.Serve},
 
 		{Pattern: "GET /{$}", Access: route.Page, Handler: page(p.home)},
+		{Pattern: "GET " + workPath, Access: route.Page, Handler: page(p.workList)},
+		{Pattern: "GET /new", Access: route.Page, Handler: page(p.startPage)},
 		{Pattern: "GET /inbox", Access: route.Page, Handler: page(p.inboxPage)},
 		{Pattern: "GET /sessions/{id}", Access: route.Page, Guests: true, Handler: page(p.session)},
 		{Pattern: "GET /sessions/{id}/history", Access: route.Page, Guests: true, Handler: page(p.history)},

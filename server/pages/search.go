@@ -20,11 +20,10 @@ func (p *Pages) search(r *http.Request) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	// On a page, "cursor" belongs to the list of sessions in the frame.
 	address := r.URL.Query()
 	q := history.QueryOf(address, searchLength)
 	q.Cursor = address.Get("after")
-	// Refreshing that list must not run the search again.
+	// Refreshing the sidebar must not run the search again.
 	frame.Refresh = "/settings"
 
 	view := views.Search{Frame: frame, Text: q.Text, Status: q.Status, Person: q.Person, Continued: q.Cursor != ""}

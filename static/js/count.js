@@ -1,9 +1,20 @@
-// The number of sessions that wait, in the tab's title.
+// The tab's title: the number of sessions that wait, and the name of the page.
 
 /** The server puts the first count in a framed page's title, and gives the title without it. */
-const title = document.body.dataset.title ?? document.title;
+let title = document.body.dataset.title ?? document.title;
+let count = "";
 
 /** @param {{type: string, waiting: number}} frame is from the inbox's socket */
 export function showCount({ type, waiting }) {
-  if (type === "inbox") document.title = waiting ? `(${waiting}) ${title}` : title;
+  if (type !== "inbox") return;
+  count = waiting ? `(${waiting}) ` : "";
+  document.title = count + title;
+}
+
+/** Follows a session's change of title, which may stand after other words. @param {string} from @param {string} to */
+export function showTitle(from, to) {
+  const product = " · Planroom";
+  if (from === to || !title.endsWith(from + product)) return;
+  title = title.slice(0, -(from + product).length) + to + product;
+  document.title = count + title;
 }

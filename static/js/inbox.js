@@ -1,6 +1,6 @@
 // Keeps the session list, and whatever depends on the runners, up to date.
 
-import { showCount } from "./count.js";
+import { showCount, showTitle } from "./count.js";
 import { Denied, load, merge } from "./regions.js";
 import { Link } from "./socket.js";
 
@@ -16,17 +16,23 @@ export function followInbox() {
     (frame) => {
       if (frame.type !== "inbox") return;
       showCount(frame);
-      outdated = true;
-      if (!fetching) void refresh();
+      outdate();
     },
   );
+  // A page sends this once it has changed its data-refresh. One loop fetches, so an older answer cannot come last.
+  document.addEventListener("outdated", outdate);
+
+  function outdate() {
+    outdated = true;
+    if (!fetching) void refresh();
+  }
 
   async function refresh() {
     fetching = true;
     try {
       while (outdated) {
         outdated = false;
-        merge(await load(document.body.dataset.refresh ?? "/"));
+        show(await load(document.body.dataset.refresh ?? "/"));
         await new Promise((resolve) => setTimeout(resolve, SPACING));
       }
     } catch (error) {
@@ -34,5 +40,19 @@ export function followInbox() {
       else link.retry();
     }
     fetching = false;
+  }
+}
+
+const sessionTitle = () => document.getElementById("sessions")?.dataset.title ?? "";
+
+/** @param {DocumentFragment} fresh */
+function show(fresh) {
+  const before = sessionTitle();
+  const line = document.activeElement?.closest("li[id^=session-]");
+  merge(fresh);
+  showTitle(before, sessionTitle());
+  // A line that moves, or goes under another heading, takes the keyboard's place with it.
+  if (line && document.activeElement === document.body) {
+    document.getElementById(line.id)?.querySelector("a")?.focus({ preventScroll: true });
   }
 }

@@ -102,6 +102,8 @@ func accessTable() []row {
 		{"GET /api/v1/inbox", people, 200, ""},
 		{"GET /api/v1/inbox/ws", people, 101, ""},
 		{"GET /", people, 200, ""},
+		{"GET /work", people, 200, ""},
+		{"GET /new", people, 200, ""},
 		{"GET /inbox", people, 200, ""},
 		{"GET /api/v1/search", people | agents, 200, ""},
 		{"GET /search", people, 200, ""},

@@ -15,7 +15,7 @@ import (
 // that is refused is drawn like any other refusal, which the tour does see.
 func notPages() []string {
 	return []string{
-		"GET /static/{version}/{name...}", "GET /manifest.webmanifest", "GET /sw.js", "GET /sessions/{id}/surroundings",
+		"GET /static/{version}/{name...}", "GET /manifest.webmanifest", "GET /sw.js", "GET /sessions/{id}/surroundings", "GET /work",
 		"POST /api/v1/logins", "POST /api/v1/logins/collect", "GET /api/v1/openapi.json", "GET /api/v1/openapi.yaml",
 		"POST /sign-out", "POST /sessions", "POST /example", "POST /settings/name", "POST /settings/revoke",
 		"POST /sessions/{id}/read", "POST /sessions/{id}/preview", // the editor's test audits the preview
@@ -98,6 +98,7 @@ func TestEveryPagePassesTheAudit(t *testing.T) {
 	var login wire.Login
 	server.Admin.Do(http.MethodPost, "/logins", fields{"name": "Terminal"}, &login)
 
+	owner.visit("/new", "New session")
 	owner.visit("/inbox", "Logs")
 	owner.visit(path+"/history", "Tidy the logs")
 	owner.visit(path+"/record/1", "What was proposed")
