@@ -57,7 +57,7 @@ func TestAnOfflineRunnerIsShown(t *testing.T) {
 	if err := s.runners.Release(t.Context(), s.agent, runner.ID, runner.Lease); err != nil {
 		t.Fatal(err)
 	}
-	if !s.openSession(id).shows("Agent offline") || !s.open("/").shows("No agent is online") {
+	if !s.openSession(id).shows("Agent offline") || !s.open("/new").shows("No agent is online") {
 		t.Error("not offline after giving up its lease")
 	}
 }

@@ -17,7 +17,7 @@ func TestArchiveAndDeleteWorkWithoutScripts(t *testing.T) {
 	r.open(r.session.URL)
 	r.click("Manage")
 	r.click("Unarchive")
-	r.await(`document.querySelectorAll("#recent li").length === 1`)
+	r.await(`document.querySelectorAll("#running li").length === 1`)
 
 	r.click("Manage")
 	r.click("Delete…")
