@@ -59,9 +59,8 @@ func (j *job) run(outcomes ...string) *job {
 	return j
 }
 
-func (j *job) showTeam() *job {
+func (j *job) showTeam() {
 	j.owner.Do(http.MethodPut, "/sessions/"+j.id+"/team", fields{"role": "viewer"}, nil)
-	return j
 }
 
 // seesWork waits for home's groups to read as "id: title, title".
