@@ -42,6 +42,7 @@ func rows() []row {
 		{"compare", comparisonMemory},
 		{"messages", messageCost},
 		{"assets", assets},
+		{"compression", compression},
 		{"snapshot", snapshots},
 	}
 }
