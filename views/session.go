@@ -156,6 +156,8 @@ type Composer struct {
 	Decides bool
 	// Fate says what becomes of a message between steps, and FixPath takes it as the note of a redo instead.
 	Fate, FixPath string
+	// Editor is the id of the field whose edits go along, if the message is a Revise.
+	Editor string
 }
 
 func (v Session) composer() Composer {
@@ -164,8 +166,8 @@ func (v Session) composer() Composer {
 		c.Placeholder = "Queue a message for the agent"
 	}
 	c.Decides = v.State.Plan != nil
-	if _, inReview := v.State.WaitingFor(planmode.CallExitPlanMode); inReview {
-		c.Placeholder, c.Submit = "Say what should change", "Send as Revise"
+	if review, inReview := v.State.WaitingFor(planmode.CallExitPlanMode); inReview {
+		c.Placeholder, c.Submit, c.Editor = "Say what should change", "Send as Revise", domID("edited", review.Event.Seq)
 	}
 	if v.runbook() {
 		c.Placeholder = "Runbook takes Markdown plans"

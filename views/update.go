@@ -65,7 +65,8 @@ func (u *Update) addProgress(e planmode.Event, state planmode.State) bool {
 		return state.Plan == nil || state.Plan.Status != planmode.PlanRevising
 	case planmode.EventConfirmStep, planmode.ResponseName(planmode.EventConfirmStep),
 		planmode.ResponseName(planmode.EventAskUser), planmode.ResponseName(planmode.EventApproveTool),
-		planmode.EventOutsideChanged, planmode.EventSetupDeclared, planmode.EventTurnEnded, planmode.EventRunnerClaimed:
+		planmode.EventOutsideChanged, planmode.EventSetupDeclared, planmode.EventTurnEnded, planmode.EventRunnerClaimed,
+		planmode.EventSessionRenamed:
 		return true
 	}
 	return false

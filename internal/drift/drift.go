@@ -10,6 +10,7 @@ package drift
 import (
 	"path"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/text/unicode/norm"
 
 	"planroom/planmode"
@@ -27,10 +28,38 @@ func NamesFiles(plan string) bool {
 
 // Name is a [planmode.Namer]. A renamed file gets the weaker of what its two paths get.
 func Name(plan, step string, files []planmode.FileChange) []planmode.Naming {
+	return nameBy(indexIfNaming(plan), step, files)
+}
+
+// NewNamer returns [Name] with a memory of the last few plans, so that each step of a long one does not read it again.
+// It is safe for concurrent use.
+func NewNamer() planmode.Namer {
+	const remembered = 16
+	plans, _ := lru.New[string, *index](remembered) // fails only for a size below one
+	return func(plan, step string, files []planmode.FileChange) []planmode.Naming {
+		byPlan, known := plans.Get(plan)
+		if !known {
+			byPlan = indexIfNaming(plan)
+			plans.Add(plan, byPlan)
+		}
+		return nameBy(byPlan, step, files)
+	}
+}
+
+// indexIfNaming is nil for a plan that names no file.
+func indexIfNaming(plan string) *index {
 	if !NamesFiles(plan) {
 		return nil
 	}
-	byStep, byPlan := newIndex(step), newIndex(plan)
+	return newIndex(plan)
+}
+
+func nameBy(plan *index, step string, files []planmode.FileChange) []planmode.Naming {
+	if plan == nil {
+		return nil
+	}
+	// The copy counts its own work on globs, which is all that a lookup writes.
+	byStep, byPlan := newIndex(step), *plan
 	naming := func(name string, namesake bool) planmode.Naming {
 		switch name = plainPath(name); {
 		case byStep.names(name, namesake):

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"planroom/internal/drift"
 	"planroom/internal/filediff"
 	"planroom/internal/lint"
 	"planroom/internal/markdown"
@@ -44,7 +43,7 @@ func (s *Service) commit(ctx context.Context, id string, batch []*request) error
 		if err != nil {
 			return err
 		}
-		change := decide(before.state, planmode.Input{Past: past, RunnerWithdrawn: withdrawn}, batch)
+		change := decide(before.state, planmode.Input{Past: past, Name: s.namer, RunnerWithdrawn: withdrawn}, batch)
 		err = s.append(ctx, id, before, change)
 		if errors.Is(err, store.ErrConflict) {
 			continue
@@ -102,7 +101,7 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
 	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
-	in.Split, in.Combine, in.Name = split, filediff.Combine, drift.Name
+	in.Split, in.Combine = split, filediff.Combine
 	return state.Decide(in, r.commands...)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"planroom/internal/drift"
 	"planroom/internal/store"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -30,6 +31,7 @@ type Store interface {
 type Service struct {
 	db        Store
 	cache     *lru.Cache[string, loaded]
+	namer     planmode.Namer
 	observers []func(Commit)
 	policy    Policy
 
@@ -41,7 +43,7 @@ type Service struct {
 // New returns a service on db.
 func New(db Store) *Service {
 	cache, _ := lru.New[string, loaded](cachedSessions) // fails only for a size below one
-	return &Service{db: db, cache: cache, queues: map[string][]*request{}}
+	return &Service{db: db, cache: cache, namer: drift.NewNamer(), queues: map[string][]*request{}}
 }
 
 // Policy is what the server decides for all of its sessions.

@@ -48,6 +48,15 @@ func (a *API) transfer(r *http.Request, caller session.Caller, body wire.NewSess
 
 func (a *API) getSession(r *http.Request, caller session.Caller) (any, error) {
 	state, err := a.Sessions.Get(r.Context(), caller, r.PathValue("id"))
+	switch brief := r.URL.Query().Get("brief"); {
+	case err != nil, brief == "", brief == "false":
+	case brief != "true":
+		return nil, planmode.Refuse(planmode.CodeInvalid, "brief must be true or false.")
+	case state.Plan != nil:
+		plan := *state.Plan
+		plan.Text, plan.Steps, plan.Warnings, plan.Comments = "", []planmode.Step{}, nil, nil
+		state.Plan = &plan
+	}
 	return a.sessionOf(state), err
 }
 

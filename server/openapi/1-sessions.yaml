@@ -44,11 +44,16 @@ paths:
       tags: [Sessions]
       summary: Read a session
       description: A viewer.
+      parameters:
+        - name: brief
+          in: query
+          description: Leaves the plan's text and steps empty, and its warnings and comments out.
+          schema: {type: boolean}
       responses:
         "200":
           description: The session as it stands.
           content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
-      x-errors: [404]
+      x-errors: [400, 404]
     patch:
       operationId: renameSession
       tags: [Sessions]

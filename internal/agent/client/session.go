@@ -37,6 +37,11 @@ func (s Session) Get(ctx context.Context) (wire.Session, error) {
 	return fetch[wire.Session](ctx, s.client, s.read("", nil))
 }
 
+// Brief is Get for a caller that needs neither the plan's text nor its steps, which a long plan makes costly.
+func (s Session) Brief(ctx context.Context) (wire.Session, error) {
+	return fetch[wire.Session](ctx, s.client, s.read("", url.Values{"brief": {"true"}}))
+}
+
 // Before returns up to limit events that come just before seq, oldest first.
 func (s Session) Before(ctx context.Context, seq uint64, limit int) (wire.Transcript, error) {
 	return fetch[wire.Transcript](ctx, s.client, s.before(seq, limit))

@@ -178,9 +178,9 @@ func (t *Tracker) Recover(ctx context.Context, s Session) error {
 	return nil
 }
 
-// planOf returns the plan that a step was handed over from, unless the log has lost it since.
+// planOf returns the plan that a step was handed over from, unless the log has lost it since. It may lack its text and steps.
 func planOf(ctx context.Context, s Session) (*planmode.Plan, error) {
-	state, err := s.Get(ctx)
+	state, err := s.Brief(ctx)
 	if err == nil && state.Plan == nil {
 		err = planmode.Refuse(planmode.CodeWrongState, "The session no longer has the plan that this step belongs to.")
 	}
