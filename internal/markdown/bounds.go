@@ -17,6 +17,8 @@ const (
 	maxMarks = 1000
 	// maxScan bounds those marks times the block's length in bytes.
 	maxScan = 16 << 20
+	// maxFolds is how deep <details> may nest. Deeper tags are shown as written.
+	maxFolds = 8
 	// maxRepeated bounds the bytes that are copied from definitions to their links.
 	maxRepeated = 64 << 10
 )

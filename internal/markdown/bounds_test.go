@@ -51,6 +51,11 @@ func awkwardPlans() map[string]string {
 		"todo aliases":  "---\ntodos:\n - &a {content: a}\n" + fill(" - *a\n") + "---\n",
 		"bare todos":    "---\ntodos:\n" + fill(" - content: a: b\n") + "---\n",
 		"mixed runs":    fill("# a\n1. a\n# b\n**2. a**\n"),
+		"folds":         fill("<details>\n")[:45000] + fill("</details>\n")[:49500],
+		"small folds":   fill("<details>a</details>\n"),
+		"fold lines":    fill("<details>\n" + strings.Repeat("a\n", 900) + "</details>\n"),
+		"footnotes":     fill("[^a]\n\n[^a]: b\n\n"),
+		"same slugs":    "[a](#a-9)\n" + fill("# a\n"),
 		"invisible":     fill("\u202e"),
 	}
 }

@@ -16,8 +16,8 @@ import (
 // and attributes, and leaves no control of direction in its text.
 func checkHTML(t testing.TB, markup string) {
 	t.Helper()
-	elements := strings.Fields("a bdi blockquote br code del details div em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong summary table td th tr ul")
-	attributes := strings.Fields("aria-label class data-from data-idle data-label data-runs data-step data-to dir href id open rel role tabindex target value")
+	elements := strings.Fields("a bdi blockquote br code del details div em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong summary sup table td th tr ul")
+	attributes := strings.Fields("aria-label class data-from data-idle data-label data-runs data-step data-to dir href id open rel role tabindex target title value")
 	if !utf8.ValidString(markup) || strings.ContainsAny(markup, "\x00\x1b\r\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff") {
 		t.Fatalf("an invisible character is left in %q", markup)
 	}
@@ -52,9 +52,10 @@ func checkHTML(t testing.TB, markup string) {
 }
 
 var (
-	safeAddress = regexp.MustCompile(`^(?i:https?://|mailto:)`)
+	safeAddress = regexp.MustCompile(`^(?i:https?://|mailto:)|^#(?:p|doc-\w+)-place-\d+$`)
 	wordPattern = regexp.MustCompile(`[a-z]{2,}`)
-	entity      = regexp.MustCompile(`&#?\w+;`)
+	// markupWords are the parts of a source that have letters, and are shown by their effect.
+	markupWords = regexp.MustCompile(`&#?\w+;|(?i:<details\s+open(?:="open")?|</?(?:br|details|summary|strong|em|code)\b)`)
 )
 
 // shown returns the text that a browser would display.
@@ -69,12 +70,12 @@ func shown(markup string) string {
 }
 
 // checkNothingHidden fails if a word of the source is not displayed.
-func checkNothingHidden(t testing.TB, source, markup string) {
+func checkNothingHidden(t testing.TB, source, rendering string) {
 	t.Helper()
-	text := strings.ToLower(shown(markup))
-	for _, word := range wordPattern.FindAllString(entity.ReplaceAllString(source, " "), -1) {
+	text := strings.ToLower(shown(rendering) + strings.Join(captured(` title="(#.*?)"`, rendering), " "))
+	for _, word := range wordPattern.FindAllString(markupWords.ReplaceAllString(source, " "), -1) {
 		if !strings.Contains(text, word) {
-			t.Fatalf("%q is hidden in %q, rendered as %q", word, source, markup)
+			t.Fatalf("%q is hidden in %q, rendered as %q", word, source, rendering)
 		}
 	}
 }

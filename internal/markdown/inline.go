@@ -29,7 +29,7 @@ func (r *renderer) inlines(parent ast.Node) {
 		}
 		pending = append(pending, t.Segment.Value(r.source)...)
 		switch {
-		case t.SoftLineBreak() && r.reflow && r.wrappedAt(t.Segment.Stop):
+		case t.SoftLineBreak() && r.reflow && !startsNote(t.NextSibling()) && r.wrappedAt(t.Segment.Stop):
 			pending = append(pending, '\n')
 		case t.SoftLineBreak(), t.HardLineBreak():
 			flush()
@@ -37,6 +37,15 @@ func (r *renderer) inlines(parent ast.Node) {
 		}
 	}
 	flush()
+}
+
+// line writes a line of inline Markdown that the document's own parse left as raw text.
+func (r *renderer) line(text string) {
+	outer := r.document
+	var n ast.Node
+	r.document, n = parseLine(text)
+	r.inlines(n)
+	r.document = outer
 }
 
 func (r *renderer) inline(n ast.Node) {
@@ -57,6 +66,10 @@ func (r *renderer) inline(n ast.Node) {
 		} else {
 			r.write(`<span class="box" role="img" aria-label="Not ticked"></span>`)
 		}
+	case *alert:
+		r.alertTitle(n)
+	case *footnote:
+		r.footnote(n)
 	case *ast.AutoLink:
 		address := string(n.URL(r.source))
 		if n.AutoLinkType == ast.AutoLinkEmail {
@@ -66,6 +79,11 @@ func (r *renderer) inline(n ast.Node) {
 	case *ast.Link:
 		if !r.mayRepeat(n.Reference, n.Destination, n.Title) {
 			r.inlines(n)
+			return
+		}
+		if r.targets[n] != nil && !r.inLink {
+			r.jump(n, unescape(n.Destination), func() { r.inlines(n) })
+			r.target(n, nil, n.Title)
 			return
 		}
 		r.anchor(unescape(n.Destination), func() { r.inlines(n) })

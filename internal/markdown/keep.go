@@ -20,6 +20,16 @@ func (definitions) Transform(p *ast.Paragraph, reader text.Reader, pc parser.Con
 		return
 	}
 	lines := slices.Clone(p.Lines().Sliced(0, p.Lines().Len()))
+	// A footnote of one word has the form of a definition, so definitions end at the first footnote.
+	all := len(lines)
+	if i := slices.IndexFunc(lines, func(line text.Segment) bool {
+		return noteLabel(bytes.TrimSpace(line.Value(reader.Source()))) != ""
+	}); i >= 0 {
+		lines = lines[:i]
+	}
+	if len(lines) == 0 {
+		return
+	}
 	scratch, rest := ast.NewDocument(), ast.NewParagraph()
 	rest.Lines().AppendAll(lines)
 	scratch.AppendChild(scratch, rest)
@@ -37,8 +47,8 @@ func (definitions) Transform(p *ast.Paragraph, reader text.Reader, pc parser.Con
 	kept.Lines().AppendAll(lines[:taken])
 	kept.SetBlankPreviousLines(p.HasBlankPreviousLines())
 	p.Parent().InsertBefore(p.Parent(), p, kept)
-	p.Lines().SetSliced(taken, len(lines))
-	if taken == len(lines) {
+	p.Lines().SetSliced(taken, all)
+	if taken == all {
 		p.Parent().RemoveChild(p.Parent(), p)
 	}
 }

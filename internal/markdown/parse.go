@@ -24,6 +24,8 @@ type document struct {
 	nesting
 	// dropped holds the offset in source of each byte of the input that it lacks.
 	dropped []int
+	// folds are keyed by the block that opens them. Only parseForReading finds them.
+	folds map[ast.Node]*fold
 }
 
 var frontMatterPattern = regexp.MustCompile(
@@ -38,10 +40,11 @@ func parse(input string) *document {
 	}
 	reader := text.NewReader(d.source)
 	reader.Advance(d.start)
+	notes := footnotes{}
 	d.root = parser.NewParser(
 		parser.WithBlockParsers(blockParsers(&d.nesting)...),
-		parser.WithInlineParsers(inlineParsers()...),
-		parser.WithParagraphTransformers(util.Prioritized(definitions{}, 1), util.Prioritized(tables{}, 2)),
+		parser.WithInlineParsers(inlineParsers(notes)...),
+		parser.WithParagraphTransformers(util.Prioritized(notes, 0), util.Prioritized(definitions{}, 1), util.Prioritized(tables{}, 2)),
 	).Parse(reader)
 	return d
 }
@@ -55,16 +58,19 @@ func blockParsers(spent *nesting) []util.PrioritizedValue {
 	return parsers
 }
 
-// inlineParsers has no parser for HTML, so tags and comments stay text.
-func inlineParsers() []util.PrioritizedValue {
+// inlineParsers has no parser for HTML but <br>, so other tags and comments stay text.
+func inlineParsers(notes footnotes) []util.PrioritizedValue {
 	var parsers []util.PrioritizedValue
 	for priority, p := range []parser.InlineParser{
 		extension.NewTaskCheckBoxParser(),
 		parser.NewCodeSpanParser(),
+		alertParser{},
+		notes,
 		parser.NewLinkParser(),
+		breakParser{},
 		parser.NewAutoLinkParser(),
-		parser.NewEmphasisParser(),
-		extension.NewStrikethroughParser(),
+		delimiterParser{parser.NewEmphasisParser()},
+		delimiterParser{extension.NewStrikethroughParser()},
 		extension.NewLinkifyParser(),
 	} {
 		parsers = append(parsers, util.Prioritized(&rationedParser{InlineParser: p}, priority))

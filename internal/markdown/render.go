@@ -40,7 +40,7 @@ func parseLine(text string) (*document, ast.Node) {
 }
 
 func render(text string, reflow bool) string {
-	r := renderer{document: parse(text), reflow: reflow}
+	r := renderer{document: parseForReading(text), reflow: reflow}
 	return r.render(text)
 }
 
@@ -58,6 +58,7 @@ func (r *renderer) render(text string) string {
 		r.code("yaml", r.frontMatter)
 		r.write("</details>\n", r.after(r.frontMatterSpan()))
 	}
+	r.findJumps()
 	r.blocks(r.root)
 	return r.out.String()
 }
@@ -69,9 +70,11 @@ type renderer struct {
 	out            strings.Builder
 	reflow         bool
 	inLink, inCell bool
+	inFold         bool
 	spanDepth      int
 	repeated       int // bytes copied from link definitions
 	highlighter    Highlighter
+	jumps
 
 	marks    *Marks // nil, except in a review
 	outline  []Heading
@@ -85,16 +88,19 @@ func (r *renderer) write(markup ...string) {
 	}
 }
 
-func (r *renderer) blocks(parent ast.Node) {
-	for n := parent.FirstChild(); n != nil; {
+func (r *renderer) blocks(parent ast.Node) { r.siblings(parent.FirstChild(), nil) }
+
+// siblings writes the blocks from first up to end, or all the rest if end is nil.
+func (r *renderer) siblings(first, end ast.Node) {
+	for n := first; n != end; {
 		steps := r.stepsOf(n)
 		if len(steps) == 0 {
 			r.block(n)
-			n = n.NextSibling()
+			n = r.lastOf(n).NextSibling()
 			continue
 		}
 		r.write("<div", r.sideOf(n), r.stepAttributes(steps), ">")
-		for ; n != nil && slices.Equal(r.stepsOf(n), steps); n = n.NextSibling() {
+		for ; n != end && slices.Equal(r.stepsOf(n), steps); n = r.lastOf(n).NextSibling() {
 			r.inStep = true
 			r.block(n)
 			r.inStep = false
@@ -106,9 +112,13 @@ func (r *renderer) blocks(parent ast.Node) {
 func (r *renderer) block(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Heading:
-		r.element(fmt.Sprintf("h%d", n.Level), ` dir="auto"`+r.listed(n)+r.place(n), n, r.inlines)
+		r.element(fmt.Sprintf("h%d", n.Level), ` dir="auto"`+r.listed(n)+r.place(n), n, r.headingText)
 	case *ast.Paragraph:
-		r.element("p", direction(n)+r.place(n), n, r.inlines)
+		class := ""
+		if isNote(n) {
+			class = ` class="footnote"`
+		}
+		r.element("p", class+direction(n)+r.place(n), n, r.inlines)
 	case *ast.TextBlock:
 		if r.marks == nil {
 			r.inlines(n)
@@ -116,7 +126,7 @@ func (r *renderer) block(n ast.Node) {
 			r.element("p", ` class="tight"`+r.place(n), n, r.inlines)
 		}
 	case *ast.Blockquote:
-		r.element("blockquote", direction(n), n, r.blocks)
+		r.element("blockquote", alertClass(n)+direction(n), n, r.blocks)
 	case *ast.List:
 		r.list(n)
 	case *ast.ThematicBreak:
@@ -134,18 +144,35 @@ func (r *renderer) block(n ast.Node) {
 		r.code(languageOf(info), r.content(n))
 		r.write("</div>\n")
 	case *ast.CodeBlock:
+		if isNote(n.PreviousSibling()) && isPlainProse(r.content(n)) { // the note's further paragraphs
+			r.looseText(` class="footnote"`+r.place(n), r.content(n))
+			break
+		}
 		r.write(`<div class="fence"`, r.place(n), ">")
 		r.code("", r.content(n))
 		r.write("</div>\n")
 	case *ast.HTMLBlock:
+		if f := r.folds[n]; f != nil {
+			r.fold(n, f)
+			return
+		}
 		source := r.content(n)
 		if n.HasClosure() {
 			source += string(n.ClosureLine.Value(r.source))
 		}
-		r.asWritten(n, source)
+		if r.inFold {
+			r.looseText(r.place(n), source)
+		} else {
+			r.asWritten(r.place(n), source)
+		}
 	default:
-		r.asWritten(n, r.content(n))
+		r.asWritten(r.place(n), r.content(n))
 	}
+	r.follow(n)
+}
+
+// follow writes what a review puts after a block.
+func (r *renderer) follow(n ast.Node) {
 	if r.marks != nil && isLeaf(n) {
 		r.write(r.after(r.spanOf(n)))
 	}
@@ -167,8 +194,32 @@ func direction(n ast.Node) string {
 }
 
 // asWritten shows source that Markdown would pass on or swallow.
-func (r *renderer) asWritten(n ast.Node, source string) {
-	r.write(`<pre class="source" dir="ltr"`, r.place(n), ">", Text(strings.TrimRight(source, "\n")), "</pre>\n")
+func (r *renderer) asWritten(attributes, source string) {
+	r.write(`<pre class="source" dir="ltr"`, attributes, ">", Text(strings.TrimRight(source, "\n")), "</pre>\n")
+}
+
+var laidOut = regexp.MustCompile("(?m)^(?:[ \t]*(?:[<|]|```|~~~)|[ \t]{4})")
+
+// isPlainProse reports whether text has no lines of code, tables or HTML, which must keep their layout.
+func isPlainProse(text string) bool { return !laidOut.MatchString(text) }
+
+// looseText writes text that was meant as a paragraph, but that Markdown takes
+// for HTML or indented code. A fence in it is no command, and is not drawn as one.
+func (r *renderer) looseText(attributes, text string) {
+	switch {
+	case strings.TrimSpace(text) == "" && attributes == "":
+	case !isPlainProse(text) || strings.Count(text, "\n") > maxMarks:
+		r.asWritten(attributes, text)
+	default:
+		r.write(`<p dir="auto"`, attributes, ">")
+		for i, line := range strings.Split(strings.TrimSpace(text), "\n") {
+			if i > 0 {
+				r.write("<br>\n")
+			}
+			r.line(line)
+		}
+		r.write("</p>\n")
+	}
 }
 
 var itemNumber = regexp.MustCompile(`\A[ \t]*(\d{1,9})[.)]`)
@@ -221,13 +272,26 @@ func (r *renderer) rows(table ast.Node) {
 		}
 		r.write("<tr>")
 		for _, cell := range descendants[*east.TableCell](row) {
-			attributes := ""
-			if cell.Alignment != east.AlignNone {
-				attributes = ` class="` + cell.Alignment.String() + `"`
-			}
-			r.element(tag, attributes, cell, r.inlines)
+			r.element(tag, r.cellClass(cell), cell, r.inlines)
 		}
 		r.write("</tr>\n")
 	}
 	r.inCell = false
+}
+
+// cellClass returns a cell's class attribute. Only a long cell may be broken within
+// a word, since a narrow table would otherwise squeeze every column to one letter.
+func (d *document) cellClass(cell *east.TableCell) string {
+	const longestShort = 20 // in bytes, which is about six characters of Chinese
+	var classes []string
+	if cell.Alignment != east.AlignNone {
+		classes = append(classes, cell.Alignment.String())
+	}
+	if len(d.plainText(cell)) > longestShort {
+		classes = append(classes, "long")
+	}
+	if classes == nil {
+		return ""
+	}
+	return ` class="` + strings.Join(classes, " ") + `"`
 }

@@ -17,6 +17,11 @@ var hidingPlaces = []string{
 	"[a]: b\n\"secret\n[c]: d", "[a]: b\n\"x\n[c]: d\n[e]: f\nsecret\nmore",
 	"```sh secret\na\n```", "```secret\n```", "| a |\n|---|\n| b | secret |", "| a |\n|---|\n| || secret",
 	"---\nnote: secret\n---\na", "+++\nnote = 'secret'\n+++\na", "# a {#secret}", "a [secret b", "&secret;",
+	"<details title=secret>\n\na\n\n</details>", "<details><summary id='secret'>a</summary></details>", "<details>secret</details>",
+	"<details>\n<summary>a</summary>secret\n\nb\n\n</details>", "<details>\n\na\n\n<p>secret</details>", "<details>\n\n</details secret>",
+	"<details>\n</details>secret", "<details open=secret>\n</details>", "<details>\n<summary><b secret>a</b></summary>\n</details>",
+	"a[^1]\n\n[^1]: b\n[^1]: secret", "a[^secret]", "a[^secret]\n\n[^secret]: b", "[^1]: a\n\n    secret", "[a]: b\n[^1]: secret",
+	"> [!NOTE] secret", "> [!secret]\n> a", "a<br secret>b", "[a](#secret)", "# a\n[b](#a 'secret')",
 }
 
 func TestNothingIsHidden(t *testing.T) {

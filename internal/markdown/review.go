@@ -55,7 +55,7 @@ type Reading struct {
 // with data-from and data-to, and whatever a step consists of is inside elements
 // with data-step. Labels are attributes, so selecting text never picks them up.
 func Review(text string, marks Marks) Reading {
-	r := renderer{document: parse(text), reflow: true, marks: &marks}
+	r := renderer{document: parseForReading(text), reflow: true, marks: &marks}
 	return Reading{HTML: r.render(text), Outline: r.outline}
 }
 
@@ -63,7 +63,7 @@ func Review(text string, marks Marks) Reading {
 // matter, headings, paragraphs, tables, code and rules. Each is whole lines, with
 // any list or quote marker and without the last line break.
 func Blocks(text string) []Span {
-	d := parse(text)
+	d := parseForReading(text)
 	if d.tooDeep {
 		return []Span{{0, len(text)}}
 	}
@@ -153,9 +153,12 @@ func (r *renderer) stepsOf(n ast.Node) []Part {
 	if r.marks == nil || r.inStep {
 		return nil
 	}
-	s := r.spanOf(n)
+	s, last := r.spanOf(n), r.lastOf(n)
+	if last != n {
+		s.To = r.spanOf(last).To
+	}
 	steps := r.marks.stepsIn(s)
-	if isLeaf(n) || len(steps) == 1 && steps[0].From <= s.From && s.To <= steps[0].To {
+	if isLeaf(n) && last == n || len(steps) == 1 && steps[0].From <= s.From && s.To <= steps[0].To {
 		return steps
 	}
 	return nil

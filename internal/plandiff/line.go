@@ -23,8 +23,10 @@ type line struct {
 	// kind is the tag and where it stands. Only lines of one kind are compared word by word.
 	kind string
 	// cells has one element, except in a table.
-	cells  [][]word
-	header bool
+	cells [][]word
+	// cellAttributes has the markup that aligns and wraps each cell of a table.
+	cellAttributes []string
+	header         bool
 	// counted is how many of the first words only number the line.
 	counted int
 	words   bag // made on demand

@@ -49,13 +49,16 @@ func (r *reader) children(parent *html.Node, s style) {
 }
 
 func (r *reader) element(n *html.Node, s style) {
+	if hasClass(n, "drawn") {
+		return // a diagram is compared by its source
+	}
 	switch n.Data {
 	case "ul", "ol", "blockquote":
-		r.block(n, &box{tag: n.Data, attributes: copied(n, "dir")}, r.tag)
+		r.block(n, &box{tag: n.Data, attributes: copied(n, "class") + copied(n, "dir")}, r.tag)
 	case "li":
 		r.item(n)
 	case "p":
-		r.block(n, &box{tag: "div", attributes: ` class="paragraph"` + copied(n, "dir")}, proseLine)
+		r.block(n, &box{tag: "div", attributes: ` class="` + strings.TrimSpace("paragraph "+attribute(n, "class")) + `"` + copied(n, "dir")}, proseLine)
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		r.block(n, nil, n.Data)
 	case "pre":
@@ -76,7 +79,13 @@ func (r *reader) element(n *html.Node, s style) {
 		}
 	case "div", "section", "details", "summary":
 		r.endLine()
-		if n.Data == "summary" || hasClass(n, "info") {
+		switch {
+		case hasClass(n, "fold"):
+			r.block(n, &box{tag: "div", attributes: ` class="fold"`}, r.tag)
+			return
+		case n.Data == "summary" && hasClass(n.Parent, "fold"):
+			s = s.within("b", "", "summary")
+		case n.Data == "summary" || hasClass(n, "info"):
 			s = s.within("span", ` class="info"`, "info")
 		}
 		r.children(n, s)
@@ -93,14 +102,21 @@ func (r *reader) inline(n *html.Node, s style) {
 		_ = html.Render(&whole, n) // to memory
 		r.add(word{whole.String(), s})
 		return
+	case n.Data == "a" && strings.HasPrefix(attribute(n, "href"), "#"):
+		// The id that it leads to differs between renderings. Its title is what the author wrote.
+		r.children(n, s)
+		if target := attribute(n, "title"); target != "" {
+			r.text(" ("+target+")", s)
+		}
+		return
 	case n.Data == "a":
 		// Not a link: its address would be repeated for each change within it.
 		s = s.within("u", "", fmt.Sprintf("%.8x", sha256.Sum256([]byte(attribute(n, "href")))))
 	case n.Data == "del": // which here means removed
 		s = s.within("s", "", "s")
-	case n.Data == "em", n.Data == "strong", n.Data == "code" && r.tag != codeLine:
+	case n.Data == "em", n.Data == "strong", n.Data == "sup", n.Data == "code" && r.tag != codeLine:
 		s = s.within(n.Data, copied(n, "dir"), n.Data)
-	case n.Data == "span":
+	case n.Data == "span" && attribute(n, "class") != "":
 		s = s.within("span", copied(n, "class")+copied(n, "dir"), "")
 	}
 	r.children(n, s)
@@ -157,11 +173,12 @@ func (r *reader) row(n *html.Node) {
 	for cell := range n.ChildNodes() {
 		if cell.Type == html.ElementNode {
 			row.cells, row.header = append(row.cells, nil), cell.Data == "th"
+			row.cellAttributes = append(row.cellAttributes, copied(cell, "class"))
 			r.children(cell, style{})
 		}
 	}
 	if row.cells == nil {
-		row.cells = [][]word{nil}
+		row.cells, row.cellAttributes = [][]word{nil}, []string{""}
 	}
 	if row.header {
 		row.kind += " header"

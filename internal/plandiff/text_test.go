@@ -187,3 +187,36 @@ func BenchmarkLargest(b *testing.B) {
 		})
 	}
 }
+
+func TestChangesInGitHubsAdditionsShowAsThemselves(t *testing.T) {
+	const (
+		headings = "# Risks\n# Costs\n"
+		notes    = "Go[^1] [on](#go).\n# Go\n[^1]: When idle."
+	)
+	fold := func(summary, text string) string {
+		return "<details>\n<summary>" + summary + "</summary>\n\n" + text + "\n\n</details>"
+	}
+	for name, tc := range map[string]struct{ before, after, want string }{
+		"an alert's kind":  {"> [!NOTE]\n> It locks.", "> [!CAUTION]\n> It locks.", "changed: [-Note-]{+Caution+}"},
+		"a broken cell":    {"|h|\n|-|\n|a<br>b|", "|h|\n|-|\n|a<br>c|", "changed: a [-b-]{+c+}|"},
+		"a summary":        {fold("Old logs", "a"), fold("All logs", "a"), "changed: [-Old-]{+All+} logs"},
+		"in a fold":        {fold("A", "Keep it"), fold("A", "Drop it"), "changed: [-Keep-]{+Drop+} it"},
+		"a new fold":       {"Keep it", fold("A", "Keep it"), "added: A"},
+		"a footnote":       {notes, strings.Replace(notes, "idle", "busy", 1), "changed: [1] When [-idle-]{+busy+}."},
+		"the same links":   {notes, notes, ""},
+		"a link's heading": {headings + "[See](#risks)", headings + "[See](#costs)", "changed: See (#[-risks-]{+costs+})"},
+	} {
+		if got := strings.Join(shown(t, tc.before, tc.after), "\n"); got != tc.want {
+			t.Errorf("%s: got %q, want %q", name, got, tc.want)
+		}
+	}
+}
+
+func TestAlertsAndCellsKeepTheirLooks(t *testing.T) {
+	text, err := Rendered("a", "> [!WARNING]\n> a\n\n|h|\n|-:|\n|a cell that is long enough to wrap|")
+	for _, want := range []string{`<blockquote class="alert alert-warning"`, `<td class="right long">`} {
+		if err != nil || !strings.Contains(text.HTML, want) {
+			t.Errorf("no %s in %s: %v", want, text.HTML, err)
+		}
+	}
+}

@@ -116,7 +116,7 @@ func writeRow(out *strings.Builder, r row) {
 	fmt.Fprintf(out, `<%s class="line %s"%s>`, r.tag, r.change, direction)
 	for i, words := range r.cells {
 		if cell != "" {
-			out.WriteString("<" + cell + ">")
+			out.WriteString("<" + cell + r.cellAttributes[i] + ">")
 		}
 		if i == 0 && r.change != Same {
 			// Colour alone would not tell everyone.
