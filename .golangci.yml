@@ -41,9 +41,9 @@ linters:
         markdown:
           files: ["${base-path}/internal/markdown/**", "!$test"]
           list-mode: lax
-          allow: [planroom/planmode, planroom/internal/textfile, planroom/internal/wire]
+          allow: [planroom/planmode, planroom/internal/flowchart, planroom/internal/textfile, planroom/internal/wire]
           deny:
-            - {pkg: planroom/, desc: markdown knows only the types of planmode}
+            - {pkg: planroom/, desc: "markdown knows only the types of planmode, and how to draw a flowchart"}
         plandiff:
           files: ["${base-path}/internal/plandiff/**", "!$test"]
           list-mode: lax

@@ -56,6 +56,7 @@ func awkwardPlans() map[string]string {
 		"fold lines":    fill("<details>\n" + strings.Repeat("a\n", 900) + "</details>\n"),
 		"footnotes":     fill("[^a]\n\n[^a]: b\n\n"),
 		"same slugs":    "[a](#a-9)\n" + fill("# a\n"),
+		"diagrams":      fill("```mermaid\ngraph TD\na&b&c&d&e&f&g&h&i&j&k&l&m&n----->A&B&C&D&E&F&G&H&I&J&K&L&M&N\n```\n"),
 		"invisible":     fill("\u202e"),
 	}
 }

@@ -16,8 +16,10 @@ import (
 // and attributes, and leaves no control of direction in its text.
 func checkHTML(t testing.TB, markup string) {
 	t.Helper()
-	elements := strings.Fields("a bdi blockquote br code del details div em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong summary sup table td th tr ul")
-	attributes := strings.Fields("aria-label class data-from data-idle data-label data-runs data-step data-to dir href id open rel role tabindex target title value")
+	elements := strings.Fields("a bdi blockquote br code del details div em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong summary sup table td th tr ul" +
+		" svg g path rect text")
+	attributes := strings.Fields("aria-label class data-from data-idle data-label data-runs data-step data-to dir href id open rel role tabindex target title value" +
+		" aria-hidden d font-size height rx ry stroke-dasharray stroke-width text-anchor viewbox width x y")
 	if !utf8.ValidString(markup) || strings.ContainsAny(markup, "\x00\x1b\r\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff") {
 		t.Fatalf("an invisible character is left in %q", markup)
 	}

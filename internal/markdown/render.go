@@ -73,6 +73,7 @@ type renderer struct {
 	inFold         bool
 	spanDepth      int
 	repeated       int // bytes copied from link definitions
+	diagrams       int // how many were tried
 	highlighter    Highlighter
 	jumps
 
@@ -136,13 +137,7 @@ func (r *renderer) block(n ast.Node) {
 		r.element("table", "", n, r.rows)
 		r.write("</div>\n")
 	case *ast.FencedCodeBlock:
-		info := r.info(n)
-		r.write(`<div class="fence"`, r.place(n), r.fate(n), ">")
-		if info != "" {
-			r.write(`<div class="info" dir="ltr">`, Text(info), "</div>")
-		}
-		r.code(languageOf(info), r.content(n))
-		r.write("</div>\n")
+		r.fence(n)
 	case *ast.CodeBlock:
 		if isNote(n.PreviousSibling()) && isPlainProse(r.content(n)) { // the note's further paragraphs
 			r.looseText(` class="footnote"`+r.place(n), r.content(n))
@@ -176,6 +171,23 @@ func (r *renderer) follow(n ast.Node) {
 	if r.marks != nil && isLeaf(n) {
 		r.write(r.after(r.spanOf(n)))
 	}
+}
+
+func (r *renderer) fence(n *ast.FencedCodeBlock) {
+	info := r.info(n)
+	writeSource := func() {
+		if info != "" {
+			r.write(`<div class="info" dir="ltr">`, Text(info), "</div>")
+		}
+		r.code(languageOf(info), r.content(n))
+	}
+	r.write(`<div class="fence"`, r.place(n), r.fate(n), ">")
+	if strings.EqualFold(info, "mermaid") { // with more after the language, it would be folded out of sight
+		r.diagram(r.content(n), writeSource)
+	} else {
+		writeSource()
+	}
+	r.write("</div>\n")
 }
 
 func (r *renderer) element(tag, attributes string, n ast.Node, children func(ast.Node)) {

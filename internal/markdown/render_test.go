@@ -22,6 +22,7 @@ var hidingPlaces = []string{
 	"<details>\n</details>secret", "<details open=secret>\n</details>", "<details>\n<summary><b secret>a</b></summary>\n</details>",
 	"a[^1]\n\n[^1]: b\n[^1]: secret", "a[^secret]", "a[^secret]\n\n[^secret]: b", "[^1]: a\n\n    secret", "[a]: b\n[^1]: secret",
 	"> [!NOTE] secret", "> [!secret]\n> a", "a<br secret>b", "[a](#secret)", "# a\n[b](#a 'secret')",
+	"```mermaid\ngraph TD\na[secret]\na[b]\n```", "```mermaid secret\ngraph TD\na\n```",
 }
 
 func TestNothingIsHidden(t *testing.T) {

@@ -203,6 +203,8 @@ func TestChangesInGitHubsAdditionsShowAsThemselves(t *testing.T) {
 		"in a fold":        {fold("A", "Keep it"), fold("A", "Drop it"), "changed: [-Keep-]{+Drop+} it"},
 		"a new fold":       {"Keep it", fold("A", "Keep it"), "added: A"},
 		"a footnote":       {notes, strings.Replace(notes, "idle", "busy", 1), "changed: [1] When [-idle-]{+busy+}."},
+		"a diagram":        {"```mermaid\ngraph LR\n%% why\na --> b\n```", "```mermaid\ngraph LR\n%% why\na --> c\n```", "changed: a --> [-b-]{+c+}"},
+		"a broken diagram": {"```mermaid\ngraph LR\na --> b\n```", "```mermaid\ngraph LR\na --> b?\n```", "changed: a --> b{+?+}"},
 		"the same links":   {notes, notes, ""},
 		"a link's heading": {headings + "[See](#risks)", headings + "[See](#costs)", "changed: See (#[-risks-]{+costs+})"},
 	} {
