@@ -8,7 +8,7 @@ const (
 	maxLabel  = 400      // in characters
 	maxNodes  = 100      // with subgraphs
 	maxEdges  = 200
-	// maxVertices bounds the nodes, plus each place where an edge passes a layer.
+	// maxVertices bounds the nodes, plus each place where an edge passes a layer, over all passes of the layout.
 	maxVertices = 2500
 )
 

@@ -62,7 +62,7 @@ type layout struct {
 func (c *chart) layOut() (*picture, error) {
 	l := newLayout(c)
 	var best *picture
-	fewest := math.MaxInt
+	fewest, spent := math.MaxInt, 0
 	// Were both ends of an edge to move at once, they could swap places for ever.
 	for _, moveEntries := range []bool{true, true, false, true, false, true} {
 		l.vertices, l.crossings = 0, 0
@@ -72,7 +72,7 @@ func (c *chart) layOut() (*picture, error) {
 		if l.crossings < fewest {
 			best, fewest = l.picture(), l.crossings
 		}
-		if fewest == 0 || !l.pullPorts(moveEntries) {
+		if spent += l.vertices; fewest == 0 || spent+l.vertices > maxVertices || !l.pullPorts(moveEntries) {
 			break
 		}
 	}

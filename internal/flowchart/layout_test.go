@@ -135,8 +135,11 @@ func randomChart(r *rand.Rand, nodes, edges int) string {
 
 func TestAnyChartIsDrawnWholeAndUnambiguous(t *testing.T) {
 	r, drawn := rand.New(rand.NewPCG(1, 2)), 0
-	for range 600 {
+	for i := range 600 {
 		source := randomChart(r, 1+r.IntN(12), r.IntN(16))
+		if i%10 == 0 {
+			source = randomChart(r, 20+r.IntN(10), 20+r.IntN(20))
+		}
 		if _, err := parse(source); err == nil { // some link a subgraph to its own content
 			mustLayOut(t, source)
 			drawn++

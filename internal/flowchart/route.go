@@ -133,8 +133,9 @@ func (g *graph) spread(v *vertex, above bool) {
 	}
 	// An edge that could go straight does, if the others have room to make way.
 	shift := 0.0
+	onBox := func(x float64) bool { return v.box.shape.contains(v.box.size, g.group.flow.turn(point{x, 0})) }
 	if i := slices.IndexFunc(free, func(s slot) bool { return math.Abs(s.wanted) < 1 }); i >= 0 {
-		if by := free[i].wanted - free[i].offset; max(-by-free[0].offset, by+free[len(free)-1].offset) < half-tipLength/2 {
+		if by := free[i].wanted - free[i].offset; onBox(free[0].offset+by-tipLength/2) && onBox(free[len(free)-1].offset+by+tipLength/2) {
 			shift = by
 		}
 	}

@@ -19,6 +19,10 @@ const (
 	maxScan = 16 << 20
 	// maxFolds is how deep <details> may nest. Deeper tags are shown as written.
 	maxFolds = 8
+	// maxLooseLines bounds the lines that looseText formats in one rendering, since each takes a parse.
+	maxLooseLines = 2000
+	// maxFragment is the longest "#fragment", in bytes, that is looked for among the headings.
+	maxFragment = 2000
 	// maxRepeated bounds the bytes that are copied from definitions to their links.
 	maxRepeated = 64 << 10
 )

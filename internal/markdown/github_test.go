@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,6 +126,9 @@ func TestDetailsAreOpenFolds(t *testing.T) {
 		"<details>\n\n> </details>":                                               written("<details>") + "<blockquote>" + written("</details>") + "</blockquote>",
 		"<details>\n\n<!-- </details> -->":                                        written("<details>") + written("<!-- </details> -->"),
 	})
+	if got := Plan(awkwardPlans()["fold lines"]); strings.Count(got, "<br>") > maxLooseLines {
+		t.Errorf("%d lines were parsed one by one", strings.Count(got, "<br>"))
+	}
 	if got := Plan(awkwardPlans()["folds"]); strings.Count(got, "<details") > maxFolds {
 		t.Errorf("%d folds are nested", strings.Count(got, "<details"))
 	}
@@ -142,6 +146,24 @@ func TestStepsAreMarkedInAndAroundFolds(t *testing.T) {
 		checkReview(t, plan, steps)
 		if got := incidental.ReplaceAllString(Review(plan, marksOf(steps)).HTML, ""); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", plan, got, want)
+		}
+	}
+}
+
+func TestAnyMixtureKeepsItsBlocksInOrderAndHidesNothing(t *testing.T) {
+	lines := []string{
+		"<details>", "<details open id=first>", "<summary>second</summary>", "<details><summary>third</summary>", "</details>", "</details>",
+		"fourth</details>", "<summary>", "</summary>fifth", "", "", "", "## 1. sixth", "## 2. seventh", "1. eighth", "> [!NOTE]", "[^a]: ninth",
+		"tenth[^a]<br>[go](#1-sixth)", "[b]: eleventh", "```sh\nls\n```", "```mermaid\ngraph TD\ntwelfth\n```", "|a|\n|-|",
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 1500 {
+		plan := "# Plan\n"
+		for range 2 + r.IntN(12) {
+			plan += []string{"", "", "", "", "", "   ", "    ", "> "}[r.IntN(8)] + lines[r.IntN(len(lines))] + "\n"
+		}
+		if steps, err := Steps(plan); err == nil {
+			checkReview(t, plan, steps)
 		}
 	}
 }

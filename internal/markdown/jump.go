@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"crypto/rand"
 	"fmt"
 	"html"
@@ -33,15 +34,23 @@ func (r *renderer) findJumps() {
 		}
 	}
 
-	var headings map[string]*ast.Heading
+	var slugs map[string]*ast.Heading
+	// One definition can give its destination to thousands of links, so each is looked up once.
+	found := map[string]*ast.Heading{}
 	for _, link := range descendants[*ast.Link](r.root) {
-		if slug, within := strings.CutPrefix(unescape(link.Destination), "#"); within {
-			if headings == nil {
-				headings = r.slugs()
-			}
-			if decoded, err := url.PathUnescape(slug); err == nil && headings[slugOf(decoded)] != nil && plainSlug(decoded) {
-				join(link, headings[slugOf(decoded)])
-			}
+		if len(link.Destination) > maxFragment || !bytes.HasPrefix(link.Destination, []byte("#")) {
+			continue
+		}
+		if slugs == nil {
+			slugs = r.slugs()
+		}
+		heading, known := found[string(link.Destination)]
+		if !known {
+			heading = slugs[slugMeantBy(unescape(link.Destination[1:]))]
+			found[string(link.Destination)] = heading
+		}
+		if heading != nil {
+			join(link, heading)
 		}
 	}
 
@@ -92,10 +101,14 @@ func slugOf(title string) string {
 	}, title)
 }
 
-// plainSlug reports whether a link's fragment says no more than the slug that it
-// stands for. The fragment of a link that works is not shown, so it must not.
-func plainSlug(fragment string) bool {
-	return strings.EqualFold(slugOf(fragment), strings.Replace(fragment, string(emojiStyle), "", 1))
+// slugMeantBy returns the slug that a link's fragment spells, in any case, or else
+// something that no slug is. A working link does not show its fragment, so that must say no more than the heading.
+func slugMeantBy(fragment string) string {
+	decoded, err := url.PathUnescape(fragment)
+	if err != nil {
+		return fragment
+	}
+	return strings.ToLower(strings.Replace(decoded, string(emojiStyle), "", 1))
 }
 
 // idOf returns the id attribute of a node that a link leads to.

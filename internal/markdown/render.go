@@ -73,6 +73,7 @@ type renderer struct {
 	inFold         bool
 	spanDepth      int
 	repeated       int // bytes copied from link definitions
+	looseLines     int
 	diagrams       int // how many were tried
 	highlighter    Highlighter
 	jumps
@@ -218,9 +219,9 @@ func isPlainProse(text string) bool { return !laidOut.MatchString(text) }
 // looseText writes text that was meant as a paragraph, but that Markdown takes
 // for HTML or indented code. A fence in it is no command, and is not drawn as one.
 func (r *renderer) looseText(attributes, text string) {
-	switch {
+	switch r.looseLines += strings.Count(text, "\n"); {
 	case strings.TrimSpace(text) == "" && attributes == "":
-	case !isPlainProse(text) || strings.Count(text, "\n") > maxMarks:
+	case !isPlainProse(text) || r.looseLines > maxLooseLines:
 		r.asWritten(attributes, text)
 	default:
 		r.write(`<p dir="auto"`, attributes, ">")

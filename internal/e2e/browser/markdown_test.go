@@ -72,7 +72,9 @@ func TestAFlowchartIsLegibleOnAPhoneAndItsSourceIsATapAway(t *testing.T) {
 			t.Errorf("the diagram should %s", what)
 		}
 	}
-	r.await(`(table => table.scrollWidth <= table.clientWidth + 60)(document.querySelector(".table[data-from]"))`)
+	if width := read[int](r.tab, `document.querySelector("[data-from] > table").offsetWidth`); width > 360 {
+		t.Errorf("three columns of long cells take %d px, and should wrap to fit", width)
+	}
 	r.seesNo("flowchart LR")
 	r.click("Diagram source")
 	r.sees("flowchart LR")
