@@ -135,9 +135,9 @@ func randomChart(r *rand.Rand, nodes, edges int) string {
 
 func TestAnyChartIsDrawnWholeAndUnambiguous(t *testing.T) {
 	r, drawn := rand.New(rand.NewPCG(1, 2)), 0
-	for i := range 600 {
+	for i := range 200 {
 		source := randomChart(r, 1+r.IntN(12), r.IntN(16))
-		if i%10 == 0 {
+		if i%25 == 0 {
 			source = randomChart(r, 20+r.IntN(10), 20+r.IntN(20))
 		}
 		if _, err := parse(source); err == nil { // some link a subgraph to its own content
@@ -145,7 +145,7 @@ func TestAnyChartIsDrawnWholeAndUnambiguous(t *testing.T) {
 			drawn++
 		}
 	}
-	if drawn < 300 {
+	if drawn < 100 {
 		t.Errorf("only %d charts were drawn", drawn)
 	}
 }

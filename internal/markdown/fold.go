@@ -3,8 +3,6 @@ package markdown
 import (
 	"cmp"
 	"fmt"
-	"hash/crc32"
-	"html"
 	"regexp"
 	"strings"
 
@@ -120,7 +118,7 @@ func (r *renderer) fold(first ast.Node, f *fold) {
 			}
 		}
 	}
-	r.write(`<details class="fold" open`, r.foldID(first), whole, "><summary", direction(first), summary, ">")
+	r.write(`<details class="fold" open`, whole, "><summary", direction(first), summary, ">")
 	r.inLink = true // a summary is a control already
 	r.line(cmp.Or(summaryStyle.ReplaceAllStringFunc(oneLine(f.summary), asMarkdown), "Details"))
 	r.inLink = false
@@ -153,15 +151,4 @@ func asMarkdown(element string) string {
 		return element
 	}
 	return mark + strings.TrimSpace(m[2]) + mark
-}
-
-// foldID returns an id attribute that changes with what is folded. A live update
-// keeps a fold as the reader left it, and one that they closed must not hide new text.
-func (r *renderer) foldID(n ast.Node) string {
-	if r.marks == nil {
-		return ""
-	}
-	start := r.startOf(n)
-	sum := crc32.ChecksumIEEE(r.source[start:max(start, r.endOf(r.lastOf(n)))])
-	return fmt.Sprintf(` id="%s-fold-%d-%x"`, html.EscapeString(r.marks.Prefix), start, sum)
 }

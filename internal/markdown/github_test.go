@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var incidental = regexp.MustCompile(` (?:dir|tabindex|data-from|data-to)="[^"]*"| id="p-(?:heading|fold)[^"]*"|\n`)
+var incidental = regexp.MustCompile(` (?:dir|tabindex|data-from|data-to)="[^"]*"| id="p-heading[^"]*"|\n`)
 
 // checkReadings compares each review with the markup that is wanted, less its incidental attributes.
 func checkReadings(t *testing.T, readings map[string]string) {
