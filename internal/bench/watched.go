@@ -45,10 +45,11 @@ func (r *run) watchPage(s *server, token string, session wire.Session) (*pageSoc
 
 // until reads up to an event that holds mark, and the regions that follow it.
 func (p *pageSocket) until(mark string) error {
+	ctx, cancel := context.WithTimeout(p.ctx, 3*patience) // which 500 steps may need
+	defer cancel()
 	for seen := false; ; {
-		ctx, cancel := context.WithTimeout(p.ctx, patience)
 		_, frame, err := p.conn.Read(ctx)
-		if cancel(); err != nil {
+		if err != nil {
 			return fmt.Errorf("waiting for %s: %w", mark, err)
 		}
 		p.bytes += len(frame)
@@ -140,7 +141,10 @@ func (r *run) runPlan(s *server, person string, draft wire.NewSession) (cost ste
 		planmode.Response{Approved: new(true), Execution: planmode.Auto})
 	before, beforeErr := s.cpu()
 	page.bytes = 0
-	err = cmp.Or(beforeErr, s.call(person, "POST", path+"/responses", approval, nil), page.until(`"name":"turn_ended"`))
+	if err := cmp.Or(beforeErr, s.call(person, "POST", path+"/responses", approval, nil)); err != nil {
+		return cost, err
+	}
+	err = page.until(`"name":"turn_ended"`)
 	after, afterErr := s.cpu()
 	if err := cmp.Or(err, afterErr, s.call(person, "GET", path, nil, &session)); err != nil {
 		return cost, err
@@ -204,8 +208,11 @@ func commentCost(r *run) ([]line, error) {
 		return nil, err
 	}
 	page.bytes = 0
-	comment := map[string]any{"revision": 1, "step": 7, "text": "Is this still needed?"}
-	err = cmp.Or(s.call(site.person, "POST", "/sessions/"+session.ID+"/comments", comment, nil), page.until(`"name":"comment_added"`))
+	comment := map[string]any{"plan_number": 1, "revision": 1, "step": 7, "text": "Is this still needed?"}
+	if err := s.call(site.person, "POST", "/sessions/"+session.ID+"/comments", comment, nil); err != nil {
+		return nil, err
+	}
+	err = page.until(`"name":"comment_added"`)
 	return []line{{
 		measure: "pushed for a short comment on a 97 KB plan", target: "at most 20 KB",
 		figure: kilobytes(page.bytes), verdict: judge(page.bytes <= mostPerComment),

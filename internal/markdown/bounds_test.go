@@ -51,6 +51,12 @@ func awkwardPlans() map[string]string {
 		"todo aliases":  "---\ntodos:\n - &a {content: a}\n" + fill(" - *a\n") + "---\n",
 		"bare todos":    "---\ntodos:\n" + fill(" - content: a: b\n") + "---\n",
 		"mixed runs":    fill("# a\n1. a\n# b\n**2. a**\n"),
+		"folds":         fill("<details>\n")[:45000] + fill("</details>\n")[:49500],
+		"small folds":   fill("<details>a</details>\n"),
+		"fold lines":    fill("<details>\n" + strings.Repeat("a\n", 900) + "</details>\n"),
+		"footnotes":     fill("[^a]\n\n[^a]: b\n\n"),
+		"same slugs":    "[a](#a-9)\n" + fill("# a\n"),
+		"diagrams":      fill("```mermaid\ngraph TD\na&b&c&d&e&f&g&h&i&j&k&l&m&n----->A&B&C&D&E&F&G&H&I&J&K&L&M&N\n```\n"),
 		"invisible":     fill("\u202e"),
 	}
 }

@@ -73,7 +73,7 @@ func TestAReviewOpensOnThePlansText(t *testing.T) {
 	r.answerElsewhere("exit_plan_mode", fields{"approved": false, "feedback": "Again"})
 	r.say("Here is another.")
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan + "\nMore.\n", "options": []fields{{"label": "Lazy"}, {"label": "Sweep"}}})
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"revision": 2, "step": 2, "text": "Why a minute?"}, nil)
+	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"plan_number": 1, "revision": 2, "step": 2, "text": "Why a minute?"}, nil)
 	check("a later one, with approaches and a comment")
 	r.await(`stream.offsetParent`)
 }
