@@ -87,6 +87,8 @@ func (f *fold) apply() error {
 		return with(f, f.closed)
 	case EventSetupDeclared:
 		return with(f, f.setupDeclared)
+	case EventFilesAttached:
+		return with(f, f.filesAttached)
 	case EventEvidenceReported:
 		return with(f, f.evidenceReported)
 	case EventOutsideChanged:
@@ -206,6 +208,7 @@ func (f *fold) asked(p Prompt) error {
 		f.Skipped, f.Runs, f.Undo, f.Transfer = nil, nil, nil, nil
 	}
 	f.Plan = plan
+	f.attach(p.Files)
 	f.Revisions++
 	f.nameAfter(p.Plan)
 	return f.recordReview(w.ToolCallID, Review{State: ReviewPending})
@@ -244,6 +247,7 @@ func (f *fold) edited(p PlanEdited) error {
 
 	f.Plan = f.Plan.clone()
 	f.Plan.Revision, f.Plan.Text, f.Plan.Steps, f.Plan.Warnings = p.Revision, p.Plan, p.Steps, p.Warnings
+	f.attach(p.Files)
 	return nil
 }
 

@@ -11,7 +11,7 @@ import (
 // [Interrupt], [Claim], [Expire], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
-// [ReplyToComment], [ResolveComment], [Declare], [ReportEvidence], [Accept],
+// [ReplyToComment], [ResolveComment], [Declare], [AttachFiles], [ReportEvidence], [Accept],
 // [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
@@ -31,6 +31,7 @@ type Input struct {
 	Inspect    Inspector
 	Combine    Combiner
 	Name       Namer
+	Keep       Keeper
 	Past       History
 	// RunnerWithdrawn means that the session is on a runner that is no longer shared with it.
 	RunnerWithdrawn bool

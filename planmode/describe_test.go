@@ -77,6 +77,13 @@ func (w *world) show(what string) ([]string, error) {
 			}
 		}
 		lines = append(lines, s.Plan.Whole().Findings("The plan"))
+	case "files":
+		for _, key := range slices.Sorted(maps.Keys(w.history.Attachments)) {
+			for _, f := range w.history.Attachments[key] {
+				lines = append(lines, fmt.Sprintf("revision %s has %s: %s", key, f.Path, quote(w.history.Sources[f.ID])))
+			}
+		}
+		lines = append(lines, fmt.Sprintf("latest=%d waiting=%d texts=%d", len(s.Plan.Files), len(s.Attached.Files), len(w.history.Sources)))
 	case "warnings":
 		for _, warning := range s.Plan.Warnings {
 			lines = append(lines, warning.String())

@@ -34,6 +34,7 @@
 //	plan.go, step.go, fact.go    the types
 //	review.go, revision.go       the verdict; how steps carry into the next revision
 //	warning.go, repeat.go        where the steps may not be what was meant
+//	attach.go                    the files that a revision names, for readers with no checkout
 //	comment.go, discuss.go       threads, which handover.go words for the agent
 //	reanchor.go, passage.go      how a comment follows its text into a revision
 //

@@ -105,6 +105,7 @@ const (
 // What an agent has done to its workspace, and what a person made of it. These are activity.
 const (
 	EventSetupDeclared    = "setup_declared"    // SetupDeclared
+	EventFilesAttached    = "files_attached"    // FilesAttached
 	EventEvidenceReported = "evidence_reported" // EvidenceReported
 	EventOutsideChanged   = "outside_changed"   // OutsideChanged
 	EventCheckChanged     = "check_changed"     // CheckChanged

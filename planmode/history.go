@@ -14,6 +14,10 @@ type History struct {
 	Facts map[int]Fact
 	// Diffs are by [DiffKey]. Unlike the rest they cannot be rebuilt from the log, which has only their counts.
 	Diffs map[string]Diff
+	// Attachments are by [RevisionKey], for the revisions that have any.
+	Attachments map[string][]Attachment
+	// Sources are the texts of attachments, by their ids. Like diffs they are not in the log.
+	Sources map[string]string
 }
 
 // CallRecord is a call, with what it takes to answer a retry or a latecomer.
@@ -30,11 +34,16 @@ type Needs struct {
 	Calls []string
 	Keys  []string
 	Diffs []string
+	// Attachments and Sources are only ever needed by readers.
+	Attachments, Sources []string
 }
 
 // NewHistory returns an empty History, ready to be added to.
 func NewHistory() History {
-	return History{Calls: map[string]CallRecord{}, Keys: map[string]string{}, Facts: map[int]Fact{}, Diffs: map[string]Diff{}}
+	return History{
+		Calls: map[string]CallRecord{}, Keys: map[string]string{}, Facts: map[int]Fact{}, Diffs: map[string]Diff{},
+		Attachments: map[string][]Attachment{}, Sources: map[string]string{},
+	}
 }
 
 // Merge adds newer entries to h.
@@ -43,6 +52,8 @@ func (h History) Merge(newer History) {
 	maps.Copy(h.Keys, newer.Keys)
 	maps.Copy(h.Facts, newer.Facts)
 	maps.Copy(h.Diffs, newer.Diffs)
+	maps.Copy(h.Attachments, newer.Attachments)
+	maps.Copy(h.Sources, newer.Sources)
 }
 
 // Messages, comments, activity and transfers have a key space each.

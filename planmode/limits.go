@@ -42,6 +42,10 @@ const (
 	// how many the diff of a step or a plan may come to.
 	MaxAttemptFiles = 3_000
 	MaxDiffFiles    = 10_000
+	// MaxAttachments is how many files a revision may have. The other two are for each of them.
+	MaxAttachments     = 100
+	MaxAttachmentNames = 8
+	MaxAttachedLines   = 20_000
 	// MaxLinkLife is 30 days, in seconds.
 	MaxLinkLife = 30 * 24 * 60 * 60
 	// MaxExpiresIn is a year, in seconds.
@@ -59,6 +63,10 @@ const (
 	// the JSON of a stored diff's files. Past either, content is withheld for its size.
 	MaxFilePatch = 256 << 10
 	MaxDiffBytes = 4 << 20
+	// MaxAttachedFile bounds the text of one attached file, and MaxAttachedNames the paths
+	// and names of a revision's files together, which are all that the state holds of them.
+	MaxAttachedFile  = 512 << 10
+	MaxAttachedNames = 32 << 10
 	// MaxCommentBytes bounds the text of a revision's comments, replies and quotes together.
 	MaxCommentBytes = 100 << 10
 )

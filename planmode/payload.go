@@ -33,6 +33,7 @@ type Prompt struct {
 	Steps       []Step       `json:"steps,omitempty"`
 	PlanOptions []PlanOption `json:"plan_options,omitempty"`
 	Warnings    []Warning    `json:"warnings,omitempty"`
+	Files       []Attachment `json:"files,omitempty"`
 	// Check is the one that an approval requires, unless it names another.
 	Check string `json:"check,omitempty"`
 
@@ -106,6 +107,8 @@ type PlanEdited struct {
 	Steps    []Step    `json:"steps"`
 	Warnings []Warning `json:"warnings,omitempty"`
 	Review   Review    `json:"review"`
+	// Files are those of the revision before that this one still names.
+	Files []Attachment `json:"files,omitempty"`
 }
 
 // SessionCreated is the first event of every log.

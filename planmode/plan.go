@@ -39,6 +39,8 @@ type Plan struct {
 	Evidence
 	// Warnings are those of the revision, as they were when it was made.
 	Warnings []Warning `json:"warnings,omitempty"`
+	// Files are those that the revision names, and that its runner attached.
+	Files []Attachment `json:"files,omitempty"`
 	// External marks a cancelled plan that the agent says was approved, or left behind, in its terminal.
 	External bool `json:"external,omitempty"`
 	// Comments are oldest first. Commented is the seq at which a person last changed them.

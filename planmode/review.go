@@ -57,7 +57,7 @@ func (a *ExitArguments) open(d *decision, c opening) error {
 	err = d.ask(c, EventExitPlanMode, forReview(Prompt{
 		Plan: a.Plan, Path: a.Path, PlanOptions: a.Options,
 		PlanNumber: previous.Number, Revision: previous.Revision + 1, Steps: steps, Warnings: warnings,
-		Check: previous.RequiredCheck,
+		Check: previous.RequiredCheck, Files: d.State.attachedTo(a.Plan),
 	}))
 	if err != nil {
 		return err
@@ -155,7 +155,7 @@ func (d *decision) edit(r checkedResponse) error {
 	before := d.State.Plan
 	d.notice(EventPlanEdited, PlanEdited{
 		Ref: r.Ref, Revision: d.State.Plan.Revision + 1, Plan: *r.Plan, Steps: steps, Warnings: warnings,
-		Review: before.reviewOf(r.Response, d.in.Actor, d.now()),
+		Review: before.reviewOf(r.Response, d.in.Actor, d.now()), Files: d.keptFiles(*r.Plan),
 	})
 	d.moveComments(before)
 	return nil

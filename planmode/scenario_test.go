@@ -176,6 +176,10 @@ func (w *world) parseCommand(text string) (planmode.Command, error) {
 		return decode[planmode.Declare]([]byte(rest)), nil
 	case "changes":
 		return changes(words[0], must(strconv.Atoi(words[1])), strings.Fields(words[2])...), nil
+	case "attaches":
+		return attaches(rest), nil
+	case "sends-files":
+		return decode[planmode.AttachFiles]([]byte(rest)), nil
 	case "sends-evidence":
 		return decode[planmode.ReportEvidence]([]byte(rest)), nil
 	case "accepts":

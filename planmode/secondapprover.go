@@ -85,6 +85,7 @@ func (d *decision) resubmit(r checkedResponse) error {
 		return err
 	}
 	prompt.Revision, prompt.Steps, prompt.Warnings = prompt.Revision+1, steps, warnings
+	prompt.Files = d.keptFiles(prompt.Plan)
 	before := d.State.Plan
 	d.notice(EventExitPlanMode, prompt)
 	d.moveComments(before)

@@ -63,6 +63,8 @@ type State struct {
 	OriginApproved bool    `json:"origin_approved,omitempty"`
 	// Outside is the last count of changes outside any step, which may be for a plan that is still being written.
 	Outside OutsideChanged `json:"outside,omitzero"`
+	// Attached are the files that wait for the agent's next revision.
+	Attached FilesAttached `json:"attached,omitzero"`
 	// Revisions counts the revisions of all plans, and so the facts.
 	Revisions int `json:"revisions,omitempty"`
 	// OutputBytes is how much of MaxStepOutput is spent.

@@ -43,7 +43,7 @@ func (w *world) do(who string, commands ...planmode.Command) (planmode.Outcome, 
 	name, generation, _ := strings.Cut(who, "@")
 	in := planmode.Input{
 		Actor: planmode.Actor{ID: name, Name: name, Kind: planmode.Person},
-		Role:  planmode.Role(name), Now: w.now, Parse: parse, Inspect: inspect, Combine: filediff.Combine, Name: drift.Name, Past: w.lookUp(commands),
+		Role:  planmode.Role(name), Now: w.now, Parse: parse, Inspect: inspect, Combine: filediff.Combine, Name: drift.Name, Keep: drift.Keep, Past: w.lookUp(commands),
 	}
 	if name == "agent" {
 		// Not even the highest role may make a person of an agent.
@@ -103,7 +103,7 @@ func (w *world) restart() { w.state = decode[planmode.State](must(json.Marshal(w
 func (w *world) checkRebuild() error {
 	var state planmode.State
 	history := planmode.NewHistory()
-	history.Diffs = w.history.Diffs // which are stored beside the log, and not in it
+	history.Diffs, history.Sources = w.history.Diffs, w.history.Sources // which are stored beside the log, and not in it
 	for _, data := range w.log {
 		var err error
 		if state, err = state.Apply(decode[planmode.Event](data), history); err != nil {
@@ -162,6 +162,12 @@ func changes(stepID string, attempt int, paths ...string) planmode.ReportEvidenc
 		})
 	}
 	return c
+}
+
+// attaches reads a plan's text as a JSON string, and then a list of files.
+func attaches(text string) planmode.AttachFiles {
+	plan, files, _ := strings.Cut(text, ` [`)
+	return planmode.AttachFiles{PlanSHA256: planmode.TextSum(decode[string]([]byte(plan))), Files: decode[[]planmode.SourceFile]([]byte("[" + files))}
 }
 
 // respond puts the ids at the head of a payload, and leaves the rest as written.

@@ -1,4 +1,5 @@
-// Package drift says which changed files a plan names.
+// Package drift says which files a plan names: among those that a step changed, with
+// [Name], and among a workspace's, with [Resolve]. [Links] finds where it does.
 //
 // A plan is free text, so two questions are asked of each word, with different
 // caution. Any word may name a changed file by matching its path, since a wrong

@@ -24,18 +24,20 @@ type word struct {
 	text string
 	// after is all that parts it from the next word.
 	after string
+	// from and to bound it as it was written.
+	from, to int
 }
 
 // words cuts text into words. A file:// address becomes its path, and any other is left out.
 func words(text string) []word {
 	var found []word
-	for text != "" {
+	for length := len(text); text != ""; {
 		name, rest := cutWord(text)
 		if strings.HasPrefix(rest, "://") {
 			address := rest[len("://"):]
 			end := indexOrEnd(address, func(r rune) bool { return !inName(r) && !strings.ContainsRune(":#&=", r) })
 			if rest = address[end:]; strings.HasSuffix(name, "file") {
-				name = localPath(address[:end])
+				name = localPath(strings.TrimRight(address[:end], ".?:"))
 			} else {
 				name = ""
 			}
@@ -46,7 +48,7 @@ func words(text string) []word {
 			rest = rest[size:]
 		}
 		if name != "" {
-			found = append(found, word{name, gap[:len(gap)-len(rest)]})
+			found = append(found, word{name, gap[:len(gap)-len(rest)], length - len(text), length - len(gap)})
 		}
 		text = rest
 	}

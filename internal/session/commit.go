@@ -98,7 +98,7 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
 	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
-	in.Combine, in.Name = filediff.Combine, drift.Name
+	in.Combine, in.Name, in.Keep = filediff.Combine, drift.Name, drift.Keep
 	return state.Decide(in, r.commands...)
 }
 

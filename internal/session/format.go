@@ -14,11 +14,14 @@ const (
 	callPrefix = "call/"
 	keyPrefix  = "key/"
 	diffPrefix = "diff/"
+
+	attachedPrefix = "attached/"
+	sourcePrefix   = "source/"
 )
 
 // snapshotVersion must rise whenever [planmode.State] changes its shape or
 // meaning. Snapshots of any other version are ignored, and the log is replayed.
-const snapshotVersion = 10
+const snapshotVersion = 11
 
 type snapshot struct {
 	Version int            `json:"version"`
@@ -59,6 +62,12 @@ func encode(change planmode.Outcome) (a store.Append, err error) {
 	for key, diff := range change.Added.Diffs {
 		a.Entries[diffPrefix+key] = marshal(diff)
 	}
+	for key, files := range change.Added.Attachments {
+		a.Entries[attachedPrefix+key] = marshal(files)
+	}
+	for id, text := range change.Added.Sources {
+		a.Entries[sourcePrefix+id] = marshal(text)
+	}
 	for number, fact := range change.Added.Facts {
 		a.Facts[number] = marshal(fact)
 	}
@@ -67,7 +76,9 @@ func encode(change planmode.Outcome) (a store.Append, err error) {
 
 // entryKeys leaves out ids too long for the rules to have accepted.
 func entryKeys(needs planmode.Needs) (keys []string) {
-	for prefix, ids := range map[string][]string{callPrefix: needs.Calls, keyPrefix: needs.Keys, diffPrefix: needs.Diffs} {
+	for prefix, ids := range map[string][]string{
+		callPrefix: needs.Calls, keyPrefix: needs.Keys, diffPrefix: needs.Diffs, attachedPrefix: needs.Attachments, sourcePrefix: needs.Sources,
+	} {
 		for _, id := range ids {
 			if len(id) <= 2*planmode.MaxID {
 				keys = append(keys, prefix+id)
@@ -85,6 +96,10 @@ func decodeEntries(entries map[string][]byte) (planmode.History, error) {
 			past.Calls[id], err = decode[planmode.CallRecord](data)
 		} else if key, ok := strings.CutPrefix(key, diffPrefix); ok {
 			past.Diffs[key], err = decode[planmode.Diff](data)
+		} else if key, ok := strings.CutPrefix(key, attachedPrefix); ok {
+			past.Attachments[key], err = decode[[]planmode.Attachment](data)
+		} else if id, ok := strings.CutPrefix(key, sourcePrefix); ok {
+			past.Sources[id], err = decode[string](data)
 		} else {
 			past.Keys[strings.TrimPrefix(key, keyPrefix)], err = decode[string](data)
 		}

@@ -264,6 +264,7 @@ components:
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         text: {type: string, description: "Markdown."}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, description: "Those of the revision. Absent if there are none."}
+        files: {$ref: '#/components/schemas/Attachments'}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Oldest first."}
         commented: {type: integer, format: int64, description: "The seq at which a person last changed the comments."}
     Warning:

@@ -29,6 +29,8 @@ components:
         # Evidence.
         - description: The agent said where it works, and what it can do.
           properties: {type: {enum: [activity]}, name: {enum: [setup_declared]}, payload: {$ref: '#/components/schemas/SetupDeclared'}}
+        - description: The agent sent the files that go with its next revision.
+          properties: {type: {enum: [activity]}, name: {enum: [files_attached]}, payload: {$ref: '#/components/schemas/FilesAttached'}}
         - description: An attempt was reported.
           properties: {type: {enum: [activity]}, name: {enum: [evidence_reported]}, payload: {$ref: '#/components/schemas/EvidenceReported'}}
         - description: Files changed outside any step.
@@ -157,6 +159,7 @@ components:
         revision: {type: integer}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+        files: {$ref: '#/components/schemas/Attachments'}
         check: {type: string, description: "The one that an approval requires, unless it names another. It comes from an earlier revision, or from an edit."}
         plan_options: {type: array, items: {$ref: '#/components/schemas/PlanOption'}}
     StepPrompt:
@@ -215,6 +218,7 @@ components:
         plan: {type: string}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+        files: {$ref: '#/components/schemas/Attachments'}
         review: {$ref: '#/components/schemas/Review'}
 
     SessionCreated:
