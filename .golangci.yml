@@ -150,6 +150,7 @@ linters:
           allow:
             - planroom/planmode
             - planroom/internal/agent
+            - planroom/internal/drift
             - planroom/internal/example
             - planroom/internal/markdown
             - planroom/internal/textfile

@@ -19,6 +19,7 @@ func newReviewCommand() *cobra.Command {
 		link     clientFlags
 		tracking trackingFlags
 		run      bool
+		files    bool
 	)
 	cmd := &cobra.Command{
 		Use:   "review FILE",
@@ -39,7 +40,7 @@ Exit codes:
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			err := runReview(cmd, args[0], link, tracking, run)
+			err := runReview(cmd, args[0], link, tracking, run, files)
 			if errors.Is(err, review.ErrMorePlanning) {
 				return exitError{code: exitMorePlanning, err: err}
 			}
@@ -49,11 +50,13 @@ Exit codes:
 	link.register(cmd)
 	tracking.register(cmd)
 	cmd.Flags().BoolVar(&run, "run", false, "have the runbook agent run the approved steps in the current folder")
+	cmd.Flags().BoolVar(&files, "files", false, "attach the files in the current folder that the plan names, for reviewers to open")
 	return cmd
 }
 
 // runReview puts the named plan up. With run, the runbook agent sees it through in the current folder.
-func runReview(cmd *cobra.Command, name string, link clientFlags, tracking trackingFlags, run bool) (err error) {
+// With files, those that it names go with it.
+func runReview(cmd *cobra.Command, name string, link clientFlags, tracking trackingFlags, run, files bool) (err error) {
 	if err := tracking.validate(cmd); err != nil {
 		return err
 	}
@@ -69,14 +72,19 @@ func runReview(cmd *cobra.Command, name string, link clientFlags, tracking track
 	if r.Client, err = link.dial(ctx, false, r.Stderr); err != nil {
 		return err
 	}
-	if !run {
+	if !run && !files {
 		return r.Ask(ctx)
 	}
 	workspace, err := resolveWorkspace(".")
 	if err != nil {
 		return err
 	}
+	tracking.noFiles = !files
 	at := site{workspace: workspace, secrets: secretFolders(), tracking: tracking}
+	if !run {
+		r.Files = new(at.tracker())
+		return r.Ask(ctx)
+	}
 	describeTracking(r.Stderr, at.tracker())
 	return r.Run(ctx, hostRunbook(at).config(r.Client, client.NewID("review"), at, terminalLog(r.Stderr)))
 }

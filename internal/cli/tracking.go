@@ -21,12 +21,14 @@ type trackingFlags struct {
 	check   string
 	timeout time.Duration
 	noDiff  bool
+	// noFiles has no flag of its own: it is how "review" stands without --files.
+	noFiles bool
 }
 
 func (f *trackingFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.check, "check", "", "a `COMMAND` to run before the first step and after each, such as \"make test\"; a step fails if it does")
 	cmd.Flags().DurationVar(&f.timeout, "check-timeout", step.DefaultCheckTimeout, "how long a check may run before it counts as failed")
-	cmd.Flags().BoolVar(&f.noDiff, "no-diff", false, "take no snapshots of the workspace, and send no diffs to the server")
+	cmd.Flags().BoolVar(&f.noDiff, "no-diff", false, "take no snapshots of the workspace, and send no diffs or files to the server")
 }
 
 func (f *trackingFlags) validate(cmd *cobra.Command) error {
@@ -46,7 +48,7 @@ func (f *trackingFlags) validate(cmd *cobra.Command) error {
 func (f *trackingFlags) tracker(folder string, secrets []string) step.Tracker {
 	return step.Tracker{
 		Folder: folder, Store: workspace.Store{Dir: snapshotDir(), Hidden: secrets},
-		NoDiff: f.noDiff, Check: f.check, CheckTimeout: f.timeout,
+		NoDiff: f.noDiff, NoFiles: f.noFiles, Check: f.check, CheckTimeout: f.timeout,
 	}
 }
 
@@ -73,6 +75,9 @@ func describeTracking(w io.Writer, t step.Tracker) {
 		fmt.Fprintf(w, "Diffs: none. Steps will show as not tracked, because %s.\n", show.Printable(why))
 	} else {
 		fmt.Fprintln(w, "Diffs: what each step changes is sent to the server, for everyone who may see the session. --no-diff turns that off.")
+		if !t.NoFiles {
+			fmt.Fprintln(w, "Files: so are the files that a plan names, whole, unless they are ignored or look secret.")
+		}
 	}
 	if t.Worktrees != nil {
 		fmt.Fprintf(w, "Worktrees: each session gets a branch of its own, checked out under %s. Each completed step is committed there.\n", show.Printable(fromHome(t.Worktrees.Dir())))

@@ -47,6 +47,7 @@ func (s *session) draft(ctx context.Context, news []note) error {
 		if err := s.turn.Observe(ctx); err != nil {
 			return err
 		}
+		s.turn.Attach(ctx, r.plan.Plan)
 		_, err := s.turn.Open(ctx, planmode.CallExitPlanMode, client.NewID("plan"), r.plan)
 		if planmode.CodeOf(err) == planmode.CodeInvalid {
 			problem = fmt.Errorf("the agent's plan cannot be put up for review: %w", err)

@@ -84,7 +84,14 @@ func (c *conversation) submit(ctx context.Context) (planmode.Call, error) {
 		return planmode.Call{}, err
 	}
 	c.reportEnded(ctx)
-	if err := c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Observe(ctx, s, state) }); err != nil {
+	err = c.track(ctx, func(t *step.Tracker, s step.Session) error {
+		if err := t.Observe(ctx, s, state); err != nil {
+			return err
+		}
+		t.Attach(ctx, s, c.Draft.Plan)
+		return nil
+	})
+	if err != nil {
 		return planmode.Call{}, err
 	}
 	return c.ask(ctx, planmode.CallExitPlanMode, planmode.ExitArguments{Plan: c.Draft.Plan, Path: c.Draft.Path})

@@ -106,6 +106,12 @@ func (s Session) Declare(ctx context.Context, setup planmode.Declare) error {
 	return err
 }
 
+// Attach sends the files that go with the plan which is submitted next.
+func (s Session) Attach(ctx context.Context, files planmode.AttachFiles) error {
+	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/source", files))
+	return err
+}
+
 // Report sends evidence of an attempt, or of changes outside any step.
 func (s Session) Report(ctx context.Context, report planmode.ReportEvidence) error {
 	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/evidence", report))

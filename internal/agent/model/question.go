@@ -21,10 +21,11 @@ func (s *session) question(ctx context.Context, u use) (outcome, error) {
 	if err != nil {
 		return failure(err.Error()), nil
 	}
-	if u.Name == string(planmode.CallExitPlanMode) {
+	if submitted, ok := arguments.(planmode.ExitArguments); ok {
 		if err := s.turn.Observe(ctx); err != nil {
 			return outcome{}, err
 		}
+		s.turn.Attach(ctx, submitted.Plan)
 	}
 	call, err := s.turn.Call(ctx, planmode.CallName(u.Name), u.id, arguments)
 	if planmode.CodeOf(err) == planmode.CodeInvalid {

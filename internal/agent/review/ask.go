@@ -18,6 +18,7 @@ func (r *Review) Ask(ctx context.Context) error {
 		return err
 	}
 	session, id := r.Client.Session(created.ID), client.NewID("review")
+	r.attach(ctx, session)
 	call, err := session.Open(ctx, planmode.CallExitPlanMode, id, planmode.ExitArguments{Plan: r.plan, Path: r.path})
 	story := narrator{out: r.Stderr}
 	if err == nil {
@@ -51,6 +52,22 @@ func (r *Review) Ask(ctx context.Context) error {
 		fmt.Fprintf(r.Stderr, "Approved, with a note:\n%s\n", show.Printable(call.Result.Feedback))
 	}
 	return printResult(r.Stdout, call.Result.Plan)
+}
+
+// attach sends the files that the plan names, if that was asked for, and says how it went.
+func (r *Review) attach(ctx context.Context, session client.Session) {
+	if r.Files == nil {
+		return
+	}
+	switch sent, err := r.Files.SendFiles(ctx, session, r.plan); {
+	case ctx.Err() != nil:
+	case planmode.CodeOf(err) == planmode.CodeNotFound:
+		fmt.Fprintln(r.Stderr, "Warning: no files are attached: this server's release does not take them.")
+	case err != nil:
+		fmt.Fprintf(r.Stderr, "Warning: no files are attached: %s\n", show.Printable(err.Error()))
+	default:
+		fmt.Fprintf(r.Stderr, "Files attached: %d\n", sent)
+	}
 }
 
 func withdraw(ctx context.Context, session client.Session, id string) error {

@@ -14,6 +14,7 @@ import (
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/show"
+	"planroom/internal/agent/step"
 	"planroom/internal/markdown"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -34,6 +35,8 @@ type Review struct {
 	Client *client.Client
 	// Stdout gets the approved plan or the feedback, and Stderr all that is meant for a person.
 	Stdout, Stderr io.Writer
+	// Files, if set, has Ask attach the files that the plan names, from the tracker's folder.
+	Files *step.Tracker
 	// path is empty for standard input.
 	plan, path string
 }

@@ -96,6 +96,7 @@ func lastFeedback(ctx context.Context, t *runner.Turn) (string, error) {
 // submit opens a review. The verdict is not read from the call: the session's
 // state says what may happen next.
 func submit(ctx context.Context, t *runner.Turn, id, plan string) (done bool, err error) {
+	t.Attach(ctx, plan)
 	_, err = t.Open(ctx, planmode.CallExitPlanMode, id, planmode.ExitArguments{Plan: plan})
 	if planmode.CodeOf(err) == planmode.CodeInvalid {
 		return true, t.Say(ctx, "I cannot put that up for review: "+err.Error())

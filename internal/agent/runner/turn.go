@@ -62,6 +62,9 @@ func (t *Turn) Refresh(ctx context.Context) error {
 // calls it just before it submits a plan.
 func (t *Turn) Observe(ctx context.Context) error { return t.steps.Observe(ctx, t.tracked(), t.State) }
 
+// Attach sends the files that a plan names. An agent calls it just before it submits that plan.
+func (t *Turn) Attach(ctx context.Context, plan string) { t.steps.Attach(ctx, t.tracked(), plan) }
+
 // Site returns where the session works: the runner's folder, or its place in the session's own worktree.
 func (t *Turn) Site() workspace.Site { return t.steps.Site() }
 

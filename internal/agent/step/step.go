@@ -36,6 +36,8 @@ type Tracker struct {
 	Store workspace.Store
 	// NoDiff takes no snapshots, and sends no files.
 	NoDiff bool
+	// NoFiles keeps the diffs, but attaches no files to a plan.
+	NoFiles bool
 
 	// Worktrees, if set, gives each of a runner's sessions a folder in place of Folder.
 	// WorktreeSetup, if set, is a command to run in each before the agent starts.

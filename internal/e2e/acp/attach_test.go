@@ -1,0 +1,17 @@
+//go:build unix
+
+package acp_test
+
+import (
+	"testing"
+
+	"planroom/internal/agent/acp/acptest"
+)
+
+func TestAPlanComesWithTheFilesThatItNames(t *testing.T) {
+	w := newWorld(t)
+	w.WriteFile("hello.txt", "hullo\n")
+	w = w.host(qwen(reply{acptest.Propose("# Greet\n\n1. Mend `hello.txt:1`\n2. Rest\n")})).plan()
+	w.question("exit_plan_mode")
+	equal(t, w.admin.Text("/sessions/"+w.id+"/source?path=hello.txt"), "hullo\n")
+}
