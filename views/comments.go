@@ -132,7 +132,7 @@ func discussedText(v Session) templ.Component {
 			}
 			drawn[from] = html.String()
 		}
-		text := reading(v.State.Plan, v.runbook(), func(from, _ int) string { return drawn[from] })
+		text := reading(v.State.ID, v.State.Plan, v.runbook(), func(from, _ int) string { return drawn[from] })
 		return templ.Join(threadList(v, loose), text).Render(ctx, w)
 	})
 }

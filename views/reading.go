@@ -11,8 +11,8 @@ import (
 
 // reading is a revision's full text with its steps marked, and its outline if it
 // is long. after may be nil; see [markdown.Marks].
-func reading(plan *planmode.Plan, runbook bool, after func(from, to int) string) templ.Component {
-	marks := markdown.Marks{Prefix: domID("text", uint64(plan.Revision)), Runbook: runbook, After: after}
+func reading(sessionID string, plan *planmode.Plan, runbook bool, after func(from, to int) string) templ.Component {
+	marks := markdown.Marks{Prefix: domID("text", uint64(plan.Revision)), Runbook: runbook, After: after, Files: attachedLinks(sessionID, plan)}
 	for _, s := range plan.Steps {
 		if s.Source.End > s.Source.Start {
 			marks.Steps = append(marks.Steps, markdown.Part{

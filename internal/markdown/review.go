@@ -37,6 +37,8 @@ type Marks struct {
 	// After, if set, returns HTML to put right after each of the plan's [Blocks].
 	// It is written as it is.
 	After func(from, to int) string
+	// Files, if set, makes links of the mentions that it finds.
+	Files FileFinder
 }
 
 // Heading is a line of a plan's outline. Title is plain text.
@@ -56,7 +58,7 @@ type Reading struct {
 // with data-step. Labels are attributes, so selecting text never picks them up.
 func Review(text string, marks Marks) Reading {
 	r := renderer{document: parse(text), reflow: true, marks: &marks}
-	return Reading{HTML: r.render(text), Outline: r.outline}
+	return Reading{HTML: r.linkFiles(r.render(text)), Outline: r.outline}
 }
 
 // Blocks returns the ranges of the blocks that hold no others, in order: front

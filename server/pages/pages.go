@@ -74,6 +74,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "GET /sessions/{id}", Access: route.Page, Guests: true, Handler: page(p.session)},
 		{Pattern: "GET /sessions/{id}/history", Access: route.Page, Guests: true, Handler: page(p.history)},
 		{Pattern: "GET /sessions/{id}/surroundings", Access: route.Page, Guests: true, Handler: page(p.surroundings)},
+		{Pattern: "GET /sessions/{id}/source", Access: route.Page, Guests: true, Handler: page(p.sourcePage)},
 		{Pattern: "GET /sessions/{id}/manage", Access: route.Page, Handler: page(p.ownersPage(views.ManagePage))},
 		{Pattern: "GET /sessions/{id}/delete", Access: route.Page, Handler: page(p.ownersPage(views.DeletePage))},
 		{Pattern: "GET /sessions/{id}/transfer", Access: route.Page, Handler: page(p.transferPage)},

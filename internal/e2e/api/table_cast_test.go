@@ -179,6 +179,7 @@ func (s scene) makeSession(kind string) session {
 	made := s.newSession("{" + draft + "}")
 	switch kind {
 	case "session", "running", "failed", "undoing", "ended":
+		made.agent.post("/source", attachment(plan, "a.go", "package a")).is(200)
 		made.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)
 	case "archived":
 		defer func() { made.person.post("/archive", `{}`).is(200) }()
