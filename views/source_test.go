@@ -55,6 +55,14 @@ func TestMentionsOfAttachedFilesAreLinks(t *testing.T) {
 	}
 }
 
+func TestLinksToALongPathAreBounded(t *testing.T) {
+	plan := &planmode.Plan{Files: []planmode.Attachment{{Path: strings.Repeat("deep/", 800) + "a.go", Names: []string{"a.go"}}}}
+	linked := markdown.Review(strings.Repeat("a.go ", 2_000), markdown.Marks{Files: attachedLinks("s", plan)}).HTML
+	if !strings.Contains(linked, "<a ") || len(linked) > 2<<20 {
+		t.Errorf("the plan comes to %d bytes, with %d links", len(linked), strings.Count(linked, "<a "))
+	}
+}
+
 // Comments are anchored by the blocks' offsets and by their text, so links must change neither.
 func FuzzLinksAddOnlyTags(f *testing.F) {
 	for _, seed := range []string{

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/net/html"
 )
 
+// maxFileLinks bounds the bytes that addresses add to a plan, where a short name may stand for a long path.
+const maxFileLinks = 1 << 20
+
 // FileLink is a mention of a file, within a run of text, and the address that opens it.
 type FileLink struct {
 	Span
@@ -24,10 +27,10 @@ type FileFinder func(text, next string, literal bool) []FileLink
 // code and cells are all treated alike, and it only adds tags: the text, which comments
 // quote, stays the same. What lies outside the plan's blocks, such as a thread, is left alone.
 func (r *renderer) linkFiles(rendered string) string {
-	find := r.marks.Files
-	if find == nil {
+	if r.marks.Files == nil {
 		return rendered
 	}
+	find := r.marks.Files
 	labels := map[string][]string{}
 	for _, link := range descendants[*ast.Link](r.root) {
 		target := unescape(link.Destination)
@@ -52,7 +55,12 @@ func (r *renderer) linkFiles(rendered string) string {
 		}
 	}
 	var out strings.Builder
+	room := maxFileLinks
 	for _, p := range pieces {
+		p.links = slices.DeleteFunc(p.links, func(l FileLink) bool {
+			room -= len(l.Href)
+			return room < 0
+		})
 		p.writeTo(&out)
 	}
 	return out.String()
