@@ -44,10 +44,10 @@ func sourcePath(sessionID string, plan, revision int, path string) string {
 
 // linesQuery names the lines twice: a browser scrolls to the fragment, and keeps it from the server, which marks them.
 func linesQuery(first, last int) string {
-	switch {
-	case first == 0:
+	switch first {
+	case 0:
 		return ""
-	case first == last:
+	case last:
 		return fmt.Sprintf("&lines=%d#L%[1]d", first)
 	}
 	return fmt.Sprintf("&lines=%d-%d#L%[1]d", first, last)
