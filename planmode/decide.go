@@ -8,7 +8,7 @@ import (
 
 // Command is a request to change a session: [Create], [StartPlanning], [SendMessage],
 // [PostActivity], [MakeCall], [Withdraw], [Respond], [Pause], [Cancel],
-// [Interrupt], [Claim], [Expire], [Archive], [Unarchive], [Delete], [Prune],
+// [Interrupt], [Claim], [Expire], [Rename], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
 // [ReplyToComment], [ResolveComment], [Declare], [AttachFiles], [ReportEvidence], [Accept],
@@ -28,6 +28,7 @@ type Input struct {
 	Generation uint64
 	Now        time.Time
 	Parse      Parser
+	Split      Splitter
 	Inspect    Inspector
 	Combine    Combiner
 	Name       Namer

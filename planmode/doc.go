@@ -25,7 +25,7 @@
 //	enter.go, ask.go             Plan Mode, questions and tool requests
 //	cancel.go, claim.go          Cancel and deadlines; a new runner taking over
 //	external.go                  what was decided in an agent's own terminal
-//	archive.go                   archiving and deleting
+//	rename.go, archive.go        renaming, archiving and deleting
 //
 // # A plan
 //
@@ -33,10 +33,13 @@
 //
 //	plan.go, step.go, fact.go    the types
 //	review.go, revision.go       the verdict; how steps carry into the next revision
+//	edits.go, draft.go           a reviewer's edits that go back with it; whose text Runbook submits
 //	warning.go, repeat.go        where the steps may not be what was meant
 //	attach.go                    the files that a revision names, for readers with no checkout
 //	comment.go, discuss.go       threads, which handover.go words for the agent
 //	reanchor.go, passage.go      how a comment follows its text into a revision
+//	likeness.go                  when one text counts as another reworded
+//	quote.go, shown.go           which occurrence of some words was selected
 //
 // # A step
 //

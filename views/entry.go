@@ -23,6 +23,7 @@ const (
 	entryRequest  entryKind = "request"
 	entryOutput   entryKind = "printed"
 	entryRevision entryKind = "revision"
+	entryGap      entryKind = "gap"
 )
 
 // Entry is one item of the conversation.
@@ -92,16 +93,21 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return entry, true
 	case planmode.EventExitPlanMode:
 		p := payload[planmode.Prompt](e)
-		entry := newEntry(e, entryRevision, fmt.Sprintf("submitted revision %d", p.Revision), p.Plan)
+		entry := newEntry(e, entryRevision, fmt.Sprintf("submitted revision %d", p.Revision), "")
+		entry.Link = revisionPath(state.ID, p.PlanNumber, p.Revision)
 		if e.Actor.Kind == planmode.Person {
 			entry.Call = p.ToolCallID
+		} else if p.WrittenBy.ID != "" {
+			entry.Actor, entry.Words = p.WrittenBy.Name, fmt.Sprintf("wrote revision %d", p.Revision)
 		}
 		return entry, true
 	case planmode.EventPlanEdited:
 		p := payload[planmode.PlanEdited](e)
-		return newEntry(e, entryRevision, fmt.Sprintf("edited the plan into revision %d", p.Revision), p.Plan), true
+		return newEntry(e, entryAsk, fmt.Sprintf("edited the plan into revision %d", p.Revision), ""), true
 	case planmode.EventPlanModeEntered:
 		return newEntry(e, entryNote, "Plan Mode is active", ""), true
+	case planmode.EventSessionRenamed:
+		return newEntry(e, entryAsk, "renamed the session to “"+payload[planmode.SessionRenamed](e).Title+"”", ""), true
 	case planmode.EventTurnCancelled:
 		return newEntry(e, entryDecision, "cancelled. Nothing further will run.", ""), true
 	case planmode.EventTurnEnded:
@@ -198,6 +204,9 @@ func outcome(c planmode.CallClosed, by planmode.Actor) (words, text string) {
 		approved := "approved the plan in " + executionName(r.Execution)
 		if r.SelectedOption != "" {
 			approved += ", choosing “" + r.SelectedOption + "”"
+		}
+		if r.Edited {
+			return "asked for a revision, with edits", r.Feedback
 		}
 		if r.Feedback == "" {
 			return either(approved, "chose to keep planning"), ""

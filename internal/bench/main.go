@@ -37,7 +37,12 @@ func rows() []row {
 		{"response", responseLatency},
 		{"log", longLog},
 		{"lists", longLists},
+		{"steps", stepCosts},
+		{"comment", commentCost},
+		{"compare", comparisonMemory},
+		{"messages", messageCost},
 		{"assets", assets},
+		{"compression", compression},
 		{"snapshot", snapshots},
 	}
 }

@@ -99,6 +99,8 @@ components:
         # The session.
         - description: The first event.
           properties: {type: {enum: [activity]}, name: {enum: [session_created]}, payload: {$ref: '#/components/schemas/SessionCreated'}}
+        - description: An owner gave the session another title.
+          properties: {type: {enum: [activity]}, name: {enum: [session_renamed]}, payload: {$ref: '#/components/schemas/SessionRenamed'}}
         - description: Someone wrote to the agent.
           properties: {type: {enum: [activity]}, name: {enum: [user_message]}, payload: {$ref: '#/components/schemas/UserMessage'}}
         - description: Someone cancelled.
@@ -161,6 +163,7 @@ components:
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         files: {$ref: '#/components/schemas/Attachments'}
         check: {type: string, description: "The one that an approval requires, unless it names another. It comes from an earlier revision, or from an edit."}
+        written_by: {$ref: '#/components/schemas/Writer'}
         plan_options: {type: array, items: {$ref: '#/components/schemas/PlanOption'}}
     StepPrompt:
       allOf: [{$ref: '#/components/schemas/Prompt'}]
@@ -221,6 +224,12 @@ components:
         files: {$ref: '#/components/schemas/Attachments'}
         review: {$ref: '#/components/schemas/Review'}
 
+    SessionRenamed:
+      type: object
+      required: [title]
+      properties:
+        title: {type: string}
+        previous: {type: string, description: "Absent if the session had no title."}
     SessionCreated:
       type: object
       required: [session_id, owner_id]
@@ -245,6 +254,7 @@ components:
       properties:
         text: {type: string}
         queued: {type: boolean, description: "It found a model in the middle of a turn."}
+        draft: {$ref: '#/components/schemas/Draft'}
     RunnerClaimed:
       type: object
       required: [generation, lease]

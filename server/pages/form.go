@@ -98,7 +98,7 @@ func unsent(r *http.Request, f form) views.Problem {
 	if id := r.PathValue("id"); id != "" {
 		problem.Back = views.SessionPath(id)
 	}
-	for _, name := range []string{"text", "plan", "check"} {
+	for _, name := range []string{"text", "plan", "check", "title"} {
 		if text := f.text(name); !blank(text) {
 			problem.Unsent = append(problem.Unsent, text)
 		}
@@ -122,7 +122,7 @@ func (p *Pages) command(translate translator) action {
 			return "", err
 		}
 		_, err = p.sessions.Do(r.Context(), caller, state.ID, commands...)
-		if planmode.CodeOf(err) == planmode.CodeIDReused && f.Get("choice") == "revise" { // see revise
+		if planmode.CodeOf(err) == planmode.CodeIDReused && (f.Get("choice") == "revise" || f.Get("choice") == "no") { // see revise
 			err = planmode.Refuse(planmode.CodeIDReused, "You have replaced this revision already, with other text. Make your edit in the latest one.")
 		}
 		return views.SessionPath(state.ID), err

@@ -70,6 +70,8 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: static.Pattern, Access: route.Open, Handler: static.Serve},
 
 		{Pattern: "GET /{$}", Access: route.Page, Handler: page(p.home)},
+		{Pattern: "GET " + workPath, Access: route.Page, Handler: page(p.workList)},
+		{Pattern: "GET /new", Access: route.Page, Handler: page(p.startPage)},
 		{Pattern: "GET /inbox", Access: route.Page, Handler: page(p.inboxPage)},
 		{Pattern: "GET /sessions/{id}", Access: route.Page, Guests: true, Handler: page(p.session)},
 		{Pattern: "GET /sessions/{id}/history", Access: route.Page, Guests: true, Handler: page(p.history)},
@@ -92,6 +94,7 @@ func (p *Pages) Routes() []route.Route {
 		{Pattern: "POST /sessions/{id}/thread", Access: route.Page, Guests: true, Handler: submit(p.command(thread))},
 		{Pattern: "POST /sessions/{id}/pause", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(pause))},
 		{Pattern: "POST /sessions/{id}/cancel", Access: route.Page, Guests: true, Urgent: true, Handler: submit(p.command(cancel))},
+		{Pattern: "POST /sessions/{id}/rename", Access: route.Page, Handler: submit(p.command(renameSession))},
 		{Pattern: "POST /sessions/{id}/archive", Access: route.Page, Handler: submit(p.command(archive))},
 		{Pattern: "POST /sessions/{id}/unarchive", Access: route.Page, Handler: submit(p.command(unarchive))},
 		{Pattern: "POST /sessions/{id}/transfer", Access: route.Page, Handler: submit(p.transfer)},

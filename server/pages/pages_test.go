@@ -57,7 +57,7 @@ func TestAnOfflineRunnerIsShown(t *testing.T) {
 	if err := s.runners.Release(t.Context(), s.agent, runner.ID, runner.Lease); err != nil {
 		t.Fatal(err)
 	}
-	if !s.openSession(id).shows("Agent offline") || !s.open("/").shows("No agent is online") {
+	if !s.openSession(id).shows("Agent offline") || !s.open("/new").shows("No agent is online") {
 		t.Error("not offline after giving up its lease")
 	}
 }
@@ -117,8 +117,8 @@ func TestRegionsSendButtonsWithTheTextTheyApprove(t *testing.T) {
 	if got := s.regions(id, planmode.Approver, batch).HTML; !strings.Contains(got, "Approve and Exit") || !strings.Contains(got, "Unmistakable") {
 		t.Errorf("an approver is sent %s", got)
 	}
-	// A viewer's one button lists the keyboard shortcuts.
-	got := strings.Replace(s.regions(id, planmode.Viewer, batch).HTML, `<button id="show-keys"`, "", 1)
+	// A viewer's only buttons open the menu and the list of keys.
+	got := strings.ReplaceAll(s.regions(id, planmode.Viewer, batch).HTML, `<button id="show-`, "")
 	if strings.Contains(got, "<button") || !strings.Contains(got, "Unmistakable") {
 		t.Errorf("a viewer is sent %s", got)
 	}

@@ -4,6 +4,7 @@
 import { blocks, blocksIn, passageOf, rangeOf } from "./passages.js";
 import { pinned, placePin, watchPin } from "./pin.js";
 import { stored } from "./unsent.js";
+import { show } from "./views.js";
 
 /** @typedef {import("./passages.js").Passage & {texts: string[], revision: string}} Subject */
 
@@ -23,12 +24,12 @@ function setSubject(passage) {
 }
 
 /** Takes the subject into a new revision, if its text is there just once. @param {Subject} old */
-function carry({ texts, quote }) {
+function carry({ texts, quote, occurrence }) {
   const all = blocks();
   const runs = all
     .map((_, i) => all.slice(i, i + texts.length))
     .filter((run) => texts.every((text, i) => run[i] && textOf(run[i]) === text));
-  setSubject(runs.length === 1 ? passageOf(runs[0], quote) : null);
+  setSubject(runs.length === 1 ? { ...passageOf(runs[0], quote), occurrence } : null);
   form()?.toggleAttribute("data-own-adrift", !subject);
 }
 
@@ -42,10 +43,12 @@ export function showComments() {
     about.textContent = subject && (subject.quote || subject.texts.join("\n"));
   }
   const threads = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".thread[data-quote]"));
+  /** @type {import("./passages.js").Passage[]} */
   const passages = [...threads].map(({ dataset: d }) => ({
     from: Number(d.start),
     to: Number(d.end),
     quote: d.quote ?? "",
+    occurrence: Number(d.occurrence),
   }));
   if (subject && box?.matches(":popover-open"))
     passages.push({ ...subject, quote: subject.quote || subject.texts.join("") });
@@ -83,7 +86,7 @@ function guardDecision(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
   /** @type {HTMLElement | null} */ (document.querySelector(".sheet:popover-open"))?.hidePopover();
-  document.getElementById("show-plan")?.click();
+  show(field);
   for (let fold = field.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
     fold.open = true;
   if (field.form?.popover) field.form.showPopover();
@@ -97,7 +100,8 @@ export function watchComments() {
   document.addEventListener("submit", guardDecision, { capture: true });
   document.addEventListener("formdata", ({ target, formData }) => {
     if (target !== form() || !subject) return;
-    for (const name of /** @type {const} */ (["from", "to", "quote"])) formData.set(name, `${subject[name]}`);
+    for (const name of /** @type {const} */ (["from", "to", "quote", "occurrence"]))
+      formData.set(name, `${subject[name] ?? ""}`);
   });
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
@@ -115,8 +119,6 @@ export function watchComments() {
     const { target } = event;
     if (!(target instanceof Element) || event.isComposing) return;
     if (event.key === "Escape" && target.closest("#comment")) close();
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches(".remark"))
-      /** @type {HTMLElement | undefined} */ (target.closest("form")?.querySelector("[data-sends]"))?.click();
   });
   if (form()?.text.value) form()?.showPopover();
   else setSubject(null);
