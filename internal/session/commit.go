@@ -44,7 +44,7 @@ func (s *Service) commit(ctx context.Context, id string, batch []*request) error
 		if err != nil {
 			return err
 		}
-		change := decide(before.state, planmode.Input{Past: past, RunnerWithdrawn: withdrawn}, batch)
+		change := decide(before.state, planmode.Input{Past: past, Name: s.namer, RunnerWithdrawn: withdrawn}, batch)
 		err = s.append(ctx, id, before, change)
 		if errors.Is(err, store.ErrConflict) {
 			continue
@@ -102,7 +102,7 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
 	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
-	in.Split, in.Combine, in.Name, in.Keep = split, filediff.Combine, drift.Name, drift.Keep
+	in.Split, in.Combine, in.Keep = split, filediff.Combine, drift.Keep
 	return state.Decide(in, r.commands...)
 }
 
