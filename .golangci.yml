@@ -157,6 +157,7 @@ linters:
           allow:
             - planroom/planmode
             - planroom/internal/agent
+            - planroom/internal/drift
             - planroom/internal/example
             - planroom/internal/markdown
             - planroom/internal/textfile

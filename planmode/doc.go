@@ -35,6 +35,7 @@
 //	review.go, revision.go       the verdict; how steps carry into the next revision
 //	edits.go, draft.go           a reviewer's edits that go back with it; whose text Runbook submits
 //	warning.go, repeat.go        where the steps may not be what was meant
+//	attach.go                    the files that a revision names, for readers with no checkout
 //	comment.go, discuss.go       threads, which handover.go words for the agent
 //	reanchor.go, passage.go      how a comment follows its text into a revision
 //	likeness.go                  when one text counts as another reworded

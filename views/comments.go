@@ -135,7 +135,7 @@ func discussedText(v Session) templ.Component {
 			}
 			drawn[t.under] += html.String()
 		}
-		text := reading(v.State.Plan, v.runbook(), func(from, _ int) string { return drawn[from] })
+		text := reading(v.State.ID, v.State.Plan, v.runbook(), func(from, _ int) string { return drawn[from] })
 		return templ.Join(text, templ.Raw(`<div id="loose">`+drawn[loose]+`</div>`)).Render(ctx, w)
 	})
 }

@@ -66,7 +66,7 @@ func (u *Update) addProgress(e planmode.Event, state planmode.State) bool {
 	case planmode.EventConfirmStep, planmode.ResponseName(planmode.EventConfirmStep),
 		planmode.ResponseName(planmode.EventAskUser), planmode.ResponseName(planmode.EventApproveTool),
 		planmode.EventOutsideChanged, planmode.EventSetupDeclared, planmode.EventTurnEnded, planmode.EventRunnerClaimed,
-		planmode.EventSessionRenamed:
+		planmode.EventSessionRenamed, planmode.EventFilesAttached:
 		return true
 	}
 	return false

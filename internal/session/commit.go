@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"planroom/internal/drift"
 	"planroom/internal/filediff"
 	"planroom/internal/lint"
 	"planroom/internal/markdown"
@@ -101,7 +102,7 @@ func (r *request) decide(state planmode.State, in planmode.Input) (_ planmode.Ou
 	}
 	in.Actor, in.Role, in.Generation = r.caller.actorIn(state), role, r.caller.Generation
 	in.Now, in.Parse, in.Inspect = time.Now(), markdown.Steps, lint.Plan
-	in.Split, in.Combine = split, filediff.Combine
+	in.Split, in.Combine, in.Keep = split, filediff.Combine, drift.Keep
 	return state.Decide(in, r.commands...)
 }
 
