@@ -3,6 +3,8 @@ package views
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"planroom/planmode"
@@ -167,4 +169,22 @@ func completed(plan *planmode.Plan) int {
 		}
 	}
 	return n
+}
+
+// pastSteps tells a reviewer what the text does not: that some of its steps have been at work already.
+func pastSteps(plan *planmode.Plan) string {
+	var parts []string
+	if n := completed(plan); n > 0 {
+		parts = append(parts, amount(n, "completed step")+" will not run again")
+	}
+	if slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Differs }) {
+		parts = append(parts, "even where reworded")
+	}
+	if slices.ContainsFunc(plan.Steps, func(s planmode.Step) bool { return s.Leftover != "" }) {
+		if len(parts) == 0 {
+			return "Another agent left work unfinished"
+		}
+		parts = append(parts, "and another agent left work unfinished")
+	}
+	return strings.Join(parts, ", ")
 }

@@ -19,6 +19,7 @@ func notPages() []string {
 		"POST /api/v1/logins", "POST /api/v1/logins/collect", "GET /api/v1/openapi.json", "GET /api/v1/openapi.yaml",
 		"POST /sign-out", "POST /sessions", "POST /example", "POST /settings/name", "POST /settings/revoke",
 		"POST /sessions/{id}/read", "POST /sessions/{id}/preview", // the editor's test audits the preview
+		"GET /sessions/{id}/source", // which needs a runner's files, and is audited with them
 		"POST /people/{user}", "POST /runners/{id}/shared",
 		"GET /sessions/{id}/record/{plan}/download",
 		"POST /sessions/{id}/message", "POST /sessions/{id}/rewrite", "POST /sessions/{id}/respond", "POST /sessions/{id}/pause",
@@ -59,6 +60,8 @@ func (r tour) arrive(method, words string) {
 	r.sees(words)
 	path := read[string](r.tab, `location.pathname`)
 	r.unfoldAll()
+	// Every field for words takes its direction from what is typed in it.
+	r.await(`!document.querySelector(":is(textarea, [type=text], [type=search]):not([dir], [readonly], [hidden] *)")`)
 	r.audit(method + " " + path)
 	r.list.Tick(method, path)
 }
@@ -163,11 +166,11 @@ const richPlan = "# Tidy the logs\n\nSee [the policy](https://example.com/policy
 
 func TestEveryKindOfCardPassesTheAudit(t *testing.T) {
 	r := newRoom(t)
-	// A phone shows one pane at a time, so each card's own is chosen.
-	audit := func(pane, words string) {
+	// A phone shows one view at a time, so each card's own is chosen.
+	audit := func(view, words string) {
 		t.Helper()
+		r.run(`location.hash = "` + view + `"`)
 		r.sees(words)
-		r.run(`document.getElementById("show-` + pane + `").checked = true`)
 		r.audit(words)
 	}
 	r.enter(false)
@@ -176,12 +179,12 @@ func TestEveryKindOfCardPassesTheAudit(t *testing.T) {
 	r.ask("ask_user", fields{"question": "Which folder?", "options": []string{"app", "web"}})
 	r.ask("ask_user", fields{"question": "Which months?", "options": []string{"May", "June"}, "allow_multiple": true})
 	r.ask("approve_tool", fields{"tool": "bash", "input": fields{"command": "du -sh /var/log"}})
-	audit("chat", "du -sh /var/log")
+	audit("stream", "du -sh /var/log")
 
 	r.enter(true)
 	r.ask("exit_plan_mode", fields{"plan": richPlan, "options": []fields{{"label": "gzip", "description": "Is everywhere"}, {"label": "zstd"}}})
 	r.sees("Approve and Exit")
-	r.run(`document.querySelectorAll(".plan details:not(:has(textarea))").forEach(fold => { fold.open = true })`)
+	r.run(`document.querySelectorAll("#plan details:not(:has(textarea))").forEach(fold => { fold.open = true })`)
 	audit("plan", "Approve and Exit")
 	r.click("Edit plan")
 	audit("plan", "Approve and Exit")
@@ -191,19 +194,19 @@ func TestEveryKindOfCardPassesTheAudit(t *testing.T) {
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "selected_option": "gzip"})
 
 	r.ask("next_step", nil)
-	audit("plan", "Execute this step")
+	audit("steps", "Execute this step")
 	r.answerElsewhere("confirm_step", fields{"action": "execute_auto"})
 	r.post("step_output", fields{"step": 1, "text": "Permission denied\n"})
-	audit("plan", "Stop this step")
+	audit("steps", "Stop this step")
 	r.ask("finish_step", fields{"step": 1, "status": "failed", "summary": "The folder cannot be read."})
 	r.ask("next_step", nil)
-	audit("plan", "Retry")
+	audit("steps", "Retry")
 	r.answerElsewhere("confirm_step", fields{"action": "skip"})
 	for step := 2; step <= 3; step++ {
 		r.ask("next_step", nil)
 		r.ask("finish_step", fields{"step": step, "status": "completed", "summary": "Finished."})
 	}
-	audit("plan", "Steps completed")
+	audit("steps", "Steps completed")
 	r.unfoldAll()
-	audit("chat", "Steps completed")
+	audit("stream", "Steps completed")
 }

@@ -115,7 +115,8 @@ func TestTwoPeopleCommentAndTheNextRevisionShowsWhatChanged(t *testing.T) {
 		p.seesThread(keepIt, "Delete the flag")
 		p.seesMarked(selection)
 	}
-	phone.sees("2 open comments. Revise or Keep Planning sends them. Approve passes them on as notes.")
+	phone.sees("2 open comments")
+	r.sees("2 open comments. Revise or Keep Planning sends them. Approve passes them on as notes.")
 	r.photograph("threads")
 	r.audit("a plan with threads")
 
@@ -209,7 +210,7 @@ func TestAHalfWrittenCommentOutlastsRevisionsAndDecisions(t *testing.T) {
 		t.Helper()
 		r.answerElsewhere("exit_plan_mode", fields{"approved": false})
 		r.ask("exit_plan_mode", fields{"plan": text})
-		r.await(`document.querySelector("#plan-header h2").innerText === %s`, revision)
+		r.await(`document.getElementById("plan-footer").innerText.startsWith(%s)`, revision)
 	}
 	next("Some words on top.\n\n"+plan, "Revision 2")
 	r.await(`document.querySelector(".reply textarea").value === "A month." && unsent.hidden`)

@@ -74,7 +74,7 @@ func TestACommentOnALineReachesTheAgentWithRetry(t *testing.T) {
 	files := r.changeFiles()
 	next := r.ask("next_step", nil)
 	r.open(files)
-	r.sees("Step 1 changed 4 files, 3 not in the plan. Check failed.", "Back to the decision", "Changed outside any step", "looks like a secret")
+	r.sees("Step 1 changed 4 files, 3 not in the plan. Check failed.", "What should happen next?", "Changed outside any step", "looks like a secret")
 	r.await(`[...document.querySelectorAll(".file > summary .path")].at(-1).textContent.includes("options.go")`)
 	r.photograph("files")
 
@@ -128,7 +128,7 @@ func TestACommentOnALineReachesTheAgentWithRetry(t *testing.T) {
 	r.click("Whole plan")
 	r.seesUnderLine("Secure:   false", ".thread", "Sent to agent")
 
-	r.click("Back to the session")
+	r.turnTo("plan")
 	r.sees("commented on cookie.go:102")
 	r.unfoldAll()
 	r.run(`document.querySelector(".thread").scrollIntoView()`)

@@ -44,16 +44,20 @@ func TestAPlanEndsWithSomethingToShip(t *testing.T) {
 		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanUndo, planmode.CanRedo},
 	}, nil)
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": "auto"})
+	r.turnTo("steps")
 	r.ask("next_step", nil)
 	r.endStep(planmode.CheckPassed, "", "options.go", "README.md", "internal/transport/middleware/secure_defaults.go")
 	r.endStep(planmode.CheckPassed, "", "store.go")
-	r.endStep(planmode.CheckPassed, "", "CHANGELOG.md", "cookie.go")
-	r.seesWithTheDecision("6 files, 2 not in the plan", "cookie.go", "Check passed. "+goTest, "committed on planroom/add-an-idle-timeout at 1a2b3c4", "Download patch")
+	r.endStep(planmode.CheckPassed, "", "CHANGELOG.md", "cookie.go", "cookie_test.go", "doc.go")
+	r.sees("8 files, 4 not in the plan", "cookie.go", "Check passed. "+goTest, "committed on planroom/add-an-idle-timeout at 1a2b3c4")
 
 	// This event brings no list of files, so the page has to keep its own.
 	r.post("turn_ended", fields{})
 	r.await(`document.getElementById("ending-files").hasAttribute("data-keep")`)
-	r.seesWithTheDecision("cookie.go", "And 2 more files", "Download patch")
+	r.sees("cookie.go", "And 2 more files")
+	r.click("More choices")
+	r.sees("Download patch")
+	r.click("Close")
 	look("done")
 
 	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/steps/3/undo", nil, nil)
@@ -62,7 +66,7 @@ func TestAPlanEndsWithSomethingToShip(t *testing.T) {
 	r.ask("next_step", nil)
 	r.answerElsewhere("confirm_step", fields{"action": "execute"})
 	r.endStep(planmode.CheckPassed, "", "CHANGELOG.md")
-	r.seesWithTheDecision("5 files, 1 not in the plan", "And 1 more file")
+	r.sees("5 files, 1 not in the plan")
 
 	r.click("Pull-request text")
 	r.await(`!navigator.clipboard && !document.querySelector("[data-copy]").hidden`)

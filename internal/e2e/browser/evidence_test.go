@@ -97,10 +97,15 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/evidence", fields{
 		"id": "planning", "plan_number": 1, "outside": []fields{{"path": "notes.txt", "status": "added", "additions": 2}},
 	}, nil)
-	r.sees("shop, on main at 1a2b3c4")
+	r.sees("shop @ main")
+	r.click("More choices")
 	r.addCheck(goTest)
 	r.click("Auto Execute")
-	r.seesWithTheDecision("1 file changed outside any step", "Pause on changes outside the plan")
+	r.sees("Pause on changes outside the plan")
+	r.photograph("evidence-choices")
+	r.onPhone()
+	r.click("Close")
+	r.seesWithTheDecision("1 file changed outside any step")
 	look("review")
 	r.click("Approve and Exit")
 	r.sees("Checked after each step with "+goTest, "Auto Execute pauses on changes outside the plan.")
@@ -109,7 +114,8 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.strayInStepOne()
 	r.seesWithTheDecision("Step 1 changed 5 files, 3 not in the plan. Check failed.",
 		"Not in the plan: cookie.go, cookie_test.go, internal/transport/middleware/secure_defaults.go. In the plan: README.md, options.go.")
-	r.sees("Files changed 5", "failed with exit code 1. It passed before the step.", "What was planned")
+	r.await(`document.getElementById("files-count").firstChild.textContent === "5"`)
+	r.sees("failed with exit code 1. It passed before the step.", "What was planned")
 	look("failure")
 	r.run(`document.querySelector("#findings .touched a").click()`)
 	r.await(`document.querySelector(":target")?.innerText.includes("cookie.go")`)
@@ -126,10 +132,10 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	r.endStep(planmode.CheckPassed, "", "CHANGELOG.md")
 	r.post("turn_ended", fields{})
 	r.open(r.session.URL)
-	r.seesWithTheDecision("The run changed 7 files, 3 not in the plan.", "Check passed.", "Done, with a failure accepted.")
+	r.sees("The run changed 7 files, 3 not in the plan.", "Check passed.", "Done, with a failure accepted.")
 	look("ending")
 
-	r.click("Record")
+	r.fromMenu("Record")
 	r.sees("Done, with a failure accepted", "secure_defaults.go", "notes.txt", "accepted step 1 as done", "paused Auto Execute after step 1")
 	look("record")
 }

@@ -79,10 +79,11 @@ func walkTheExample(first, second *tab) {
 	first.click("Approve and Exit revision 2")
 	both(func(p *tab) {
 		p.seesSteps("completed", "completed", "completed", "completed", "completed")
+		p.turnTo("steps") // which only the one who decided has been taken to
 		p.sees("The plan is complete.")
 		p.photograph("example-done")
 		p.seesTheRevenue()
-		p.sees("All 10 orders are valid.", "scratch, on planroom/report-revenue-by-category", "Runbook committed")
+		p.sees("All 10 orders are valid.", "scratch @ planroom/report-revenue-by-category", "Runbook committed")
 		p.await(`document.body.innerText.split("is working in").length === 2`)
 		p.await(`document.body.innerText.split("Read 10 orders.").length === 2`)
 		p.await(`window.neverReloaded`)

@@ -60,7 +60,7 @@ func TestHostileTextIsShownAndDoesNothing(t *testing.T) {
 	r.approved("auto")
 	r.ask("next_step", nil)
 	r.post("step_output", fields{"step": 1, "text": text})
-	check("#plan")
+	check("#steps")
 
 	r.enter(false)
 	r.post("tool_completed", fields{"id": "t1", "tool": "bash", "output": text})

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -106,7 +107,7 @@ func TestEveryViewHasTheHeaderAndTheDecision(t *testing.T) {
 	}
 	r.click("Review revision 1")
 	r.click("Approve and Exit")
-	r.result(review, fields{"approved": true})
+	r.result(review, fields{"exited": true})
 	r.sees("0 of 3 completed")
 
 	r.click("Files changed")
@@ -122,8 +123,9 @@ func TestEveryViewHasTheHeaderAndTheDecision(t *testing.T) {
 func TestViewsSwitchWithoutScripts(t *testing.T) {
 	r := newShop(t)
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
-	r.do(chromedp.EmulateViewport(360, 640))
+	r.sees("Approve and Exit")
 	r.reopenWithoutScripts()
+	r.do(chromedp.EmulateViewport(360, 640))
 	r.click("Conversation")
 	r.sees("half an hour")
 	r.click("Steps 3")
@@ -152,7 +154,7 @@ func TestEveryStateOfASessionPassesTheAudit(t *testing.T) {
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan, "path": "plans/idle-timeout.md"})
 	look("review", "Approve and Exit")
 	r.click("Conversation")
-	look("review-wide")
+	look("review-alone")
 	r.click("Conversation")
 	r.click("Revise")
 	look("revise", "What should change?")
@@ -191,4 +193,33 @@ func TestEveryStateOfASessionPassesTheAudit(t *testing.T) {
 	r.endStep(planmode.CheckPassed, "Added the entry.", "CHANGELOG.md")
 	r.post("turn_ended", fields{})
 	look("done", "Pull-request text")
+}
+
+func TestEveryIdleStatePassesTheAudit(t *testing.T) {
+	r := newShop(t)
+	look := func(p *tab, name string, words ...string) {
+		t.Helper()
+		p.sees(words...)
+		p.photograph("state-" + name)
+		p.audit(name)
+	}
+	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
+	_, link := r.invite("Viewer", "viewer")
+	viewer := r.browser.newDevice(r.proxy.URL)
+	viewer.signIn(link)
+	viewer.open(r.session.URL)
+	look(viewer, "not-allowed", "Waiting on an approver", "needs the approver role")
+
+	reviewer := r.colleague("Reviewer")
+	r.sees("Reviewers: Reviewer")
+	r.click("Session menu")
+	look(r.tab, "menu", "/srv/code/shop", "main at 1a2b3c4")
+	r.press(kb.Escape)
+	reviewer.Respond(reviewer.AwaitQuestion(r.session.ID, "exit_plan_mode"), fields{"approved": true})
+	look(r.tab, "decided-elsewhere", "Reviewer approved the plan", "shared computers")
+
+	r.cancelPlan()
+	look(r.tab, "cancelled", "Nothing further will run.")
+	r.open(r.agent.NewSession(wire.NewSession{}).URL)
+	look(r.tab, "empty", "Nothing has been said yet.")
 }

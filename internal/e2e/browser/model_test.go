@@ -113,6 +113,7 @@ func TestAModelPlansIsRevisedFailsAndFinishes(t *testing.T) {
 			s.click("Enter Plan Mode")
 
 			s.seesSteps("pending")
+			s.click("2 tool calls")
 			s.sees("read_file", "greet.sh", "Tokens: ")
 			s.told("echo hello")
 			s.seesNo("echo hello") // a tool is folded to its line

@@ -87,15 +87,11 @@ func everyPress() []press {
 		message = situation{func(r *room) {
 			review.arrange(r)
 			r.sees("Approve and Exit")
-			if r.canClick("Conversation") {
-				r.click("Conversation")
-			}
+			r.run(`location.hash = "stream"`)
 		}, review.rival, review.receipt}
 		betweenSteps = situation{arrange: func(r *room) {
 			afterStep.arrange(r)
-			if r.canClick("Conversation") {
-				r.click("Conversation")
-			}
+			r.run(`location.hash = "stream"`)
 		}}
 		replaced = situation{func(r *room) {
 			review.arrange(r)
@@ -153,7 +149,7 @@ func (r *room) prepare(p press) point {
 	r.t.Helper()
 	p.arrange(r)
 	r.await(`decision.dataset.seq === %s`, fmt.Sprint(r.state().Seq))
-	// On a phone, a step's further choices are in a sheet.
+	// On a phone, a bar's further choices are in a sheet.
 	reach := func(words string) {
 		if r.canClick("More choices") && !r.canClick(words) && read[bool](r.tab, `!document.querySelector(":popover-open")`) {
 			r.click("More choices")

@@ -22,7 +22,7 @@ func TestALongPlanHasAnOutlineAndShowsItsSteps(t *testing.T) {
 	r := newRoom(t)
 	r.enter(true)
 	r.ask("exit_plan_mode", fields{"plan": longPlan, "options": []fields{{"label": "Copy", "description": "Needs twice the space"}, {"label": "Move"}}})
-	r.sees("Choose an approach", "Outline")
+	r.sees("Choose an approach")
 	labels := read[string](r.tab, `[...document.querySelectorAll("#plan [data-step][data-label]")].map((step) =>
 		getComputedStyle(step, "::before").content + getComputedStyle(step).direction).join()`)
 	if want := `"Step 1"ltr,"Step 2"rtl,"Step 3"ltr`; labels != want {
@@ -44,6 +44,13 @@ func TestARunbookPlanSaysWhichCommandsRun(t *testing.T) {
 		t.Errorf("the fences are marked %s, want %s", got, want)
 	}
 	p.photograph("reading-runbook")
+
+	// A step's end does not draw the text again.
+	p.click("Approve and Exit")
+	p.click("Execute this step")
+	p.await(`document.querySelector("#plan .fence").dataset.idle === "Step 1 is over" && !document.querySelector("[data-runs]")`)
+	p.click("Revise remaining plan")
+	p.await(`document.activeElement.value.startsWith("# Tidy\n\n1. Count the logs")`)
 }
 
 func TestShortcutsMoveAboutAndNeverDecide(t *testing.T) {
@@ -52,7 +59,7 @@ func TestShortcutsMoveAboutAndNeverDecide(t *testing.T) {
 	r.sees("Approve and Exit")
 	for _, move := range []struct{ key, to string }{
 		{"j", `[data-step="1"]`}, {"j", `[data-step="2"]`}, {"k", `[data-step="1"]`},
-		{"o", ".outline[open] a"}, {"d", "#decision"}, {kb.Enter, "#decision"}, {"m", "#message"},
+		{"o", ".outline:popover-open a"}, {"d", "#decision"}, {kb.Enter, "#decision"}, {"m", "#message"},
 	} {
 		r.press(move.key)
 		r.focusIsOn(move.to)
@@ -80,7 +87,7 @@ func TestShortcutsMoveAboutAndNeverDecide(t *testing.T) {
 	r.press("j")
 	r.press("?")
 	r.await(`document.activeElement.id === "decision" && !document.querySelector(":popover-open")`)
-	r.click("Keyboard shortcuts")
+	r.fromMenu("Keyboard shortcuts")
 	r.sees("Use shortcuts in this browser")
 	r.stillWaiting(review)
 }

@@ -26,6 +26,7 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 		r.ask("finish_step", fields{"step": step, "status": "completed"})
 		r.ask("next_step", nil)
 	}
+	r.turnTo("steps")
 	r.sees("Steps completed")
 
 	r.open(r.proxy.URL + "/inbox")
@@ -39,9 +40,9 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 	r.sees("Delete the originals with rm")
 	r.photograph("search")
 	r.run(`document.querySelector("#hits a").click()`)
-	r.await(`document.getElementById("revision-1")?.open`)
+	r.await(`document.querySelector("#revision-1:target")?.innerText.includes("Delete the originals")`)
 	r.open(r.session.URL)
-	r.click("Record")
+	r.fromMenu("Record")
 	r.sees("sent revision 1 back", "approved revision 2 with Auto Execute", "Attempt 1: Failed after", "Attempt 2: Completed after", "Keep <b>these</b> for a week.")
 	r.photograph("record")
 	r.audit("the record")

@@ -122,7 +122,7 @@ func TestALongStatusLeavesRoomForTheTitleOnAPhone(t *testing.T) {
 	r.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
 	r.open(r.session.URL)
 	r.sees("Second approval due")
-	if cut := read[int](r.tab, `(title => title.scrollWidth - title.clientWidth)(document.querySelector(".bar h1"))`); cut > 0 {
+	if cut := read[int](r.tab, `(title => title.scrollWidth - title.clientWidth)(document.querySelector(".masthead h1"))`); cut > 0 {
 		t.Errorf("%d px of the title are cut off", cut)
 	}
 	r.photograph("long-status")

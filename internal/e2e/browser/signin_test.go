@@ -61,6 +61,7 @@ func TestFormsWorkWithoutScripts(t *testing.T) {
 	r.write("Feedback", "Keep a week of logs.")
 	r.click("Send feedback")
 	r.result(id, fields{"exited": false, "feedback": "Keep a week of logs."})
+	r.click("Conversation")
 	r.sees("asked for a revision")
 
 	id = r.ask("exit_plan_mode", fields{"plan": threeSteps})

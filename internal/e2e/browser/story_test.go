@@ -62,7 +62,7 @@ func TestAStepThatStraysAndBreaksTheBuildIsShownBeforeTheNext(t *testing.T) {
 	s.click("Execute this step")
 	s.sees("The run changed 3 files, 1 not in the plan.", "Check passed.", "Done, with unplanned changes.")
 	s.photograph("story-done")
-	s.click("Record")
+	s.fromMenu("Record")
 	s.sees("changed 4 files, 3 not in the plan. Check failed.", "cookie_test.go")
 	s.photograph("story-record")
 }

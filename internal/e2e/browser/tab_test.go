@@ -164,6 +164,13 @@ func (p *tab) turnTo(view string) {
 	p.run(`document.getElementById("tab-` + view + `").click()`)
 }
 
+// fromMenu picks an item of the session's menu.
+func (p *tab) fromMenu(item string) {
+	p.t.Helper()
+	p.click("Session menu")
+	p.click(item)
+}
+
 func (p *tab) unfoldAll() {
 	p.t.Helper()
 	p.run(`document.querySelectorAll("details").forEach(fold => { fold.open = true })`)

@@ -203,7 +203,7 @@ func TestAStoppedStepIsUndoneAfterACancelWithoutScripts(t *testing.T) {
 		ID: "stopped", PlanNumber: 1, StepID: r.state().Plan.Steps[0].ID, Attempt: 2,
 	}, nil)
 	r.cancelPlan()
-	r.click("Undo this step")
+	r.pick("Undo this step")
 	r.sees("attempts 1 to 2 together", "The plan stays cancelled.")
 	r.click("Undo step 1")
 	r.sees("Waiting to undo step 1", "Cancel the undo")

@@ -48,7 +48,7 @@ func TestWarningsStandAboveEachDecisionThatTheyBearOn(t *testing.T) {
 	p.seesWarnings("shell_state")
 	p.photograph("warnings-step")
 
-	p.click("Record")
+	p.fromMenu("Record")
 	p.sees("Warning. Step 2:")
 }
 

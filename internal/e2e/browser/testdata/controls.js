@@ -2,9 +2,9 @@
 // but for those that are disabled or cannot change the session.
 {
   const controls = `form, button, input, textarea, select, [contenteditable], [role=button],
-    a[href$="/manage"], a[href$="/share"], a[href$="/delete"]`;
-  const harmless = `form[action="/sign-out"], form[action="/sign-out"] *, .tabs input, #unsent *, #show-keys, #keys *,
-    form:not(:has(button, input, textarea, select)), :disabled`;
+    a[href*="/manage"], a[href$="/share"], a[href$="/delete"]`;
+  const harmless = `form[action="/sign-out"], form[action="/sign-out"] *, #unsent *, [id^=show-], .show-outline, #keys *,
+    .more, form:not(:has(button, input, textarea, select)), :disabled`;
 
   const inspect = (/** @type {Node} */ node) => {
     if (!(node instanceof Element)) return;
