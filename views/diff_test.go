@@ -29,7 +29,7 @@ func filesOf(files ...planmode.FileChange) *Files {
 	}}
 	return &Files{
 		SessionPage: SessionPage{Session: Session{State: planmode.State{ID: "x", Plan: plan}, Role: planmode.Approver}},
-		Plan:    1, StepID: "s1", Steps: plan.Steps, Diff: planmode.Diff{Files: files, Attempts: 1, Tracked: 1},
+		Plan:        1, StepID: "s1", Steps: plan.Steps, Diff: planmode.Diff{Files: files, Attempts: 1, Tracked: 1},
 	}
 }
 

@@ -535,7 +535,7 @@ func step(s Step, seq uint64) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = document(markdown.Message, s.Body).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = document(markdown.Plan, s.Body).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

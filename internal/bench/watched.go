@@ -35,7 +35,7 @@ type pageSocket struct {
 func (r *run) watchPage(s *server, token string, session wire.Session) (*pageSocket, error) {
 	// Without the epoch of an event, a socket can only start at the beginning.
 	url := fmt.Sprintf("%s%s/sessions/%s/ws?regions=1&after=0", s.url, wire.Prefix, session.ID)
-	conn, _, err := websocket.Dial(r.ctx, url, &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}) //nolint:bodyclose // the library closes it
+	conn, _, err := websocket.Dial(r.ctx, url, &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}})
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (r *run) runPlan(s *server, person string, draft wire.NewSession) (cost ste
 	if err != nil {
 		return cost, err
 	}
-	defer page.conn.CloseNow() //nolint:errcheck // all has been read
+	defer page.conn.CloseNow()
 	path := "/sessions/" + session.ID
 	if err := cmp.Or(page.until(`"name":"exit_plan_mode"`), s.call(person, "GET", path, nil, &session)); err != nil {
 		return cost, err
@@ -203,7 +203,7 @@ func commentCost(r *run) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer page.conn.CloseNow() //nolint:errcheck // all has been read
+	defer page.conn.CloseNow()
 	if err := page.until(`"name":"exit_plan_mode"`); err != nil {
 		return nil, err
 	}

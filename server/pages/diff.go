@@ -51,7 +51,7 @@ func (p *Pages) filesPage(r *http.Request) (templ.Component, error) {
 	}
 	return views.FilesPage(&views.Files{
 		SessionPage: page,
-		Plan: query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: plan.Steps, Diff: diff, Undone: whole.Undone,
+		Plan:        query.Plan, StepID: query.StepID, Attempt: query.Attempt, Steps: plan.Steps, Diff: diff, Undone: whole.Undone,
 		Page: int(number), File: asked.Get("file"), From: int(from), Forms: asked["line"],
 	}), err
 }

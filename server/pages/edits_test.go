@@ -25,7 +25,7 @@ func (s *site) sendBack(id, call string, typed url.Values) *httptest.ResponseRec
 
 // pasted starts a Runbook session with twoSteps in review.
 func (s *site) pasted() (id string, call func() planmode.Call) {
-	id = s.open("/").press("Start session", url.Values{"text": {twoSteps}})
+	id = s.open("/new").press("Start session", url.Values{"text": {twoSteps}})
 	return id, s.call(id, planmode.CallExitPlanMode, fields{"plan": twoSteps})
 }
 

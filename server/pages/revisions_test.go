@@ -1,6 +1,7 @@
 package pages_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -139,5 +140,35 @@ func TestHistoryShowsTheCommentsThatSentARevisionBack(t *testing.T) {
 	}
 	if !page.shows("Export the orders") || !page.shows("As CSV?") || page.shows("Never mind.") {
 		t.Error(text(page.root))
+	}
+}
+
+func TestHistoryFindsEachRevisionOfEachPlan(t *testing.T) {
+	s := newSite(t)
+	id := s.start("", true)
+	person := session.Caller{Actor: planmode.Actor{ID: s.state(id).OwnerID, Name: "Owner", Kind: planmode.Person}, UserID: s.state(id).OwnerID}
+	counts := []int{3, 1, 23, 2}
+	for plan, count := range counts {
+		must(s.sessions.Do(t.Context(), person, id, planmode.Cancel{}, planmode.SendMessage{Text: "Anew", PlanMode: true}))
+		for revision := range count {
+			s.replace(id, fmt.Sprintf("1. Text %d/%d.", plan+1, revision+1))
+		}
+	}
+	path := "/sessions/" + id + "/revisions?plan="
+	for plan, count := range counts {
+		for _, revision := range []int{1, count} {
+			if page := s.open(fmt.Sprintf("%s%d&revision=%d", path, plan+1, revision)); !page.shows(fmt.Sprintf("Text %d/%d.", plan+1, revision)) {
+				t.Errorf("revision %d of plan %d shows %s", revision, plan+1, text(page.root))
+			}
+		}
+		if w := s.request(http.MethodGet, fmt.Sprintf("%s%d&revision=%d", path, plan+1, count+1), nil, "text/html"); w.Code != http.StatusNotFound {
+			t.Errorf("a revision past plan %d's last has status %d", plan+1, w.Code)
+		}
+	}
+	if page := s.open(path + "3"); !page.shows("Changes from 3") || page.shows("Revision 3") || !page.shows("Older revisions") {
+		t.Errorf("the first page shows %s", text(page.root))
+	}
+	if page := s.open(path + "3&until=3"); !page.shows("Revision 3") || page.shows("Older revisions") {
+		t.Errorf("the second page shows %s", text(page.root))
 	}
 }

@@ -73,12 +73,14 @@ export function following(change) {
   const away = streams().filter((box) => box.scrollHeight - box.scrollTop - box.clientHeight > NEAR);
   const before = frontier();
   const watching = inView(before);
+  const failed = () => frontier()?.matches("[data-status=failed]");
+  const hadFailed = failed();
   change(!away.some((box) => box === stream()));
   for (const box of streams()) {
     if (!away.includes(box)) box.scrollTop = box.scrollHeight;
   }
   const after = frontier();
-  if (after && after !== before && (watching || decided)) {
+  if (after && (after !== before || (failed() && !hadFailed)) && (watching || decided)) {
     if (decided) turnTo(after.closest("#steps") ? "steps" : "plan");
     decided = false;
     reveal(after);

@@ -35,6 +35,10 @@ func TestAPlanFromRequestToCompletion(t *testing.T) {
 	s.loggedOnce("exit_plan_mode_response").has(`{"type":"custom","actor":{"kind":"person"},"payload":{"approved":true}}`)
 	s.loggedOnce("plan_mode_exited").has(`{"payload":{"active":false}}`)
 
+	s.person.get("?brief=true").ok(`{"plan":{"number":1,"status":"running","text":"","steps":[]}}`)
+	s.person.get("?brief=yes").is(400)
+	s.person.get("").ok(`{"plan":{"text":%q}}`, plan)
+
 	s.call("next_step", "n1", `{}`).ok(`{"state":"pending"}`)
 	s.respond("confirm_step", "n1", `"action":"execute"`).ok(`{"result":{"action":"execute","attempt":1,"step":{"number":1}}}`)
 	s.call("finish_step", "f1", `{"step":1,"status":"completed"}`).ok(`{"state":"resolved","result":{}}`)

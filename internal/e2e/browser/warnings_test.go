@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 )
@@ -37,6 +39,8 @@ func TestWarningsStandAboveEachDecisionThatTheyBearOn(t *testing.T) {
 	p.await(`document.querySelector(".warnings").getBoundingClientRect().bottom <= document.querySelector(".verdicts").getBoundingClientRect().top`)
 	p.await(`[...document.querySelectorAll("#plan .fence[data-from]")].map((f) => f.dataset.runs ?? f.dataset.idle).join() ===
 		"Runs in step 1,Runs in step 2,Runs only if step 3 parses"`)
+	p.do(chromedp.EmulateViewport(360, 640))
+	p.await(`plan.clientHeight - 16 >= 0.55 * innerHeight`) // they leave the text its share of a phone
 	p.audit("a review with warnings")
 	p.photograph("warnings-review")
 
