@@ -93,6 +93,8 @@ func (s *story) wander(random *rand.Rand) {
 	plan := s.state.Plan
 	current, _ := plan.Current()
 	last, _ := s.state.LastRan()
+	// Evidence may come long after its attempt.
+	reported := plan.Steps[random.IntN(len(plan.Steps))]
 	call := func(name planmode.CallName, arguments fields) planmode.Command {
 		return planmode.MakeCall{Name: name, ToolCallID: s.key(), Arguments: s.json(arguments)}
 	}
@@ -115,6 +117,7 @@ func (s *story) wander(random *rand.Rand) {
 		call(planmode.CallFinishStep, fields{"step": current.Number, "status": "failed", "summary": "No."}),
 		call(planmode.CallExitPlanMode, fields{"plan": manySteps(4 + random.IntN(3))}),
 		planmode.ReportEvidence{ID: s.key(), PlanNumber: plan.Number, StepID: last.ID, Attempt: last.Attempt, Files: []planmode.FileChange{file}},
+		planmode.ReportEvidence{ID: s.key(), PlanNumber: plan.Number, StepID: reported.ID, Attempt: reported.Attempt, Files: []planmode.FileChange{file}},
 		planmode.ReportEvidence{ID: s.key(), PlanNumber: plan.Number, Outside: []planmode.ChangedFile{file.ChangedFile}},
 		planmode.PostActivity{ID: s.key(), Items: []planmode.ActivityItem{{Name: planmode.EventTurnEnded, Payload: s.json(fields{})}}},
 	}

@@ -126,14 +126,23 @@ func (s *Screen) escape(text string) int {
 		if s.rewound || first == 2 {
 			s.eraseLine()
 		}
-	case 'A', 'F':
-		// A longer way up is not followed: its writer may come down again, past lines that must stay.
-		if first <= 1 && strings.HasSuffix(s.last(), "\n") {
-			s.cut(1)
-			s.rewound = true
-		}
+	case 'A', 'F', 'B', 'E', 'H':
+		s.move(first <= 1 && (parser.Command() == 'A' || parser.Command() == 'F'))
 	}
 	return n
+}
+
+// move follows the cursor one line up from an empty line, as when a program redraws its last lines.
+// Any other move only ends the line, since what is written next may belong anywhere, and must erase nothing.
+func (s *Screen) move(oneUp bool) {
+	switch last := s.last(); {
+	case last == "":
+	case !strings.HasSuffix(last, "\n"):
+		s.control("\n")
+	case oneUp:
+		s.cut(1)
+		s.rewound = true
+	}
 }
 
 func (s *Screen) print(text string) {

@@ -34,6 +34,9 @@ func TestHTML(t *testing.T) {
 		"an erased line":      {"wait\r\x1b[Kdone\x1b[K\n", "done\n"},
 		"a redrawn pair":      {"a\nx 1\ny 1\n\x1b[1A\x1b[2K\x1b[1A\x1b[2K\x1b[Gx 2\ny 2\n", "a\nx 2\ny 2\n"},
 		"a long way up":       {"a\nb\n\x1b[2Ac\n", "a\nb\nc\n"},
+		"up and down again":   {"a\nb\n\x1b[1A\x1b[2K\rERROR\r\x1b[1Bc\n\x1b[A\x1b[Bd", "a\nERROR\nc\nd"},
+		"up past a line":      {"a\nb\n\x1b[A\x1b[Ac", "a\nb\nc"},
+		"a title with lines":  {"\x1b]0;a\nb\a", `<span class="unseen" dir="ltr">U+001B</span>]0;a` + "\nb"},
 		"a spinner":           {"a\n\b|\b/\b-", "a\n-"},
 		"a link and a cursor": {"\x1b[?25l\x1b]8;;http://x\x1b\\here\x1b]8;;\a\x1b(B", "here"},
 		"an endless title":    {"\x1b]0;a\nb", `<span class="unseen" dir="ltr">U+001B</span>]0;a` + "\nb"},
@@ -56,7 +59,7 @@ func TestASequenceOfAnyLengthIsSurvived(t *testing.T) {
 // A page keeps each piece as it was last sent, and is sent only those that Write names.
 func TestPiecesCutAnywhereShowTheSame(t *testing.T) {
 	tags := regexp.MustCompile(`<.*?>`)
-	parts := []string{"a", "bc", "\n", "\r", "\b", "\x1b[31m", "\x1b[0m", "\x1b[2K", "\x1b[K", "\x1b[A", "\x1b[G"}
+	parts := []string{"a", "bc", "\n", "\r", "\b", "\x1b[31m", "\x1b[0m", "\x1b[2K", "\x1b[K", "\x1b[A", "\x1b[B", "\x1b[G"}
 	rapid.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "parts"), "")
 		var screen Screen

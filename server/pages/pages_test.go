@@ -113,7 +113,7 @@ func TestRegionsSendButtonsWithTheTextTheyApprove(t *testing.T) {
 	id := s.start("", true)
 	// The batch is older than the review, as when a socket is catching up.
 	batch := s.post(id, planmode.EventTurnEnded, fields{})
-	s.call(id, planmode.CallExitPlanMode, fields{"plan": "Unmistakable\n\n1. A\n2. B"})
+	s.call(id, planmode.CallExitPlanMode, fields{"plan": "# Ship\n\nUnmistakable\n\n1. A\n2. B"})
 	if got := s.regions(id, planmode.Approver, batch).HTML; !strings.Contains(got, "Approve and Exit") || !strings.Contains(got, "Unmistakable") {
 		t.Errorf("an approver is sent %s", got)
 	}

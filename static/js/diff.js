@@ -1,15 +1,10 @@
-// The page of changed files: forms under lines, folded files, and word of newer events.
+// The page of changed files: forms under lines, and folded files.
 
 import { keepingDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
 import { load } from "./regions.js";
 
-/** The events after which the page shows less than there is. */
-const NEWS =
-  /^(comment|evidence_reported|outside_changed|plan_progress|turn_cancelled|undo_|step_undone|session_(un)?archived)/;
-
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
-const news = /** @type {HTMLElement} */ (document.getElementById("news"));
 
 const forms = () => [.../** @type {NodeListOf<HTMLFormElement>} */ (main.querySelectorAll("form.on-line"))];
 /** @param {Element | null} within */
@@ -115,7 +110,6 @@ addEventListener("click", (event) => {
   if (link) compose(link);
   if (target.matches("[data-unfold]")) void unfold(target);
   if (target.matches(".on-line [data-discard]")) close(/** @type {HTMLFormElement} */ (target.closest("form")));
-  if (target.matches("#news button")) location.reload();
 });
 
 addEventListener("sent", ({ target }) => {
@@ -144,11 +138,3 @@ addEventListener("keydown", (event) => {
 });
 
 for (const file of main.querySelectorAll(".file")) rove(linksIn(file)[0]);
-
-// Code must not change under its reader, so newer events only offer a refresh.
-main.addEventListener("events", (event) => {
-  /** @param {{name: string, actor: {id: string}}} event */
-  const isNews = ({ name, actor }) => NEWS.test(name) && !(name.startsWith("comment_") && actor.id === main.dataset.me);
-  // A page that has fetched itself does not know what it missed.
-  if (/** @type {CustomEvent} */ (event).detail?.some(isNews) ?? true) news.hidden = false;
-});

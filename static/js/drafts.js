@@ -67,7 +67,40 @@ export function forget(field, sent) {
   save(field);
 }
 
+/**
+ * Returns a field with what has been typed for it, even if it is in the plan's view and this is another.
+ * @param {string} id
+ */
+export function draftFor(id) {
+  const here = fields().find((field) => field.id === id);
+  const ownKey = `draft ${sessionPath} ${id}`;
+  const value = stored((s) => s.getItem(ownKey));
+  if (here || !value) return here;
+  // This stands in for it, and has nothing to give back, since the draft is kept until it has been sent.
+  const standIn = Object.assign(document.createElement("textarea"), { name: "plan", defaultValue: value });
+  standIn.dataset.ownKey = ownKey;
+  return standIn;
+}
+
+/** Keeps what is chosen for a review, such as Auto Execute, while its reader looks at other views. */
+function keepChoices() {
+  /** @param {HTMLInputElement} input */
+  const keyFor = ({ form, name }) => form?.dataset.revision && `choice ${sessionPath} ${form.id} ${name}`;
+  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (
+    document.querySelectorAll("[type=radio], [type=checkbox]")
+  );
+  for (const input of inputs) {
+    const chosen = stored((s) => s.getItem(keyFor(input) || "")) ?? null;
+    if (chosen !== null) input.checked = chosen === input.value;
+  }
+  document.addEventListener("change", ({ target }) => {
+    const key = target instanceof HTMLInputElement && keyFor(target);
+    if (key) stored((s) => s.setItem(key, target.checked ? target.value : ""));
+  });
+}
+
 export function watchDrafts() {
+  keepChoices();
   watchUnsent();
   for (const [key, text] of stored((s) => Object.entries(s)) ?? []) {
     if (!prefixes.some((prefix) => key.startsWith(prefix))) continue;

@@ -1,7 +1,7 @@
 // Posts forms without leaving the page. Nothing is queued or retried: a decision
 // is stored while its maker watches, or they are told that it may not be.
 
-import { forget, rescue } from "./drafts.js";
+import { draftFor, forget, rescue } from "./drafts.js";
 import { expectRevision } from "./review.js";
 import { followPlan } from "./scroll.js";
 import { sessionPath } from "./views.js";
@@ -58,8 +58,8 @@ async function send(form, button, stored) {
     const field = form.elements.namedItem(name);
     return field instanceof HTMLTextAreaElement ? { field, text: field.value } : [];
   });
-  const editor = document.getElementById(button?.dataset.encloses ?? "");
-  if (editor instanceof HTMLTextAreaElement) {
+  const editor = button?.dataset.encloses && draftFor(button.dataset.encloses);
+  if (editor) {
     body.set(editor.name, editor.value);
     sent.push({ field: editor, text: editor.value });
   }

@@ -11,7 +11,7 @@ import { foldAllRuns } from "./runs.js";
 import { following } from "./scroll.js";
 import { localise } from "./time.js";
 import { explainUnsent } from "./unsent.js";
-import { markRead } from "./views.js";
+import { followConversation } from "./views.js";
 
 document.addEventListener("click", ({ target }) => {
   if (target instanceof Element) target.closest("summary")?.parentElement?.setAttribute("data-own-fold", "");
@@ -56,7 +56,7 @@ export function merge(fresh, whole = false) {
     }
     if (whole) foldAllRuns(document);
     explainUnsent();
-    markRead();
+    followConversation();
   });
 }
 

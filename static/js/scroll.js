@@ -1,6 +1,7 @@
 // Follows what is new, for a reader who has not scrolled away from it.
 
-import { turnTo } from "./views.js";
+import { stored } from "./unsent.js";
+import { sessionPath, turnTo } from "./views.js";
 
 /** How near the end, in pixels, counts as being at the end. */
 const NEAR = 32;
@@ -57,7 +58,16 @@ function showLatest() {
   if (target?.matches(".step") && !document.querySelector("#steps :target")) reveal(target);
 }
 
+/** Keeps the reader's place in a revision's text while they look at another view, or at a file that it names. */
+function keepPlace() {
+  const plan = document.getElementById("plan");
+  const key = () => `place ${sessionPath} ${plan?.firstElementChild?.id} ${plan?.querySelector(".text")?.id}`;
+  if (plan && !plan.querySelector(":target")) plan.scrollTop = Number(stored((s) => s.getItem(key())));
+  addEventListener("pagehide", () => plan?.offsetParent && stored((s) => s.setItem(key(), `${plan.scrollTop}`)));
+}
+
 export function watchScroll() {
+  keepPlace();
   showLatest();
   holdEnd(/** @type {Element} */ (stream()));
   // A view that is hidden cannot be scrolled, so it catches up when it comes.

@@ -1,6 +1,7 @@
 // Follows a session's log, and keeps its page in step.
 
 import { land } from "./landing.js";
+import { noteNews } from "./news.js";
 import { reportLooking, showWatchers } from "./presence.js";
 import { Denied, load, merge, parse } from "./regions.js";
 import { following, watchScroll } from "./scroll.js";
@@ -34,7 +35,7 @@ export function followSession(main) {
           if (frame.seq - position.after > FAR_BEHIND) void refetch();
           break;
         case "events":
-          main.dispatchEvent(new CustomEvent("events", { detail: frame.events }));
+          noteNews(frame.events, main.dataset.me);
           if (frame.events.some(endsSession)) return reload();
           // The regions that follow were drawn for the role that this socket opened with.
           if (frame.events.some(changesRoles)) return void refetch();
@@ -75,7 +76,7 @@ export function followSession(main) {
       if ("reset" in fresh.dataset) return location.reload();
       const next = positionOf(fresh);
       merge(page, true);
-      if (next.after > position.after) main.dispatchEvent(new CustomEvent("events"));
+      if (next.after > position.after) noteNews(null, main.dataset.me);
       position = next;
       link.open();
     } catch (error) {

@@ -46,11 +46,22 @@ const lastSaid = () => [...document.querySelectorAll("#entries > :is(.agent, .pe
 let read = lastSaid();
 /** Whether the reader has ever said if they want the conversation open. */
 let chosen = false;
+let planless = Boolean(document.querySelector("[data-planless]"));
+
+/** Follows an update: opens the conversation if there is reason to, or marks that it has news. */
+export function followConversation() {
+  // A first plan must not take the composer from someone who is typing in it.
+  const first = planless;
+  planless = Boolean(document.querySelector("[data-planless]"));
+  const { activeElement } = document;
+  if (first && !planless && activeElement instanceof HTMLTextAreaElement && activeElement.value) show(activeElement);
+  // An agent that speaks while it plans has earned the conversation its column.
+  if (chat && !chosen && planless && document.querySelector(".entry.agent")) chat.checked = true;
+  markRead();
+}
 
 /** Puts a dot on the way to the conversation while something said there has not been on show. */
-export function markRead() {
-  // An agent that speaks while it plans has earned the conversation its column.
-  if (chat && !chosen && document.querySelector("[data-planless] ~ .panes .entry.agent")) chat.checked = true;
+function markRead() {
   if (document.getElementById("stream")?.offsetParent) read = lastSaid();
   document.querySelector(".tabs")?.toggleAttribute("data-unread", read !== lastSaid());
 }

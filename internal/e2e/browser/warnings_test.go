@@ -39,8 +39,11 @@ func TestWarningsStandAboveEachDecisionThatTheyBearOn(t *testing.T) {
 	p.await(`document.querySelector(".warnings").getBoundingClientRect().bottom <= document.querySelector(".verdicts").getBoundingClientRect().top`)
 	p.await(`[...document.querySelectorAll("#plan .fence[data-from]")].map((f) => f.dataset.runs ?? f.dataset.idle).join() ===
 		"Runs in step 1,Runs in step 2,Runs only if step 3 parses"`)
+	// They leave the text its share of the screen.
 	p.do(chromedp.EmulateViewport(360, 640))
-	p.await(`plan.clientHeight - 16 >= 0.55 * innerHeight`) // they leave the text its share of a phone
+	p.await(`plan.clientHeight - 16 >= 0.55 * innerHeight`)
+	p.do(chromedp.EmulateViewport(1280, 800))
+	p.await(`plan.clientHeight - 20 >= 0.65 * innerHeight`)
 	p.audit("a review with warnings")
 	p.photograph("warnings-review")
 

@@ -77,3 +77,56 @@ func TestRightToLeftHoldsInStepsAndInputs(t *testing.T) {
 	r.write("Message", "مرحبا")
 	r.await(`getComputedStyle(message).direction === "rtl"`)
 }
+
+func (p *tab) goBack() {
+	p.t.Helper()
+	p.run(`window.old = true; history.back()`)
+	p.await(`!window.old`)
+}
+
+func TestGoingBackPutsNothingOfOneRevisionIntoTheNext(t *testing.T) {
+	r := newRoom(t)
+	r.review(threeSteps)
+	r.edit()
+	r.click("Auto Execute")
+	r.click("History")
+	r.sees("Written by")
+	r.answerElsewhere("exit_plan_mode", fields{"approved": false})
+	second := r.ask("exit_plan_mode", fields{"plan": "1. Keep it all"})
+	r.sees("This view is out of date")
+	r.goBack()
+	r.sees("Keep it all", "This text was not sent")
+	r.click("Approve and Exit")
+	r.result(second, fields{"plan": "1. Keep it all", "execution": "manual"})
+}
+
+func TestEditsChoicesAndPlaceOutlastAnotherView(t *testing.T) {
+	r := newRoom(t)
+	first := r.review(timeoutPlan)
+	r.click("Auto Execute")
+	r.run(`plan.scrollTop = 200`)
+	r.click("History")
+	r.click("Review revision 1")
+	r.await(`plan.scrollTop === 200 && document.querySelector("[value=auto]").checked`)
+
+	r.edit()
+	r.click("History")
+	r.sees("Written by")
+	r.write("Message", "See my edits")
+	r.click("Send as Revise")
+	if feedback := fmt.Sprint(r.agent.AwaitResult(r.session.ID, first).Result["feedback"]); !strings.Contains(feedback, "+1. Do less") {
+		t.Errorf("the agent was told %q", feedback)
+	}
+	r.sees("Waiting for the next revision")
+	r.click("Plan")
+	r.sees("shared computers")
+	r.seesNo("This text was not sent")
+}
+
+func TestAFirstPlanLeavesTheComposerToSomeoneWhoIsTyping(t *testing.T) {
+	r := newShop(t)
+	r.write("Message", "And also")
+	r.ask("exit_plan_mode", fields{"plan": threeSteps})
+	r.sees("Approve and Exit")
+	r.await(`document.activeElement === message && message.offsetParent`)
+}
