@@ -57,10 +57,9 @@ func (r *run) timeMessages(earlier int) (time.Duration, error) {
 		return 0, err
 	}
 	page := openPage{ctx, s, site.agent, session.ID}
-	live := `document.body?.dataset.link === "live"`
-	err = cmp.Or(chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(link.URL)),
-		page.await(`document.forms[0].submit() ?? true`), page.await(live),
-		chromedp.Do(ctx, chromedp.Navigate(session.URL)), page.await(live))
+	if err := page.open(link.URL, session.URL); err != nil {
+		return 0, fmt.Errorf("opening the session: %w", err)
+	}
 	for sent := 0; sent < earlier && err == nil; sent += planmode.MaxActivityItems {
 		err = page.say(planmode.MaxActivityItems)
 	}
@@ -89,6 +88,19 @@ func (r *run) chromium() (ctx context.Context, quit func(), err error) {
 	allocator, stop := chromedp.NewExecAllocator(r.ctx, options...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	return ctx, func() { closeTab(); stop() }, nil
+}
+
+// open signs in, and waits until the session's page is live.
+func (p openPage) open(signIn, session string) error {
+	const live = `document.body?.dataset.link === "live"`
+	if err := chromedp.Do(p.ctx, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(signIn)); err != nil {
+		return err
+	}
+	// This is not tried again, or it would submit the next page's first form, which signs out.
+	if _, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](`Boolean(setTimeout(() => document.forms[0].submit()))`)); err != nil {
+		return err
+	}
+	return cmp.Or(p.await(live), chromedp.Do(p.ctx, chromedp.Navigate(session)), p.await(live))
 }
 
 // say posts messages, and waits until the last has been painted.
