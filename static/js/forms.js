@@ -46,9 +46,14 @@ function leaveFurther() {
 function returnFocus({ target: sheet }) {
   if (!(sheet instanceof HTMLElement) || !sheet.matches(".sheet:popover-open:focus-within")) return;
   const opener = `[popovertarget="${CSS.escape(sheet.id)}"]:not([popovertargetaction])`;
-  const openers = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(opener));
-  const more = /** @type {HTMLElement | null} */ (document.querySelector(".more"));
-  ([...openers].find(({ offsetParent }) => offsetParent) ?? more)?.focus({ preventScroll: true });
+  const focus = () => {
+    const candidates = [...document.querySelectorAll(opener), ...document.querySelectorAll(".more")];
+    /** @type {HTMLElement[]} */ (candidates).find((button) => button.offsetParent)?.focus({ preventScroll: true });
+  };
+  if (!sheet.matches(".beside")) return focus();
+  // This kind has taken room from the page, so which button shows is known only once it has gone.
+  const unclaimed = () => document.activeElement === document.body || sheet.contains(document.activeElement);
+  sheet.addEventListener("toggle", () => unclaimed() && focus(), { once: true });
 }
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button @param {() => void} stored */
