@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"planroom/internal/agent/claude/settings"
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/credentials"
+	"planroom/internal/agent/settings"
 	"planroom/internal/agent/show"
 )
 

@@ -23,6 +23,9 @@ type Name string
 const (
 	Claude    Name = "claude"
 	ClaudeACP Name = "claude-acp"
+	Codex     Name = "codex"
+	CodexACP  Name = "codex-acp"
+	Copilot   Name = "copilot"
 	Gemini    Name = "gemini"
 	Kimi      Name = "kimi"
 	OpenCode  Name = "opencode"
@@ -66,10 +69,10 @@ func Install(t testing.TB, m *rig.Machine, name Name, script llmtest.Script) Pro
 	m.Env = append(m.Env, "PATH="+strings.Join([]string{bin, filepath.Join(tools, "bin"), "/usr/bin", "/bin"}, ":"))
 	m.Env = append(m.Env, s.env(p.API)...)
 	if s.settings != nil {
-		file, value := s.settings(m)
+		file, text := s.settings(m, p.API)
 		path := filepath.Join(m.Home, file)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		must(t, os.WriteFile(path, []byte(encode(value)), 0o600))
+		must(t, os.WriteFile(path, []byte(text), 0o600))
 	}
 	return p
 }

@@ -1,6 +1,8 @@
 package programs
 
 import (
+	"fmt"
+
 	"planroom/internal/agent/llm/llmtest"
 	"planroom/internal/e2e/rig"
 )
@@ -14,14 +16,17 @@ type setup struct {
 	file   string
 	format llmtest.Format
 	env    func(*llmtest.Server) []string
-	// settings, if any, is a JSON file under the home folder.
-	settings func(*rig.Machine) (file string, value rig.Fields)
+	// settings, if any, is a file under the home folder.
+	settings func(*rig.Machine, *llmtest.Server) (file, text string)
 }
 
 func (n Name) setup() setup {
 	return map[Name]setup{
 		Claude:    {"claude", "@anthropic-ai/claude-code-" + platform() + "/claude", llmtest.Anthropic, claudeEnv, claudeSettings},
 		ClaudeACP: {"claude-agent-acp", ".bin/claude-agent-acp", llmtest.Anthropic, claudeEnv, claudeSettings},
+		Codex:     {"codex", ".bin/codex", llmtest.Responses, codexEnv, codexSettings},
+		CodexACP:  {"codex-acp", ".bin/codex-acp", llmtest.Responses, codexEnv, codexSettings},
+		Copilot:   {"copilot", ".bin/copilot", llmtest.OpenAI, copilotEnv, nil},
 		Gemini:    {"gemini", ".bin/gemini", llmtest.Gemini, geminiEnv, geminiSettings},
 		Kimi:      {"kimi", ".bin/kimi", llmtest.OpenAI, kimiEnv, nil},
 		OpenCode:  {"opencode", "opencode-" + platform() + "/bin/opencode", llmtest.OpenAI, openCodeEnv, nil},
@@ -33,24 +38,53 @@ func claudeEnv(api *llmtest.Server) []string {
 	return append(api.Env(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1")
 }
 
-func claudeSettings(m *rig.Machine) (string, rig.Fields) {
-	return ".claude.json", rig.Fields{
+func claudeSettings(m *rig.Machine, _ *llmtest.Server) (file, text string) {
+	return ".claude.json", encode(rig.Fields{
 		"hasCompletedOnboarding": true,
 		// It knows a key by its last 20 characters.
 		"customApiKeyResponses": rig.Fields{"approved": []string{llmtest.Key[len(llmtest.Key)-20:]}},
 		"projects":              rig.Fields{m.Work: rig.Fields{"hasTrustDialogAccepted": true}},
+	})
+}
+
+func codexEnv(*llmtest.Server) []string { return []string{"SCRIPTED_KEY=" + llmtest.Key} }
+
+// codexSettings names a model that calls tools one by one. Newer ones write JavaScript that calls them.
+func codexSettings(m *rig.Machine, api *llmtest.Server) (file, text string) {
+	return ".codex/config.toml", fmt.Sprintf(`model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = %q
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+
+[projects.%q]
+trust_level = "trusted"
+`, api.URL, m.Work)
+}
+
+func copilotEnv(api *llmtest.Server) []string {
+	return []string{
+		"COPILOT_PROVIDER_BASE_URL=" + api.URL, "COPILOT_PROVIDER_API_KEY=" + llmtest.Key, "COPILOT_MODEL=scripted",
+		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false",
 	}
 }
 
 // geminiEnv names a model, or the program would ask one model which other to use.
 func geminiEnv(api *llmtest.Server) []string { return append(api.Env(), "GEMINI_MODEL=gemini-2.5-pro") }
 
-func geminiSettings(*rig.Machine) (string, rig.Fields) {
-	return ".gemini/settings.json", rig.Fields{
+func geminiSettings(*rig.Machine, *llmtest.Server) (file, text string) {
+	return ".gemini/settings.json", encode(rig.Fields{
 		"security": rig.Fields{"auth": rig.Fields{"selectedType": "gemini-api-key"}, "folderTrust": rig.Fields{"enabled": false}},
 		"general":  rig.Fields{"enableAutoUpdate": false},
 		"privacy":  rig.Fields{"usageStatisticsEnabled": false},
-	}
+	})
 }
 
 func kimiEnv(api *llmtest.Server) []string {
@@ -77,13 +111,13 @@ func openCodeEnv(api *llmtest.Server) []string {
 
 func qwenEnv(api *llmtest.Server) []string { return append(api.Env(), "OPENAI_MODEL=scripted") }
 
-func qwenSettings(*rig.Machine) (string, rig.Fields) {
-	return ".qwen/settings.json", rig.Fields{
+func qwenSettings(*rig.Machine, *llmtest.Server) (file, text string) {
+	return ".qwen/settings.json", encode(rig.Fields{
 		"security": rig.Fields{"auth": rig.Fields{"selectedType": "openai"}},
 		// These two ask the model on the side, but with tools, so a script would take them for the conversation.
 		"ui":      rig.Fields{"enableFollowupSuggestions": false},
 		"memory":  rig.Fields{"enableManagedAutoMemory": false},
 		"general": rig.Fields{"enableAutoUpdate": false},
 		"privacy": rig.Fields{"usageStatisticsEnabled": false},
-	}
+	})
 }

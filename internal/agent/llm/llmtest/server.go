@@ -25,8 +25,9 @@ type Format string
 const (
 	Anthropic Format = "anthropic"
 	OpenAI    Format = "openai"
-	// Gemini is spoken only by other people's programs.
-	Gemini Format = "gemini"
+	// Gemini and OpenAI's Responses are spoken only by other people's programs.
+	Gemini    Format = "gemini"
+	Responses Format = "responses"
 )
 
 // Formats lists the formats that --model accepts.
@@ -92,6 +93,10 @@ func Start(t testing.TB, format Format, script Script) *Server {
 		s.dialect = openai{}
 		s.URL += "/v1"
 		mux.HandleFunc("POST /v1/chat/completions", s.serve)
+	case Responses:
+		s.dialect = responses{}
+		s.URL += "/v1"
+		mux.HandleFunc("POST /v1/responses", s.serve)
 	case Gemini:
 		s.dialect = gemini{}
 		mux.HandleFunc("POST /v1beta/models/{call}", s.serveGemini)

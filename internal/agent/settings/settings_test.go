@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"planroom/internal/agent/claude"
-	"planroom/internal/agent/claude/settings"
+	"planroom/internal/agent/settings"
 	"planroom/internal/textfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"planroom/internal/agent/claude/settings"
+	"planroom/internal/agent/settings"
 )
 
 func TestAnyCheckStaysTextAndIsReplacedOrRemoved(t *testing.T) {
