@@ -87,6 +87,8 @@ func (f *fold) apply() error {
 		return with(f, f.progressed)
 	case EventCallClosed, EventCallResolved:
 		return with(f, f.closed)
+	case EventAllowanceGranted, EventAllowanceRevoked:
+		return with(f, f.allowanceChanged)
 	case EventSetupDeclared:
 		return with(f, f.setupDeclared)
 	case EventFilesAttached:
@@ -275,6 +277,9 @@ func (f *fold) progressed(p Progress) error {
 	}
 	f.Plan = f.Plan.clone()
 	f.Plan.Status = p.Status
+	if p.Status != PlanRunning {
+		f.Plan.Allowances = nil
+	}
 	if p.Status == PlanRunning || p.Status == PlanCompleted {
 		f.Plan.Execution = p.Execution
 	} else {

@@ -59,6 +59,14 @@ func (a *ToolArguments) check() error {
 	if len(a.Input) > MaxToolInput {
 		return invalid("input has %d bytes, too many to review. Keep it to %d.", len(a.Input), MaxToolInput)
 	}
+	if len(a.Edits) > MaxEditedFiles {
+		return invalid("edits has %d entries. Give at most %d, or leave it out.", len(a.Edits), MaxEditedFiles)
+	}
+	for i, file := range a.Edits {
+		if !insideWorkspace(file) {
+			return invalid("edits[%d] must be relative to the workspace, and stay inside it.", i)
+		}
+	}
 	// Going through a Go value sorts the fields, so that a retry is the same call.
 	var input any
 	decoder := json.NewDecoder(bytes.NewReader(a.Input))
@@ -72,16 +80,27 @@ func (a *ToolArguments) check() error {
 }
 
 func (a *ToolArguments) open(d *decision, c opening) error {
+	scope := d.scopeOf(a)
+	if allowance, ok := d.State.Plan.allowanceFor(scope); ok {
+		d.activity(EventToolAllowed, "", ToolAllowed{ToolCallID: c.id, Tool: a.Tool, Input: a.Input, Allowance: allowance})
+		d.resolveAtOnce(c, allowance.result())
+		return nil
+	}
 	return d.ask(c, EventApproveTool, Prompt{
 		Question: fmt.Sprintf("Allow the agent to use %s?", a.Tool),
 		Options:  []string{"Allow", "Deny"},
 		Tool:     a.Tool,
 		Input:    a.Input,
+		Scope:    scope,
 	})
 }
 
 func acceptTool(d *decision, r checkedResponse) error {
+	if err := d.admitAllowance(r); err != nil {
+		return err
+	}
 	d.accept(r)
 	d.resolve(r, Result{Approved: r.Approved, Feedback: r.Feedback})
+	d.grantAllowance(r)
 	return nil
 }

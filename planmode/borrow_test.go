@@ -6,6 +6,20 @@ import (
 	"planroom/planmode"
 )
 
+func TestAnAllowanceAnswersNothingOnARunnerThatWasTakenBack(t *testing.T) {
+	state := planmode.State{Seq: 5, Plan: &planmode.Plan{
+		Status: planmode.PlanRunning, Steps: []planmode.Step{{Number: 1, Status: planmode.StepRunning}},
+		Allowances: []planmode.Allowance{{ToolCallID: "t1", Scope: planmode.Scope{Allow: planmode.AllowEdits}}},
+	}}
+	for _, withdrawn := range []bool{false, true} {
+		in := planmode.Input{Actor: planmode.Actor{Kind: planmode.Agent}, RunnerWithdrawn: withdrawn}
+		out := must(state.Decide(in, call("approve_tool", "t2", `{"tool":"Write","input":{},"edits":["a.go"]}`)))
+		if out.Call.Granted() == withdrawn {
+			t.Errorf("withdrawn is %t, and the call is %s", withdrawn, out.Call.State)
+		}
+	}
+}
+
 // Taking a runner back and evicting its sessions are two writes, and a replica may die between them.
 func TestAutoStartsNoStepOnARunnerThatWasTakenBack(t *testing.T) {
 	state := planmode.State{Seq: 5, Plan: &planmode.Plan{

@@ -61,6 +61,8 @@ type Result struct {
 	Undone bool `json:"undone,omitempty"`
 	// Edited says that a plan was sent back with the reviewer's edits, which Feedback has.
 	Edited bool `json:"edited,omitempty"`
+	// Allowance names the one that answered a tool request.
+	Allowance string `json:"allowance,omitempty"`
 	// Warnings are those of the revision that was decided.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Comments were open at the decision. Feedback has them too, in words.
@@ -132,6 +134,9 @@ type AskArguments struct {
 type ToolArguments struct {
 	Tool  string          `json:"tool"`
 	Input json.RawMessage `json:"input"`
+	// Edits are the files that the tool would change, if that is all it does. The agent
+	// vouches that each is inside the workspace and behind no link, which no server can see.
+	Edits []string `json:"edits,omitempty"`
 }
 
 // Waiting is a call that waits for a person.

@@ -12,7 +12,7 @@ import (
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
 // [ReplyToComment], [ResolveComment], [Declare], [AttachFiles], [ReportEvidence], [Accept],
-// [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer] or [Expect].
+// [RevokeAllowance], [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
 	Needs() Needs

@@ -66,6 +66,10 @@ func (w *world) show(what string) ([]string, error) {
 				lines = append(lines, "  "+describeStep(step))
 			}
 		}
+	case "allowances":
+		for _, a := range s.Plan.Allowances {
+			lines = append(lines, fields(a, "digest"))
+		}
 	case "comments":
 		for _, c := range s.Plan.Comments {
 			lines = append(lines, describeComment(s.Plan, c))
@@ -104,7 +108,7 @@ func (w *world) show(what string) ([]string, error) {
 	case "facts":
 		for _, place := range slices.Sorted(maps.Keys(w.history.Facts)) {
 			fact := w.history.Facts[place]
-			lines = append(lines, fields(fact, "review", "created_at"), "  review "+fields(fact.Review))
+			lines = append(lines, fields(fact, "review", "created_at", "source"), "  review "+fields(fact.Review))
 		}
 	case "log":
 		for _, data := range w.log {
@@ -144,6 +148,8 @@ func value(name string, data json.RawMessage) string {
 	switch {
 	case name == "step" && data[0] == '{':
 		return "(" + describeStep(decode[planmode.Step](data)) + ")"
+	case (name == "scope" || name == "allowance") && data[0] == '{':
+		return "(" + fields(data, "digest") + ")"
 	case name == "warnings":
 		var warnings []string
 		for _, w := range decode[[]planmode.Warning](data) {

@@ -23,6 +23,7 @@
 //	call.go, makecall.go         calls
 //	respond.go                   responses, of which the first valid one wins
 //	enter.go, ask.go             Plan Mode, questions and tool requests
+//	allowance.go                 allowing like requests for the rest of a revision
 //	cancel.go, claim.go          Cancel and deadlines; a new runner taking over
 //	external.go                  what was decided in an agent's own terminal
 //	rename.go, archive.go        renaming, archiving and deleting

@@ -118,6 +118,13 @@ const (
 	EventStepUndone       = "step_undone"       // StepUndone
 )
 
+// Allowing tool requests for the rest of a revision. These are activity.
+const (
+	EventAllowanceGranted = "allowance_granted" // Allowance
+	EventAllowanceRevoked = "allowance_revoked" // Allowance
+	EventToolAllowed      = "tool_allowed"      // ToolAllowed
+)
+
 // Handing a plan to another agent. These are activity.
 const (
 	EventTransferBegun   = "transfer_begun"   // TransferBegun

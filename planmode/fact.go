@@ -12,6 +12,7 @@ const MainAgent = "main"
 
 // Fact is the lasting record of one revision and its verdict.
 type Fact struct {
+	Source     FactSource   `json:"source"`
 	ToolCallID string       `json:"tool_call_id"`
 	TurnID     string       `json:"turn_id"`
 	PlanNumber int          `json:"plan_number"`
@@ -29,6 +30,16 @@ type Fact struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 	Review   Review    `json:"review"`
 }
+
+// FactSource tells Kimi Code's clients that a fact comes of a call which a person
+// answers. Every fact does, so it is written the same whatever was stored.
+type FactSource struct{}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (FactSource) MarshalText() ([]byte, error) { return []byte("interaction"), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (*FactSource) UnmarshalText([]byte) error { return nil }
 
 // Writer returns whom the revision's text is credited to.
 func (f Fact) Writer() Actor { return cmp.Or(f.WrittenBy, f.Author) }

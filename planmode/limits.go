@@ -19,6 +19,8 @@ const (
 	MaxComment     = 4_000
 	MaxQuote       = 2_000
 	MaxCheck       = 2_000
+	// MaxAllowedCommand bounds a command that can be allowed for the rest of a plan.
+	MaxAllowedCommand = 2_000
 )
 
 // Counts.
@@ -29,6 +31,9 @@ const (
 	MaxActivityItems = 100
 	MaxAbilities     = 32
 	MaxUndoPaths     = 50
+	// MaxAllowances is for one revision, and MaxEditedFiles for one tool request.
+	MaxAllowances  = 50
+	MaxEditedFiles = 1_000
 	// MaxWaitingCalls keeps a session's snapshot bounded.
 	MaxWaitingCalls = 32
 	// So do these. MaxLinks counts the links that are live.

@@ -1,6 +1,7 @@
 package planmode_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -134,6 +135,8 @@ func (p *player) forward() move {
 		return p.call(planmode.CallExitPlanMode)
 	case running && pick(p, true, false, false):
 		return p.evidence()
+	case running && pick(p, true, false, false):
+		return p.call(planmode.CallApproveTool)
 	case running:
 		return p.call(planmode.CallFinishStep)
 	case s.Plan.Unfinished():
@@ -171,6 +174,7 @@ func (p *player) wild() move {
 	return pick(p,
 		move{who: "owner", command: planmode.SendMessage{ID: key, Text: "Hello", PlanMode: pick(p, true, false)}},
 		move{who: "owner", command: planmode.Pause{}},
+		move{who: "owner", command: planmode.RevokeAllowance{ToolCallID: id}},
 		move{who: "owner", command: planmode.Cancel{}},
 		move{who: "owner", command: planmode.Interrupt{Step: p.step()}},
 		move{who: "agent", command: planmode.Expire{}},
@@ -287,7 +291,7 @@ func (p *player) call(name planmode.CallName) move {
 	case planmode.CallAskUser:
 		arguments = planmode.AskArguments{Question: "Why?"}
 	case planmode.CallApproveTool:
-		arguments = planmode.ToolArguments{Tool: "shell", Input: json.RawMessage(`"ls"`)}
+		arguments = planmode.ToolArguments{Tool: "shell", Input: json.RawMessage(pick(p, `"ls"`, `{"command":"ls"}`, `{"command":"ls"}`, `{"command":"rm"}`))}
 	}
 	c := call(string(name), fmt.Sprint("c", len(p.made)), string(must(json.Marshal(arguments))))
 	c.ExpiresIn = pick(p, nil, nil, nil, new(0.5))
@@ -317,6 +321,9 @@ func (p *player) answer(id string) move {
 		event, r.Answers = planmode.EventAskUser, []string{pick(p, "Because", "No reason")}
 	default:
 		r.Approved = &yes
+		if w, _ := p.w.state.Waiting(id); yes && bytes.Contains(w.Event.Payload, []byte(`"scope"`)) {
+			r.Allow = pick(p, planmode.AllowCommand, "")
+		}
 	}
 	return move{who: pick(p, "owner", "editor", "approver"), command: must(planmode.NewRespond(event, r)), response: &r}
 }

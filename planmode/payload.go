@@ -48,6 +48,8 @@ type Prompt struct {
 	// approve_tool
 	Tool  string          `json:"tool,omitempty"`
 	Input json.RawMessage `json:"input,omitempty"`
+	// Scope is what a response may allow for the rest of the revision, if anything.
+	Scope Scope `json:"scope,omitzero"`
 }
 
 // Response is a person's answer to a [Prompt]. Each kind of call takes only
@@ -61,6 +63,8 @@ type Response struct {
 	SelectedOption string    `json:"selected_option,omitempty"`
 	Action         Action    `json:"action,omitempty"`
 	Answers        []string  `json:"answers,omitempty"`
+	// Allow makes an [Allowance] of a tool request's approval.
+	Allow Allow `json:"allow,omitempty"`
 	// PauseOnDrift and Check set the [Guards]. An empty Check removes the revision's.
 	PauseOnDrift bool    `json:"pause_on_drift,omitempty"`
 	Check        *string `json:"check,omitempty"`

@@ -41,6 +41,8 @@ type Plan struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Files are those that the revision names, and that its runner attached.
 	Files []Attachment `json:"files,omitempty"`
+	// Allowances are oldest first. There are none unless the plan is running.
+	Allowances []Allowance `json:"allowances,omitempty"`
 	// External marks a cancelled plan that the agent says was approved, or left behind, in its terminal.
 	External bool `json:"external,omitempty"`
 	// Comments are oldest first. Commented is the seq at which a person last changed them.

@@ -22,6 +22,8 @@ func TestPromiseOnlyAPersonsDecisionStartsWork(t *testing.T) {
 	checkPromise(t, func() checker {
 		var approved, auto bool
 		var reopened string // the id of a step that a person wants done again
+		// inputs holds each tool request's input, and allowed those that a person has allowed for this revision.
+		inputs, allowed := map[string]string{}, map[string]string{}
 		return func(t *rapid.T, w *world, m move) bool {
 			r, decided := m.decision()
 			if !decided && slices.ContainsFunc(m.out.Events, isResponse) {
@@ -44,8 +46,22 @@ func TestPromiseOnlyAPersonsDecisionStartsWork(t *testing.T) {
 				}
 				reopened = m.before.Plan.Steps[c.Step-1].ID
 			}
+			if c, ok := accepted[planmode.MakeCall](m); ok {
+				inputs[c.ToolCallID] = string(c.Arguments)
+			}
+			if c, ok := accepted[planmode.RevokeAllowance](m); ok {
+				delete(allowed, c.ToolCallID)
+			}
+			if decided && r.Allow != "" {
+				allowed[r.ToolCallID] = inputs[r.ToolCallID]
+			}
+			if w.state.Plan == nil || w.state.Plan.Status != planmode.PlanRunning {
+				clear(allowed)
+			}
+			_, running := w.state.Plan.Running()
 			for id, record := range m.out.Added.Calls {
-				if record.Granted() && (!decided || r.ToolCallID != id || !*r.Approved) {
+				covered := running && slices.Contains(slices.Collect(maps.Values(allowed)), inputs[id])
+				if record.Granted() && !covered && (!decided || r.ToolCallID != id || !*r.Approved) {
 					t.Fatalf("%s was granted, and nobody said yes to it", id)
 				}
 			}
@@ -214,7 +230,8 @@ func TestPromiseAWaitingCallOutlivesEverything(t *testing.T) {
 				report, _ := m.command.(planmode.ReportExternal)
 				due := !deadline.IsZero() && !w.now.Before(deadline)
 				orphaned := attempts[id] != 0 && attempts[id] != running.Started.Seq
-				ends := due || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || goesBack(m) && name == planmode.CallNextStep || report.ToolCallID == id ||
+				covered := decided && r.Allow != "" && m.out.Added.Calls[id].Granted()
+				ends := due || covered || overtaken || orphaned || stops(m) || (decided && r.ToolCallID == id) || goesBack(m) && name == planmode.CallNextStep || report.ToolCallID == id ||
 					reflect.DeepEqual(m.command, planmode.Withdraw{ToolCallID: id})
 				if _, waits := w.state.Waiting(id); waits == ends {
 					t.Fatalf("%s: waiting=%t, and it had a reason to end=%t", id, waits, ends)

@@ -43,7 +43,7 @@ func ruleFor(name string) (responseRule, bool) {
 	case ResponseName(EventAskUser):
 		return responseRule{CallAskUser, []string{"answers"}, checkAnswers, acceptAnswers}, true
 	case ResponseName(EventApproveTool):
-		return responseRule{CallApproveTool, []string{"approved", "feedback"}, checkApproved, acceptTool}, true
+		return responseRule{CallApproveTool, []string{"approved", "feedback", "allow"}, checkToolResponse, acceptTool}, true
 	}
 	return responseRule{}, false
 }
@@ -150,6 +150,8 @@ func (c CallRecord) answeredAgain(by Actor, digest string) error {
 		return Refuse(CodeCallClosed, "%s says that this was answered in its terminal. Your response was not applied.", c.By.Name)
 	case c.State != CallResolved:
 		return Refuse(CodeCallClosed, "%s cancelled this call. There is nothing left to decide.", c.By.Name)
+	case c.Result != nil && c.Result.Allowance != "":
+		return Refuse(CodeAlreadyDecided, "Requests like this are allowed for the rest of the plan. Your response was not applied.")
 	case c.ResponseDigest == "":
 		return Refuse(CodeAlreadyDecided, "This call needed no decision, and has resolved already.")
 	case c.Result != nil && c.Result.Action == ActionUndo:

@@ -144,6 +144,8 @@ func (w *world) parseCommand(text string) (planmode.Command, error) {
 		return planmode.ResolveComment{CommentID: words[0], ID: words[1], Reopen: verb == "reopens"}, nil
 	case "renames":
 		return decode[planmode.Rename]([]byte(rest)), nil
+	case "disallows":
+		return planmode.RevokeAllowance{ToolCallID: rest}, nil
 	case "pauses":
 		return planmode.Pause{}, nil
 	case "cancels":
@@ -250,6 +252,12 @@ func (w *world) given(text string) error {
 			return err
 		}
 		lines = []string{"agent changes " + evidence, fmt.Sprintf(`agent calls finish_step g%df {"step":%s,"status":"completed"}`, w.state.Seq, number)}
+	case "allowed":
+		lines = nil
+		for i := range must(strconv.Atoi(rest)) {
+			lines = append(lines, fmt.Sprintf(`agent calls approve_tool ga%d {"tool":"Bash","input":{"command":"make %[1]d"}}`, i),
+				fmt.Sprintf(`owner answers approve_tool ga%d {"approved":true,"allow":"command"}`, i))
+		}
 	case "waiting":
 		lines = nil
 		for i := range must(strconv.Atoi(rest)) {

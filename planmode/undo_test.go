@@ -42,7 +42,7 @@ func TestPromiseAnUndoEndsOnceAndNoStepStartsMeanwhile(t *testing.T) {
 				}
 				waits = false
 			}
-			if begun = waits && (begun || report.Status == planmode.UndoBegun); waits != w.state.Undo.Waits() {
+			if begun = waits && (begun || reported && report.Status == planmode.UndoBegun); waits != w.state.Undo.Waits() {
 				t.Fatalf("an undo waits=%t, and the state has %+v", waits, w.state.Undo)
 			}
 			if !undone(m) {

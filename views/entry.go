@@ -40,6 +40,8 @@ type Entry struct {
 	Tone        Tone
 	// Call is the call that a decision closed, or whose plan an edit replaced.
 	Call string
+	// Widens marks a decision whose words say all that the closing of its call did, and more.
+	Widens bool
 	// Resolves is the result of a waiting next_step, for a decision that is no response to it.
 	Resolves planmode.Action
 	// Undo is one that has ended.
@@ -141,6 +143,9 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return entry, true
 	}
 	if entry, ok := undoEntry(e); ok {
+		return entry, true
+	}
+	if entry, ok := allowanceEntry(e); ok {
 		return entry, true
 	}
 	if entry, ok := transferEntry(e); ok {

@@ -96,7 +96,10 @@ func (l *Log) add(e Entry) {
 	}
 	if n := len(l.Entries); n > 0 && e.Call != "" {
 		if last := &l.Entries[n-1]; last.Call == e.Call && last.Kind == entryDecision {
-			last.Words, last.Updated = e.Words+", and "+last.Words, e.Seq
+			if !e.Widens {
+				e.Words += ", and " + last.Words
+			}
+			last.Words, last.Updated = e.Words, e.Seq
 			return
 		}
 	}

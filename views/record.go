@@ -110,18 +110,20 @@ func deedWords(e wire.RecordEntry) string {
 		return "sent " + revision + " back with edits"
 	}
 	return map[wire.Deed]string{
-		wire.Proposed:    "proposed " + revision,
-		wire.Edited:      "edited the plan, as " + revision,
-		wire.Approved:    "approved " + revision + " with " + executionName(e.Execution),
-		wire.Rejected:    "sent " + revision + " back",
-		wire.Withdrew:    "withdrew " + revision,
-		wire.Expired:     "closed the review of " + revision + " at its deadline",
-		wire.Reported:    "reported that " + revision + " was " + hearsay(e.External) + " in its terminal",
-		wire.Paused:      "paused Auto Execute",
-		wire.Cancelled:   "cancelled the plan",
-		wire.AllowedTool: "allowed a tool",
-		wire.DeniedTool:  "denied a tool",
-		wire.Answered:    "answered a question",
+		wire.Proposed:         "proposed " + revision,
+		wire.Edited:           "edited the plan, as " + revision,
+		wire.Approved:         "approved " + revision + " with " + executionName(e.Execution),
+		wire.Rejected:         "sent " + revision + " back",
+		wire.Withdrew:         "withdrew " + revision,
+		wire.Expired:          "closed the review of " + revision + " at its deadline",
+		wire.Reported:         "reported that " + revision + " was " + hearsay(e.External) + " in its terminal",
+		wire.Paused:           "paused Auto Execute",
+		wire.Cancelled:        "cancelled the plan",
+		wire.AllowedTool:      "allowed a tool",
+		wire.DeniedTool:       "denied a tool",
+		wire.GrantedAllowance: grantWords(e.Allow),
+		wire.RevokedAllowance: revokeWords(e.Allow),
+		wire.Answered:         "answered a question",
 	}[e.Deed]
 }
 

@@ -66,7 +66,8 @@ func (u *Update) addProgress(e planmode.Event, state planmode.State) bool {
 	case planmode.EventConfirmStep, planmode.ResponseName(planmode.EventConfirmStep),
 		planmode.ResponseName(planmode.EventAskUser), planmode.ResponseName(planmode.EventApproveTool),
 		planmode.EventOutsideChanged, planmode.EventSetupDeclared, planmode.EventTurnEnded, planmode.EventRunnerClaimed,
-		planmode.EventSessionRenamed, planmode.EventFilesAttached:
+		planmode.EventSessionRenamed, planmode.EventFilesAttached,
+		planmode.EventAllowanceGranted, planmode.EventAllowanceRevoked, planmode.EventToolAllowed:
 		return true
 	}
 	return false

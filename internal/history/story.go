@@ -89,6 +89,8 @@ func (s *story) hearUnderWay(e planmode.Event) error {
 		return wire.WithPayload(e, s.prompted)
 	case planmode.ResponseName(planmode.EventConfirmStep), planmode.ResponseName(planmode.EventApproveTool), planmode.ResponseName(planmode.EventAskUser):
 		return wire.WithPayload(e, s.answered)
+	case planmode.EventAllowanceGranted, planmode.EventAllowanceRevoked:
+		return wire.WithPayload(e, s.allowanceChanged)
 	case planmode.EventCallClosed:
 		return wire.WithPayload(e, s.closed)
 	case planmode.EventPlanProgress:
@@ -169,6 +171,14 @@ func (s *story) answered(r planmode.Response) {
 		entry.Deed = either(r.Approved, wire.AllowedTool, wire.DeniedTool)
 	default:
 		entry.Deed, entry.Note = wire.Answered, strings.Join(r.Answers, "\n")
+	}
+	s.note(entry)
+}
+
+func (s *story) allowanceChanged(a planmode.Allowance) {
+	entry := wire.RecordEntry{Deed: wire.RevokedAllowance, Subject: a.Command, Allow: a.Allow}
+	if s.event.Name == planmode.EventAllowanceGranted {
+		entry.Deed = wire.GrantedAllowance
 	}
 	s.note(entry)
 }

@@ -56,21 +56,23 @@ type Deed string
 
 // The deeds. A choice about a step is its [planmode.Action].
 const (
-	Proposed    Deed = "proposed"
-	Edited      Deed = "edited"
-	Approved    Deed = "approved"
-	Rejected    Deed = "rejected"
-	Withdrew    Deed = "withdrew"
-	Expired     Deed = "expired"
-	Reported    Deed = "external"
-	Paused      Deed = "paused"
-	Interrupted Deed = "interrupted"
-	Cancelled   Deed = "cancelled"
-	AllowedTool Deed = "allowed_tool"
-	DeniedTool  Deed = "denied_tool"
-	Answered    Deed = "answered"
-	AskedUndo   Deed = "undo"
-	AskedRedo   Deed = "redo"
+	Proposed         Deed = "proposed"
+	Edited           Deed = "edited"
+	Approved         Deed = "approved"
+	Rejected         Deed = "rejected"
+	Withdrew         Deed = "withdrew"
+	Expired          Deed = "expired"
+	Reported         Deed = "external"
+	Paused           Deed = "paused"
+	Interrupted      Deed = "interrupted"
+	Cancelled        Deed = "cancelled"
+	AllowedTool      Deed = "allowed_tool"
+	DeniedTool       Deed = "denied_tool"
+	GrantedAllowance Deed = "granted_allowance"
+	RevokedAllowance Deed = "revoked_allowance"
+	Answered         Deed = "answered"
+	AskedUndo        Deed = "undo"
+	AskedRedo        Deed = "redo"
 )
 
 // RecordEntry is one proposal or decision.
@@ -82,7 +84,9 @@ type RecordEntry struct {
 	Revision int            `json:"revision"`
 	// Step is a number in that revision. A pause has one if the step's drift caused it.
 	Step int `json:"step,omitempty"`
-	// Subject is the step's title, the tool and its input, the question or the chosen approach.
+	// Allow is the kind of an allowance.
+	Allow planmode.Allow `json:"allow,omitempty"`
+	// Subject is the step's title, the tool and its input, an allowed command, the question or the chosen approach.
 	Subject   string             `json:"subject,omitempty"`
 	Execution planmode.Execution `json:"execution,omitempty"`
 	// Note is the feedback, a redo's note, the answer, or the findings that caused a pause.

@@ -11,13 +11,14 @@ import (
 	"planroom/server/route"
 )
 
-// stepRoutes decide about a step that has run.
+// stepRoutes decide about a step that has run, or about what steps may do unasked.
 func (a *API) stepRoutes() []route.Route {
 	const one = wire.Prefix + "/sessions/{id}"
 	return []route.Route{
 		{Pattern: "POST " + one + "/steps/{number}/accept", Guests: true, Urgent: true, Handler: ok(onStep[planmode.Accept](a))},
 		{Pattern: "POST " + one + "/steps/{number}/redo", Urgent: true, Handler: ok(onStep[planmode.Redo](a))},
 		{Pattern: "POST " + one + "/steps/{number}/undo", Urgent: true, Handler: ok(onStep[planmode.UndoStep](a))},
+		{Pattern: "DELETE " + one + "/allowances/{call}", Guests: true, Urgent: true, Handler: ok(a.revokeAllowance)},
 		{Pattern: "POST " + one + "/undo", Handler: ok(command[planmode.ReportUndo](a, theHead))},
 	}
 }
@@ -37,4 +38,9 @@ func onStep[C planmode.Command, P interface {
 		outcome, err := a.Sessions.Do(r.Context(), caller, r.PathValue("id"), c)
 		return a.sessionOf(outcome.State), err
 	}
+}
+
+func (a *API) revokeAllowance(r *http.Request, caller session.Caller) (any, error) {
+	outcome, err := a.Sessions.Do(r.Context(), caller, r.PathValue("id"), planmode.RevokeAllowance{ToolCallID: r.PathValue("call")})
+	return a.sessionOf(outcome.State), err
 }

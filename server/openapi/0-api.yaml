@@ -14,7 +14,8 @@ info:
 
     **Replies grow.** Names here are kept in every later release, and clients must tolerate fields, events, frames and
     states that they do not know. So `x-extensible-enum` lists today's values without ruling others out, and the
-    alternative marked `x-future` stands for what a later release may add.
+    alternative marked `x-future` stands for a frame that a later release may add. What a client must act on, such as a call's
+    `state` or an `action`, is a plain `enum`.
 servers:
   - url: /
 security:
@@ -41,7 +42,7 @@ paths:
       responses:
         "200":
           description: The document.
-          content: {application/json: {schema: {type: object}}}
+          content: {application/json: {schema: {type: object, additionalProperties: true}}}
       x-errors: [403]
   /api/v1/openapi.yaml:
     get:

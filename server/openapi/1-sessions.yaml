@@ -284,6 +284,7 @@ components:
         untracked: {type: string}
         overlapped: {type: boolean}
         late: {type: boolean}
+        allowances: {type: array, items: {$ref: '#/components/schemas/Allowance'}, description: "Oldest first. There are none unless the plan is running."}
         external: {type: boolean, description: "Marks a cancelled plan that the agent says was approved, or left behind, in its terminal."}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         text: {type: string, description: "Markdown."}
@@ -317,7 +318,7 @@ components:
     Execution:
       description: In `manual` a person confirms each step. In `auto` only a step that has failed waits.
       type: string
-      x-extensible-enum: [manual, auto]
+      enum: [manual, auto]
     Step:
       description: Its evidence is that of its attempts together, once the last has been reported.
       allOf: [{$ref: '#/components/schemas/Evidence'}]

@@ -85,7 +85,7 @@ components:
       properties:
         name: {$ref: '#/components/schemas/CallName'}
         tool_call_id: {type: string, description: "Chosen by the agent, and unique in the session. Up to 200 bytes."}
-        arguments: {type: object}
+        arguments: {description: "Their form goes by `name`."}
         expires_in: {type: number, description: "Seconds, up to a year. Without it the call waits for ever."}
       oneOf:
         - description: Asks for Plan Mode.
@@ -158,6 +158,13 @@ components:
       properties:
         tool: {type: string, description: "Up to 200 characters."}
         input: {$ref: '#/components/schemas/ToolInput'}
+        edits:
+          description: |
+            The files that the tool would change, if that is all it does, relative to the workspace. An allowance of `edits` covers only a request that has these.
+            Give them only after checking that each is inside the workspace and behind no link.
+          type: array
+          maxItems: 1000
+          items: {type: string}
     ToolInput:
       description: Up to 512 KiB. Pages show every field, `diff` and `command` in colour and `reason` as a warning.
 
@@ -195,7 +202,7 @@ components:
         path: {type: string}
     CallState:
       type: string
-      x-extensible-enum: [pending, resolved, cancelled, expired]
+      enum: [pending, resolved, cancelled, expired]
     Result:
       description: |
         | Call | Fields |
@@ -205,7 +212,7 @@ components:
         | `next_step` | `action`: `execute` (with `step`, `attempt`; perhaps `failure`, `feedback`, `redo`, `undone`), `skip` or `accept` (with `step`; ask again), `undo` (answer the session's `undo`, then ask again), `revise` (with `feedback`), `cancel` or `done` |
         | `finish_step` | none |
         | `ask_user` | `answers` |
-        | `approve_tool` | `approved`; perhaps `feedback` |
+        | `approve_tool` | `approved`; perhaps `feedback`, `allowance` |
 
         A stored result is history. After a restart, do not run a step because an old `next_step` says `execute`: interrupt it.
       type: object
@@ -217,7 +224,7 @@ components:
         plan: {type: string, description: "The text to carry out, with any edits."}
         execution: {$ref: '#/components/schemas/Execution'}
         selected_option: {type: string}
-        action: {type: string, x-extensible-enum: [execute, skip, accept, undo, revise, cancel, done]}
+        action: {type: string, enum: [execute, skip, accept, undo, revise, cancel, done], description: "An agent is given a later release's action only if it has declared that it can."}
         step: {$ref: '#/components/schemas/Step'}
         attempt: {type: integer}
         failure: {type: string, description: "With a retry, the summary of the attempt that failed."}
@@ -227,6 +234,7 @@ components:
         edited: {type: boolean, description: "The plan was sent back with edits. `feedback` has them as a unified diff, or has the whole text if a diff of over 10,000 characters would be longer."}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}, description: "Those that were open when a plan was decided or revised. With `execute`, those on diffs that had not been sent."}
         answers: {type: array, items: {type: string}}
+        allowance: {type: string, description: "The `tool_call_id` of the allowance that answered a tool request."}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, description: "Those of the revision that was decided."}
 
     Response:
@@ -235,7 +243,7 @@ components:
       required: [name, payload]
       properties:
         name: {type: string, description: "The `response_event` of the waiting call."}
-        payload: {type: object}
+        payload: {description: "Its form goes by `name`."}
       oneOf:
         - description: Answers `enter_plan_mode`.
           properties: {name: {enum: [enter_plan_mode_response]}, payload: {$ref: '#/components/schemas/EnterResponse'}}
@@ -296,7 +304,7 @@ components:
         action:
           description: "`execute` also retries a failed step, and `execute_auto` goes on in Auto."
           type: string
-          x-extensible-enum: [execute, execute_auto, skip, revise, cancel]
+          enum: [execute, execute_auto, skip, revise, cancel]
         feedback: {type: string, description: "With `revise`, which needs it unless a comment is open."}
         draft: {$ref: '#/components/schemas/Draft'}
     Draft:
@@ -316,3 +324,4 @@ components:
       properties:
         approved: {type: boolean}
         feedback: {type: string, description: "Up to 10,000 characters."}
+        allow: {$ref: '#/components/schemas/Allow'}

@@ -77,7 +77,7 @@ components:
       required: [name]
       properties:
         name: {type: string}
-        payload: {nullable: true, description: "Left out, it reads as `{}`."}
+        payload: {description: "Left out, it reads as `{}`."}
       oneOf:
         - description: A whole message.
           properties: {name: {enum: [assistant_message]}, payload: {$ref: '#/components/schemas/AssistantMessage'}}
@@ -112,7 +112,7 @@ components:
       properties:
         id: {description: "A string that pairs a start with its end."}
         tool: {description: "The tool's name."}
-        input: {nullable: true, description: "Shown like the input of `approve_tool`."}
+        input: {description: "Shown like the input of `approve_tool`."}
         output: {description: "Text."}
         failed: {description: "`true` if it failed."}
     StepOutput:
@@ -163,8 +163,9 @@ components:
           items: {$ref: '#/components/schemas/PlanFact'}
     PlanFact:
       type: object
-      required: [tool_call_id, turn_id, plan_number, revision, plan, sha256, author, created_at, steps, review]
+      required: [source, tool_call_id, turn_id, plan_number, revision, plan, sha256, author, created_at, steps, review]
       properties:
+        source: {type: string, x-extensible-enum: [interaction], description: "The fact comes of a call that a person answers."}
         tool_call_id: {type: string}
         turn_id: {type: string}
         plan_number: {type: integer}

@@ -59,6 +59,8 @@ func TestSchemasHaveTheFieldsOfTheirTypes(t *testing.T) {
 		"CheckChanged": planmode.CheckChanged{}, "OutsideChanged": planmode.OutsideChanged{}, "StepAccepted": planmode.StepAccepted{}, "DiffLine": planmode.DiffLine{},
 		"Redo": planmode.Redo{}, "StepReopened": planmode.StepReopened{}, "Undo": planmode.Undo{}, "UndoReport": planmode.ReportUndo{}, "StepUndone Undo": planmode.StepUndone{},
 
+		"Scope Allowance": planmode.Allowance{}, "ToolAllowed": planmode.ToolAllowed{},
+
 		"Sharing": wire.Sharing{}, "Link": planmode.Link{}, "NewShareLink": wire.NewShareLink{},
 		"Runner": wire.Runner{}, "Registration": wire.Registration{},
 		"User": wire.User{}, "Users": wire.Users{}, "UserChange": wire.UserChange{}, "NewToken": wire.NewToken{},

@@ -86,6 +86,8 @@ func respond(state planmode.State, f form) ([]planmode.Command, error) {
 		if r.Answers = answers(f); len(r.Answers) == 0 {
 			return nil, invalid("Choose an answer, or write one.")
 		}
+	case event == planmode.EventApproveTool && (choice == string(planmode.AllowCommand) || choice == string(planmode.AllowEdits)):
+		r.Approved, r.Feedback, r.Allow = new(true), f.text("text"), planmode.Allow(choice)
 	case choice != "yes" && choice != "no":
 		return nil, invalid("The form holds no decision. Press one of its buttons.")
 	default:
@@ -192,4 +194,8 @@ func pause(_ planmode.State, f form) ([]planmode.Command, error) {
 
 func cancel(_ planmode.State, f form) ([]planmode.Command, error) {
 	return onPlanSeen(f, "", planmode.Cancel{})
+}
+
+func disallow(_ planmode.State, f form) ([]planmode.Command, error) {
+	return []planmode.Command{planmode.RevokeAllowance{ToolCallID: f.Get("call")}}, nil
 }

@@ -18,3 +18,4 @@ func statOf(*os.File) (stat, error) { return stat{}, errNoChangeTime }
 func isMine(fs.FileInfo) bool       { return true }
 func basicStat(fs.FileInfo) stat    { return stat{} }
 func isWritable(string) bool        { return false }
+func hasOneName(fs.FileInfo) bool   { return false }

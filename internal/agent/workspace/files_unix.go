@@ -64,3 +64,8 @@ func isMine(info fs.FileInfo) bool {
 	raw, ok := info.Sys().(*syscall.Stat_t)
 	return ok && int(raw.Uid) == os.Geteuid()
 }
+
+func hasOneName(info fs.FileInfo) bool {
+	raw, ok := info.Sys().(*syscall.Stat_t)
+	return ok && raw.Nlink == 1
+}

@@ -44,11 +44,7 @@ func asked(name string, arguments fields) func(*room) {
 }
 
 func everyPress() []press {
-	running := func(r *room) {
-		r.approved("auto")
-		r.ask("next_step", nil)
-		r.sees("Running step 1")
-	}
+	running := (*room).inStepOne
 	var (
 		review = situation{
 			func(r *room) { r.review(threeSteps) },
@@ -84,6 +80,17 @@ func everyPress() []press {
 			asked("approve_tool", fields{"tool": "bash", "input": fields{"command": "ls"}}),
 			answers("approve_tool", fields{"approved": false}), "denied the tool",
 		}
+		command = situation{arrange: func(r *room) {
+			running(r)
+			r.building()
+			r.run(`location.hash = "stream"`)
+		}}
+		allowed = situation{arrange: func(r *room) {
+			running(r)
+			r.building()
+			r.answerElsewhere("approve_tool", fields{"approved": true, "allow": "command"})
+			r.run(`location.hash = "steps"`)
+		}}
 		message = situation{func(r *room) {
 			review.arrange(r)
 			r.sees("Approve and Exit")
@@ -140,6 +147,8 @@ func everyPress() []press {
 		{choices, []string{"Audit"}, "Send answer", `"answers":["Audit"]`},
 		{tool, nil, "Allow", `"approved":true`},
 		{tool, nil, "Deny", `"approved":false`},
+		{command, nil, "Allow for the rest of this plan this exact command", "allowance_granted"},
+		{allowed, nil, "Take back", "allowance_revoked"},
 		{working, nil, "Cancel", "turn_cancelled"},
 	}
 }
