@@ -2,6 +2,7 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI_HOME := .tools/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI := $(GOLANGCI_HOME)/bin/golangci-lint
 JS_TOOLS := .ci/js/node_modules/.package-lock.json
+CLIENT_TOOLS := .ci/client/node_modules/.package-lock.json
 JS_BIN := .ci/js/node_modules/.bin
 
 # The race detector needs cgo, and cgo needs a C compiler.
@@ -34,7 +35,7 @@ generate:
 # Of the JavaScript tools, the tests use axe-core.
 test: export PLANROOM_TEST_ALL = 1
 test: export PLANROOM_TEST_BINARY = $(CURDIR)/.tools/planroom
-test: $(JS_TOOLS)
+test: $(JS_TOOLS) $(CLIENT_TOOLS)
 	@sh .ci/need chromium redis-server bwrap curl git jq
 	go build -buildvcs=false -o "$$PLANROOM_TEST_BINARY" .
 	@status=0; \
@@ -103,6 +104,7 @@ $(GOLANGCI):
 
 js-tools: $(JS_TOOLS)
 
-$(JS_TOOLS): .ci/js/package.json .ci/js/package-lock.json
+# The client's generator needs an older TypeScript than the type checker's, so each has a folder.
+.ci/%/node_modules/.package-lock.json: .ci/%/package.json .ci/%/package-lock.json
 	@sh .ci/need npm
-	cd .ci/js && npm ci --ignore-scripts --no-audit --no-fund
+	cd .ci/$* && npm ci --ignore-scripts --no-audit --no-fund

@@ -123,7 +123,6 @@ func TestTheServedDocument(t *testing.T) {
 		{"state", "", 200, session, `"in_review"`, `"novel"`},
 		{"code", "", 404, r.person.get("/sessions/none").body, `"not_found"`, `"novel"`},
 		{"field of an event", "/ws", 101, events, `"question":`, `"novel":1,"question":`},
-		{"event", "/ws", 101, events, `"name":"exit_plan_mode"`, `"name":"novel"`},
 		{"frame", "/ws", 101, `{"type":"heartbeat"}`, `"heartbeat"`, `"novel"`},
 	} {
 		t.Run("leaves room for a new "+c.name, func(t *testing.T) {

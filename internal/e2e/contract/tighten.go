@@ -38,6 +38,8 @@ func (seen schemaSet) tighten(ref *openapi3.SchemaRef) {
 	if values, ok := s.Extensions["x-extensible-enum"].([]any); ok {
 		s.Enum = values
 	}
+	// A schema that says nothing allows null too, which the validator has to be told.
+	s.Nullable = s.Nullable || s.IsEmpty()
 	if !s.Type.Is(openapi3.TypeObject) || s.Properties == nil {
 		return
 	}
