@@ -73,6 +73,7 @@ func (f *fold) apply() error {
 		f.Turn.Handled, f.Turn.Cancelled, f.Turn.Resumed = f.Turn.Message, true, 0
 	case EventPlanModeEntered:
 		f.PlanMode, f.Turn.Cancelled = true, false
+		f.changePlain((*PlainReview).reopened)
 	case EventPlanModeExited:
 		f.PlanMode = false
 	case EventEnterPlanMode, EventExitPlanMode, EventConfirmStep, EventAskUser, EventApproveTool:
@@ -105,6 +106,10 @@ func (f *fold) apply() error {
 		return with(f, f.transferMoved)
 	case EventPlanReceived:
 		return with(f, f.planReceived)
+	case EventSubjectChanged:
+		return with(f, f.subjectChanged)
+	case EventVerdictCollected:
+		return with(f, f.verdictCollected)
 	case EventCommentAdded:
 		return with(f, f.commentAdded)
 	case EventCommentReplied, EventCommentResolved, EventCommentReopened:
@@ -127,6 +132,9 @@ func (f *fold) created(p SessionCreated) error {
 	f.ID, f.Title, f.CreatedAt = p.SessionID, p.Title, f.event.At
 	f.OwnerID, f.AgentID, f.Runner, f.TeamRole = p.OwnerID, p.AgentID, p.Runner, p.TeamRole
 	f.Terminal, f.Turn.ID = p.Terminal, "start"
+	if p.Review != nil {
+		f.Plain = &PlainReview{Subject: *p.Review}
+	}
 	return nil
 }
 
@@ -213,6 +221,7 @@ func (f *fold) asked(p Prompt) error {
 	f.attach(p.Files)
 	f.Revisions++
 	f.nameAfter(p.Plan)
+	f.changePlain(func(r *PlainReview) { r.submitted(p) })
 	return f.recordReview(w.ToolCallID, Review{State: ReviewPending})
 }
 
@@ -275,6 +284,7 @@ func (f *fold) progressed(p Progress) error {
 	}
 	f.Plan = f.Plan.clone()
 	f.Plan.Status = p.Status
+	f.changePlain(func(r *PlainReview) { r.progressed(p.Status) })
 	if p.Status == PlanRunning || p.Status == PlanCompleted {
 		f.Plan.Execution = p.Execution
 	} else {
@@ -309,6 +319,7 @@ func (f *fold) closed(p CallClosed) error {
 	}
 	f.stopWaiting(p.ToolCallID)
 	f.commentsSent(p.Result)
+	f.changePlain(func(r *PlainReview) { r.closed(p) })
 	f.added.Calls[p.ToolCallID] = CallRecord{
 		Call:   Call{ToolCallID: p.ToolCallID, Name: p.Name, State: p.State, Result: p.Result, External: p.External},
 		Digest: p.Digest, ResponseDigest: p.ResponseDigest, By: f.event.Actor,

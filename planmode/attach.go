@@ -99,11 +99,18 @@ func (c AttachFiles) decide(d *decision) error {
 
 var sha256Form = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
-func (c AttachFiles) check() error {
-	switch {
-	case !sha256Form.MatchString(c.PlanSHA256):
+func checkPlanSum(sum string) error {
+	if !sha256Form.MatchString(sum) {
 		return invalid("plan_sha256 must be the SHA-256 of the plan's text, in lower-case hexadecimal.")
-	case len(c.Files) == 0 || len(c.Files) > MaxAttachments:
+	}
+	return nil
+}
+
+func (c AttachFiles) check() error {
+	if err := checkPlanSum(c.PlanSHA256); err != nil {
+		return err
+	}
+	if len(c.Files) == 0 || len(c.Files) > MaxAttachments {
 		return invalid("files has %d entries. Give from 1 to %d.", len(c.Files), MaxAttachments)
 	}
 	listed, names := map[string]bool{}, 0

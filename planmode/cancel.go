@@ -19,6 +19,9 @@ func (c Cancel) decide(d *decision) error {
 			return err
 		}
 	}
+	if d.State.Stage() == StageHandedOver {
+		return wrongState("This plan was handed over to whoever asked for the review, so Planroom cannot stop it. Tell them instead.")
+	}
 	if s := d.State; !s.Turn.Cancelled || len(s.Pending) > 0 || s.Undo.withdrawable() {
 		d.cancel()
 	}

@@ -12,7 +12,8 @@ import (
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequireSecondApprover], [ReportExternal], [Evict], [AddComment],
 // [ReplyToComment], [ResolveComment], [Declare], [AttachFiles], [ReportEvidence], [Accept],
-// [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer] or [Expect].
+// [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer],
+// [ContinueReview], [DetachReview], [Collect] or [Expect].
 type Command interface {
 	// Needs lists what [Input.Past] must hold, where the session has it.
 	Needs() Needs

@@ -88,6 +88,8 @@ func (w *world) show(what string) ([]string, error) {
 		for _, warning := range s.Plan.Warnings {
 			lines = append(lines, warning.String())
 		}
+	case "stage":
+		lines = []string{fmt.Sprintf("stage=%q continuable=%t %s", s.Stage(), s.Continuable(), fields(s.Plain, "plan_sha256"))}
 	case "turn":
 		lines = []string{fmt.Sprintf("title=%q turn=%s open=%t cancelled=%t", s.Title, s.Turn.ID, s.Turn.Open(), s.Turn.Cancelled)}
 	case "roles":

@@ -210,7 +210,8 @@ func (s State) Discussable() bool {
 		_, err := s.Redoable()
 		return err == nil && !s.RunsOn(KindRunbook)
 	}
-	return s.Plan.Unfinished()
+	stage := s.Stage()
+	return s.Plan.Unfinished() && stage != StageApproved && stage != StageHandedOver
 }
 
 // whileDiscussed refuses words that no decision would carry, or that missed the
@@ -219,6 +220,8 @@ func (d *decision) whileDiscussed(knowsItRuns bool) error {
 	switch plan := d.State.Plan; {
 	case plan == nil:
 		return wrongState("There is no plan to comment on yet.")
+	case !d.State.Discussable() && plan.Unfinished():
+		return wrongState("This plan is approved, and its review is over, so your comment would reach nobody. It was not added.")
 	case !d.State.Discussable():
 		return wrongState("This plan has ended, so your comment would reach nobody. It was not added.")
 	case (plan.is(PlanRunning) || plan.is(PlanCompleted)) && !knowsItRuns:

@@ -25,6 +25,7 @@
 //	enter.go, ask.go             Plan Mode, questions and tool requests
 //	cancel.go, claim.go          Cancel and deadlines; a new runner taking over
 //	external.go                  what was decided in an agent's own terminal
+//	plainreview.go               a verdict that waits to be collected, by an agent that runs no steps
 //	rename.go, archive.go        renaming, archiving and deleting
 //
 // # A plan

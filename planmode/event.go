@@ -125,6 +125,12 @@ const (
 	EventPlanReceived    = "plan_received"    // PlanReceived
 )
 
+// A plain review. These are activity.
+const (
+	EventSubjectChanged   = "subject_changed"   // Subject
+	EventVerdictCollected = "verdict_collected" // VerdictCollected
+)
+
 // Comments. These are activity.
 const (
 	EventCommentAdded    = "comment_added"    // CommentAdded

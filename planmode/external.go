@@ -101,5 +101,8 @@ func (d *decision) whileHeard() error {
 		return wrongState("This conversation is driven from a terminal, so a message would not reach %s. "+
 			"Write there, or give feedback with a decision.", d.State.Terminal)
 	}
+	if d.State.Plain != nil && d.in.Actor.Kind == Person {
+		return wrongState("This session is only a review, so no agent would read a message. Comment on the plan, or give feedback with a decision.")
+	}
 	return nil
 }

@@ -128,6 +128,8 @@ type SessionCreated struct {
 	Runner  *Runner `json:"runner,omitempty"`
 	// Terminal names an agent that a person drives from its own terminal.
 	Terminal string `json:"terminal,omitempty"`
+	// Review makes the session a [PlainReview].
+	Review *Subject `json:"review,omitempty"`
 	// TeamRole is the server's default.
 	TeamRole Role `json:"team_role,omitempty"`
 }

@@ -144,6 +144,13 @@ func (w *world) parseCommand(text string) (planmode.Command, error) {
 		return planmode.ResolveComment{CommentID: words[0], ID: words[1], Reopen: verb == "reopens"}, nil
 	case "renames":
 		return decode[planmode.Rename]([]byte(rest)), nil
+	case "continues":
+		c := decode[struct{ Plan, File, Title string }]([]byte(rest))
+		return planmode.ContinueReview{Subject: planmode.Subject{File: c.File, Title: c.Title}, PlanSHA256: planmode.TextSum(c.Plan)}, nil
+	case "detaches":
+		return planmode.DetachReview{}, nil
+	case "collects":
+		return planmode.Collect{ToolCallID: words[0], Process: words[1]}, nil
 	case "pauses":
 		return planmode.Pause{}, nil
 	case "cancels":
@@ -233,6 +240,9 @@ func (w *world) given(text string) error {
 		lines = []string{planning}
 	case "review":
 		lines = []string{planning, review}
+	case "plain":
+		*w = world{now: w.now, history: planmode.NewHistory()}
+		lines = []string{`agent creates {"session_id":"s1","owner_id":"owner","title":"Sales","review":{"file":"f","title":"Sales"}} && starts-planning`, review}
 	case "manual", "auto":
 		lines = []string{planning, review, `owner answers exit_plan_mode r0 {"approved":true,"execution":"` + what + `"}`}
 	case "completed", "failed", "running":

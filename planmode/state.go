@@ -18,6 +18,8 @@ type State struct {
 	// Terminal names an agent that a person drives from its own terminal. It
 	// hears of decisions, and of no message.
 	Terminal string `json:"terminal,omitempty"`
+	// Plain is set if the agent wants only a verdict.
+	Plain *PlainReview `json:"plain,omitempty"`
 
 	Setup Setup `json:"setup,omitzero"`
 

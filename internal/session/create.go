@@ -25,6 +25,8 @@ type Draft struct {
 	AgentID string
 	// Terminal names the agent, when a person drives it from its own terminal.
 	Terminal string
+	// Review makes the session a plain review of that subject.
+	Review *planmode.Subject
 }
 
 // Create starts a session that the caller's person owns. Its mode and first
@@ -43,7 +45,7 @@ func (s *Service) Create(ctx context.Context, caller Caller, draft Draft) (planm
 	id := newID(caller, draft.Key)
 	commands := []planmode.Command{planmode.Create{
 		SessionID: id, Title: draft.Title, OwnerID: caller.UserID, AgentID: draft.AgentID, Runner: draft.Runner,
-		Terminal: draft.Terminal, TeamRole: s.policy.TeamRole,
+		Terminal: draft.Terminal, Review: draft.Review, TeamRole: s.policy.TeamRole,
 	}}
 	switch {
 	case draft.Text != "":

@@ -21,7 +21,7 @@ const (
 
 // snapshotVersion must rise whenever [planmode.State] changes its shape or
 // meaning. Snapshots of any other version are ignored, and the log is replayed.
-const snapshotVersion = 11
+const snapshotVersion = 12
 
 type snapshot struct {
 	Version int            `json:"version"`
