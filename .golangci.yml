@@ -111,6 +111,7 @@ linters:
           files:
             - ${base-path}/internal/history/**
             - ${base-path}/internal/roster/**
+            - ${base-path}/internal/reviews/**
             - ${base-path}/internal/sharing/**
             - ${base-path}/internal/sso/**
             - "!$test"
@@ -170,7 +171,7 @@ linters:
             - ${base-path}/*/**
             - "!${base-path}/{hub,planmode,server,static,views}/**"
             - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diffhtml,e2e,history,inbox,lint,markdown}/**"
-            - "!${base-path}/internal/{notify,plandiff,presence,roster,session,sharing,sso,store,termtext}/**"
+            - "!${base-path}/internal/{notify,plandiff,presence,reviews,roster,session,sharing,sso,store,termtext}/**"
             - "!$test"
           list-mode: lax
           allow: [planroom/planmode, planroom/internal/textfile, planroom/internal/wire]

@@ -19,6 +19,7 @@ import (
 	"planroom/internal/metrics"
 	"planroom/internal/notify"
 	"planroom/internal/presence"
+	"planroom/internal/reviews"
 	"planroom/internal/roster"
 	"planroom/internal/session"
 	"planroom/internal/sharing"
@@ -75,6 +76,7 @@ type Server struct {
 	inbox    *inbox.Inbox
 	runners  *roster.Roster
 	sharing  *sharing.Service
+	reviews  *reviews.Service
 	presence *presence.Tracker
 	notifier *notify.Notifier
 	auth     *auth.Auth
@@ -109,7 +111,8 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	}
 	s.auth = guard
 
-	rest := &api.API{Sharing: s.sharing, Accounts: cfg.Accounts, Sessions: s.sessions, Inbox: s.inbox, Runners: s.runners, PublicURL: cfg.PublicURL}
+	s.reviews = reviews.New(cfg.Store, s.sessions, s.inbox)
+	rest := &api.API{Sharing: s.sharing, Reviews: s.reviews, Accounts: cfg.Accounts, Sessions: s.sessions, Inbox: s.inbox, Runners: s.runners, PublicURL: cfg.PublicURL}
 	site := pages.New(pages.Config{
 		Sharing: s.sharing, Sessions: s.sessions, Inbox: s.inbox, Runners: s.runners, PublicURL: cfg.PublicURL,
 		Accounts: cfg.Accounts, SignInURL: guard.SignInURL, Bookmarks: bookmark.New(cfg.Store),
@@ -184,7 +187,7 @@ func (s *Server) newHTTPServer(ctx context.Context, handler http.Handler) *http.
 // sweep removes what has expired. Nothing depends on it but the size of the store.
 func (s *Server) sweep(ctx context.Context) {
 	for {
-		if err := errors.Join(s.cfg.Accounts.Sweep(ctx), s.runners.Sweep(ctx), s.sharing.Sweep(ctx), s.notifier.Sweep(ctx)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(s.cfg.Accounts.Sweep(ctx), s.runners.Sweep(ctx), s.sharing.Sweep(ctx), s.reviews.Sweep(ctx), s.notifier.Sweep(ctx)); err != nil && ctx.Err() == nil {
 			s.cfg.Logger.Warn("expired records were not removed", "error", err)
 		}
 		select {

@@ -10,7 +10,7 @@ import (
 
 // lineVersion must rise whenever lines gain something that lists show.
 // [Inbox.Tidy] then rewrites those that are stored.
-const lineVersion = 1
+const lineVersion = 2
 
 // Line is what lists show of a session.
 type Line struct {
@@ -55,6 +55,9 @@ type Line struct {
 	External bool `json:"external,omitempty"`
 	// Handed means that another session has taken the plan over.
 	Handed bool `json:"handed,omitempty"`
+	// Stage is that of a plain review, and Subject the key that a later process continues it by.
+	Stage   planmode.Stage `json:"stage,omitempty"`
+	Subject string         `json:"subject,omitempty"`
 }
 
 // AtWork is Running, or the best guess at it in a line that is from before that field.
@@ -66,6 +69,7 @@ func lineOf(s planmode.State, agent string) Line {
 		ID: s.ID, Title: s.Title, OwnerID: s.OwnerID, AgentID: s.AgentID, Audience: audienceOf(s),
 		Seq: s.Seq, UpdatedAt: s.UpdatedAt, Archived: s.Archived, Deadline: s.Deadline(),
 		PlanMode: s.PlanMode, Working: s.Turn.Open(), Message: s.Turn.Message, Cancelled: s.Turn.Cancelled, Handed: s.Transfer.Done(),
+		Stage: s.Stage(), Subject: continuedBy(s),
 	}
 	if line.Reopened = s.Turn.Resumed; s.Undo.Waits() {
 		line.Working, line.Reopened = true, s.Undo.Asked.Seq
@@ -77,7 +81,10 @@ func lineOf(s planmode.State, agent string) Line {
 		line.Waiting, line.WaitingSince = s.Pending[0].Name, s.Pending[0].Event.At
 	}
 	if s.Plan != nil {
-		line.PlanStatus, line.Steps, line.External = s.Plan.Status, len(s.Plan.Steps), s.Plan.External
+		line.PlanStatus, line.External = s.Plan.Status, s.Plan.External
+	}
+	if s.Plan != nil && s.Plain == nil { // a plain review runs no steps, so it has no progress to show
+		line.Steps = len(s.Plan.Steps)
 		for _, step := range s.Plan.Steps {
 			if step.Status == planmode.StepCompleted || step.Status == planmode.StepSkipped {
 				line.StepsDone++
@@ -127,6 +134,9 @@ func (l Line) lists() map[string]string {
 	}
 	if l.AgentID != "" {
 		lists[agentList(l.AgentID)] = store.TimeKey(l.UpdatedAt)
+	}
+	if l.Subject != "" {
+		lists[reviewList(l.AgentID, l.Subject)] = store.TimeKey(l.UpdatedAt)
 	}
 	if l.Waiting != "" {
 		for _, list := range l.waitingLists() {

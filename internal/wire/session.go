@@ -60,6 +60,8 @@ type Session struct {
 	Turn     planmode.Turn    `json:"turn"`
 	RunnerID string           `json:"runner_id,omitempty"`
 	Terminal string           `json:"terminal,omitempty"`
+	// Review is set if the agent wants only a verdict.
+	Review *planmode.PlainReview `json:"review,omitempty"`
 	// Workspace and Can are as the agent declared them.
 	Workspace planmode.Workspace `json:"workspace,omitzero"`
 	Can       []planmode.Ability `json:"can,omitempty"`

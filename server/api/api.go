@@ -9,6 +9,7 @@ import (
 
 	"planroom/internal/account"
 	"planroom/internal/inbox"
+	"planroom/internal/reviews"
 	"planroom/internal/roster"
 	"planroom/internal/session"
 	"planroom/internal/sharing"
@@ -26,13 +27,14 @@ type API struct {
 	Inbox     *inbox.Inbox
 	Runners   *roster.Roster
 	Sharing   *sharing.Service
+	Reviews   *reviews.Service
 	PublicURL *url.URL
 }
 
 // Routes returns the API's routes.
 func (a *API) Routes() []route.Route {
 	const sessions, runners = wire.Prefix + "/sessions", wire.Prefix + "/runners"
-	return slices.Concat(a.sharingRoutes(), a.commentRoutes(), a.evidenceRoutes(), a.sourceRoutes(), a.stepRoutes(), []route.Route{
+	return slices.Concat(a.sharingRoutes(), a.commentRoutes(), a.evidenceRoutes(), a.sourceRoutes(), a.stepRoutes(), a.reviewRoutes(), []route.Route{
 		{Pattern: "POST " + sessions, Handler: serve(http.StatusCreated, a.createSession)},
 		{Pattern: "GET " + sessions, Handler: ok(a.listSessions)},
 		{Pattern: "GET " + sessions + "/{id}", Guests: true, Handler: ok(a.getSession)},

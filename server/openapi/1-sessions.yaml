@@ -243,6 +243,7 @@ components:
         undo: {$ref: '#/components/schemas/Undo'}
         origin: {$ref: '#/components/schemas/Origin'}
         transfer: {$ref: '#/components/schemas/Transfer'}
+        review: {$ref: '#/components/schemas/PlainReview'}
         archived: {type: boolean}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time, description: "An agent's routine activity does not move it."}

@@ -54,6 +54,12 @@ components:
         - description: This session was handed a plan, whose review follows.
           properties: {type: {enum: [activity]}, name: {enum: [plan_received]}, payload: {$ref: '#/components/schemas/PlanReceived'}}
 
+        # A plain review.
+        - description: The review was continued under another file or title, or a new review took its file.
+          properties: {type: {enum: [activity]}, name: {enum: [subject_changed]}, payload: {$ref: '#/components/schemas/Subject'}}
+        - description: A process collected the verdict.
+          properties: {type: {enum: [activity]}, name: {enum: [verdict_collected]}, payload: {$ref: '#/components/schemas/VerdictCollected'}}
+
         # Comments.
         - description: A person commented on the plan.
           properties: {type: {enum: [activity]}, name: {enum: [comment_added]}, payload: {$ref: '#/components/schemas/CommentAdded'}}
@@ -247,6 +253,7 @@ components:
             agent: {type: string}
             owner_id: {type: string}
         terminal: {type: string}
+        review: {$ref: '#/components/schemas/Subject'}
         team_role: {$ref: '#/components/schemas/Role'}
     UserMessage:
       type: object

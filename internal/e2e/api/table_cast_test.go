@@ -131,7 +131,7 @@ func (s scene) get(name string) string { return s.once(name, func() string { ret
 func (s scene) make(name string) string {
 	s.t.Helper()
 	switch name {
-	case "session", "running", "failed", "undoing", "ended", "idle", "archived", "assigned":
+	case "session", "running", "failed", "undoing", "ended", "idle", "archived", "assigned", "decided":
 		return s.makeSession(name).id
 	case "undo": // of $undoing
 		return fmt.Sprint(s.session(s.get("undoing")).person.get("").is(200).number("undo.asked.seq"))
@@ -167,7 +167,7 @@ func (s scene) make(name string) string {
 }
 
 // makeSession returns a session that is in review, running a step in Auto, stopped at its failure, idle,
-// archived, or assigned to the scene's runner.
+// archived, assigned to the scene's runner, or a plain review that is decided.
 func (s scene) makeSession(kind string) session {
 	s.t.Helper()
 	failed := kind == "failed" || kind == "undoing" || kind == "ended"
@@ -176,8 +176,16 @@ func (s scene) makeSession(kind string) session {
 	if kind == "assigned" {
 		draft += fmt.Sprintf(`,"runner_id":%q`, s.get("runner"))
 	}
-	made := s.newSession("{" + draft + "}")
+	var made session
+	if kind == "decided" {
+		made = s.session(s.agent.post("/reviews", opening("p", plan, fmt.Sprintf(`,"title":%q`, sessionTitle))).is(200).text("session.id"))
+	} else {
+		made = s.newSession("{" + draft + "}")
+	}
 	switch kind {
+	case "decided":
+		made.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)
+		made.respond("exit_plan_mode", "review", `"approved":false`).is(200)
 	case "session", "running", "failed", "undoing", "ended":
 		made.agent.post("/source", attachment(plan, "a.go", "package a")).is(200)
 		made.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)

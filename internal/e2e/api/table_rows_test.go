@@ -43,6 +43,10 @@ func accessTable() []row {
 		{"POST /api/v1/sessions/$failed/steps/1/undo", approvers, 200, `{}`},
 		{"POST /api/v1/sessions/$undoing/undo", agent, 200, `{"seq":$undo,"plan_number":1,"step_id":"p1r1s1","first_attempt":1,"last_attempt":1,"status":"done"}`},
 		{"POST /api/v1/sessions/$assigned/claim", agent, 200, `{"runner_id":"$runner","lease":$lease}`},
+		{"POST /api/v1/sessions/$decided/collect", agent, 200, `{"tool_call_id":"review","process":"p"}`},
+		{"PUT /api/v1/sessions/$decided/holds/p", agent, 200, ""},
+		{"GET /api/v1/sessions/$decided/holds/p", agent, 200, ""},
+		{"DELETE /api/v1/sessions/$decided/holds/p", agent, 200, ""},
 		{"PATCH /api/v1/sessions/$idle", owner, 200, `{"title":"Renamed"}`},
 		{"POST /api/v1/sessions/$idle/archive", owner, 200, `{}`},
 		{"POST /api/v1/sessions/$archived/unarchive", owner, 200, `{}`},
@@ -112,6 +116,8 @@ func accessTable() []row {
 		{"GET /search", people, 200, ""},
 
 		// Runners.
+		{"POST /api/v1/reviews", agents, 200, opening("p", plan, "")},
+		{"POST /api/v1/reviews", agent, 200, opening("p", plan, `,"session_id":"$decided"`)},
 		{"GET /api/v1/runners", people, 200, ""},
 		{"POST /api/v1/runners", agents, 200, registration},
 		{"GET /api/v1/runners/$runner/work?lease=$lease", agent, 200, ""},
