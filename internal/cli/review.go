@@ -2,37 +2,51 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/review"
+	"planroom/internal/wire"
 )
 
-// exitMorePlanning is the status of that verdict, and of no error.
-const exitMorePlanning = 1
+// These are the statuses of verdicts, and of no error.
+const (
+	exitMorePlanning = 1
+	exitPending      = 3
+)
+
+type reviewFlags struct {
+	link                    clientFlags
+	tracking                trackingFlags
+	run, files, fresh, json bool
+	session                 string
+	wait                    time.Duration
+}
 
 func newReviewCommand() *cobra.Command {
-	var (
-		link     clientFlags
-		tracking trackingFlags
-		run      bool
-		files    bool
-	)
+	var f reviewFlags
 	cmd := &cobra.Command{
 		Use:   "review FILE",
 		Short: "Put a Markdown plan up for review, and wait for the verdict",
-		Long: `Put a Markdown plan up for review in a new session, and wait. FILE may be - for standard input.
+		Long: `Put a Markdown plan up for review, and wait. FILE may be - for standard input.
 The session's URL, and any warnings about how the plan was read, go to standard error.
-Ctrl-C withdraws the plan.
+Ctrl-C withdraws the plan, unless --wait is given.
+
+Run again with the same token, file and title, it continues a review that was sent back,
+or whose verdict has not been collected. A changed text goes up as the next revision.
 
 Exit codes:
   0  approved, with the approved text on standard output; with --run, completed too
   1  more planning is wanted, with any feedback on standard output
-  2  cancelled, or an error`,
-		Example: "  planroom review PLAN.md > APPROVED.md\n  planroom review --run DEPLOY.md",
+  2  cancelled, or an error
+  3  nobody decided within --wait; the plan stays up`,
+		Example: "  planroom review PLAN.md > APPROVED.md\n  planroom review --wait 1m --json PLAN.md\n  planroom review --run DEPLOY.md",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return errors.New("name one Markdown file to review, or - for standard input")
@@ -40,48 +54,90 @@ Exit codes:
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			err := runReview(cmd, args[0], link, tracking, run, files)
-			if errors.Is(err, review.ErrMorePlanning) {
+			switch err := runReview(cmd, args[0], f); {
+			case errors.Is(err, review.ErrMorePlanning):
 				return exitError{code: exitMorePlanning, err: err}
+			case errors.Is(err, review.ErrPending):
+				return exitError{code: exitPending, err: err}
+			default:
+				return err
 			}
-			return err
 		},
 	}
-	link.register(cmd)
-	tracking.register(cmd)
-	cmd.Flags().BoolVar(&run, "run", false, "have the runbook agent run the approved steps in the current folder")
-	cmd.Flags().BoolVar(&files, "files", false, "attach the files in the current folder that the plan names, for reviewers to open")
+	f.link.register(cmd)
+	f.tracking.register(cmd)
+	cmd.Flags().BoolVar(&f.run, "run", false, "have the runbook agent run the approved steps in the current folder")
+	cmd.Flags().BoolVar(&f.files, "files", false, "attach the files in the current folder that the plan names, for reviewers to open")
+	cmd.Flags().BoolVar(&f.fresh, "new", false, "start a new review, even if one could be continued")
+	cmd.Flags().StringVar(&f.session, "session", "", "continue the review with this `ID` or URL, as after a change of title")
+	cmd.Flags().DurationVar(&f.wait, "wait", 0, "exit with 3 if nobody has decided within this `DURATION`, such as 90s, and leave the plan up (default: wait for ever)")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the verdict as one JSON object")
 	return cmd
 }
 
-// runReview puts the named plan up. With run, the runbook agent sees it through in the current folder.
-// With files, those that it names go with it.
-func runReview(cmd *cobra.Command, name string, link clientFlags, tracking trackingFlags, run, files bool) (err error) {
-	if err := tracking.validate(cmd); err != nil {
+// sessionInURL finds the id in the address of any of a session's pages.
+var sessionInURL = regexp.MustCompile(`/sessions/([^/?#]+)`)
+
+func (f *reviewFlags) validate(cmd *cobra.Command) error {
+	if err := f.tracking.validate(cmd); err != nil {
 		return err
 	}
+	f.session = strings.TrimSpace(f.session)
+	if inURL := sessionInURL.FindStringSubmatch(f.session); inURL != nil {
+		f.session = inURL[1]
+	}
+	switch {
 	// The variable may be set for other commands, and is then no mistake.
-	if !run && tracking.check != strings.TrimSpace(os.Getenv("PLANROOM_CHECK")) {
+	case !f.run && f.tracking.check != strings.TrimSpace(os.Getenv("PLANROOM_CHECK")):
 		return errors.New("--check follows steps, and a plain review runs none; add --run")
+	case f.session != "" && !wire.IsSessionID(f.session):
+		return fmt.Errorf("%s must be a session's id or URL, as an earlier review printed it, and %.80q is neither", givenAs("session"), f.session)
+	case f.session != "" && f.fresh:
+		return fmt.Errorf("%s starts a review, and %s continues one; give only one of them", givenAs("new"), givenAs("session"))
+	case f.wait < 0:
+		return fmt.Errorf("%s must not be negative; 0s looks once, and does not wait", givenAs("wait"))
+	case f.run && f.session != "":
+		return fmt.Errorf("--run always starts a session of its own, so it cannot go with %s", givenAs("session"))
+	case f.run && cmd.Flags().Changed("wait"):
+		return fmt.Errorf("--run must stay to run the steps, so it cannot go with %s", givenAs("wait"))
+	}
+	return nil
+}
+
+// givenAs names a flag, and its variable too if that is set, since it is easily forgotten.
+func givenAs(flag string) string {
+	if variable := "PLANROOM_" + strings.ToUpper(flag); os.Getenv(variable) != "" {
+		return fmt.Sprintf("--%s (or %s)", flag, variable)
+	}
+	return "--" + flag
+}
+
+// runReview puts the named plan up. With --run, the runbook agent sees it through in the current folder.
+func runReview(cmd *cobra.Command, name string, f reviewFlags) (err error) {
+	if err := f.validate(cmd); err != nil {
+		return err
 	}
 	ctx := cmd.Context()
-	r := review.Review{Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
+	r := review.Review{Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), JSON: f.json, SessionID: f.session, New: f.fresh}
+	if cmd.Flags().Changed("wait") {
+		r.Wait = &f.wait
+	}
 	if err := r.Read(ctx, name, cmd.InOrStdin()); err != nil {
 		return err
 	}
-	if r.Client, err = link.dial(ctx, false, r.Stderr); err != nil {
+	if r.Client, err = f.link.dial(ctx, false, r.Stderr); err != nil {
 		return err
 	}
-	if !run && !files {
+	if !f.run && !f.files {
 		return r.Ask(ctx)
 	}
 	workspace, err := resolveWorkspace(".")
 	if err != nil {
 		return err
 	}
-	tracking.noFiles = !files
-	at := site{workspace: workspace, secrets: secretFolders(), tracking: tracking}
-	if !run {
+	f.tracking.noFiles = !f.files
+	at := site{workspace: workspace, secrets: secretFolders(), tracking: f.tracking}
+	if !f.run {
 		r.Files = new(at.tracker())
 		return r.Ask(ctx)
 	}

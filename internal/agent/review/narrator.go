@@ -22,9 +22,11 @@ type narrator struct {
 	out io.Writer
 	// midLine is set while a step's output has not ended its line.
 	midLine bool
-	// feedback came with the last decision, and failure with the last turn's end.
-	feedback, failure string
-	warned            []planmode.Warning
+	// decision is the result of the last one, and approval that of the last which approved the plan.
+	decision, approval planmode.Result
+	// failure came with the last turn's end.
+	failure string
+	warned  []planmode.Warning
 }
 
 // follow narrates from the given seq until no turn is open, and returns the session then.
@@ -77,9 +79,12 @@ func (n *narrator) decided(c planmode.CallClosed) {
 	if c.Result == nil || c.Name != planmode.CallExitPlanMode && c.Name != planmode.CallNextStep {
 		return
 	}
-	n.feedback = c.Result.Feedback
-	if n.feedback != "" && c.Result.Exited != nil && *c.Result.Exited {
-		for line := range strings.Lines("Approved, with a note:\n" + n.feedback) {
+	n.decision = *c.Result
+	if c.Result.Exited == nil || !*c.Result.Exited {
+		return
+	}
+	if n.approval = *c.Result; n.approval.Feedback != "" {
+		for line := range strings.Lines("Approved, with a note:\n" + n.approval.Feedback) {
 			n.say("%s", strings.TrimSuffix(line, "\n"))
 		}
 	}

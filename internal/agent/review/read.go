@@ -23,7 +23,7 @@ func (r *Review) Read(ctx context.Context, name string, stdin io.Reader) error {
 	if name == "-" {
 		name = "standard input"
 	} else {
-		r.path = filepath.ToSlash(show.Printable(name))
+		r.name, r.path, r.file = name, filepath.ToSlash(show.Printable(name)), identify(ctx, name)
 		source = func() (string, error) { return readPlanFile(name) }
 	}
 	plan, err := interruptible(ctx, source)

@@ -1,16 +1,13 @@
 // Package review is the client behind "planroom review": it puts a Markdown
 // plan up for review, waits for the verdict, and tells a terminal how it went.
+// It keeps nothing on disk: the server knows which review a later run continues.
 package review
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 	"time"
-
-	"github.com/mattn/go-isatty"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/show"
@@ -23,11 +20,6 @@ import (
 // partingTime bounds what a review still tells the server on its way out.
 const partingTime = 5 * time.Second
 
-// ErrMorePlanning is the verdict that sends a plan back. Any feedback has gone to Stdout.
-var ErrMorePlanning = errors.New("the reviewer wants more planning")
-
-var errCancelled = errors.New("the plan was cancelled")
-
 // Review is one plan on its way through a review. Call [Review.Read], and then
 // [Review.Ask] or [Review.Run].
 type Review struct {
@@ -35,10 +27,22 @@ type Review struct {
 	Client *client.Client
 	// Stdout gets the approved plan or the feedback, and Stderr all that is meant for a person.
 	Stdout, Stderr io.Writer
-	// Files, if set, has Ask attach the files that the plan names, from the tracker's folder.
+	// JSON has Stdout get one object instead, whatever the verdict.
+	JSON bool
+
+	// The rest are for Ask. SessionID names the review to continue, and New continues none.
+	SessionID string
+	New       bool
+	// Wait, if set, is how long to wait for a verdict before leaving the plan up.
+	Wait *time.Duration
+	// Files, if set, attaches the files that the plan names, from the tracker's folder.
 	Files *step.Tracker
-	// path is empty for standard input.
-	plan, path string
+
+	plan string
+	// name is the file's, and path is that name for people to read. Both are empty for standard input.
+	name, path string
+	// file is what a later run knows the file by. It is empty if none could.
+	file string
 }
 
 func (r *Review) title() string {
@@ -49,22 +53,7 @@ func (r *Review) announce(session wire.Session) {
 	fmt.Fprintf(r.Stderr, "Review it at %s\n", show.Printable(session.URL))
 }
 
-func (r *Review) sendBack(feedback string) error {
-	if err := printResult(r.Stdout, feedback); err != nil {
-		return err
-	}
-	return ErrMorePlanning
-}
-
-// printResult writes text that someone else wrote. A program gets it exactly,
-// but for a final line break, and a terminal gets it printable.
-func printResult(w io.Writer, text string) error {
-	if file, ok := w.(*os.File); ok && isatty.IsTerminal(file.Fd()) {
-		text = show.Printable(text)
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	_, err := io.WriteString(w, text)
-	return err
+// parting returns a context for last words to the server, which a signal does not end.
+func parting(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), partingTime)
 }

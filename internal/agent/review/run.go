@@ -44,14 +44,26 @@ func (r *Review) Run(ctx context.Context, cfg runner.Config) error {
 		return abandon(ctx, session, err)
 	case story.failure != "":
 		return abandon(ctx, session, errors.New(story.failure))
-	case final.Plan == nil, final.Turn.Cancelled:
-		return errCancelled
-	case final.Plan.Status == planmode.PlanCompleted:
-		return printResult(r.Stdout, final.Plan.Text)
-	case final.Plan.Status == planmode.PlanRevising:
-		return r.sendBack(story.feedback)
 	}
-	return errCancelled
+	result := outcomeOf(planmode.VerdictCancelled, final)
+	switch {
+	case final.Plan == nil, final.Turn.Cancelled:
+	case final.Plan.Status == planmode.PlanCompleted:
+		result.Verdict, result.Plan = planmode.VerdictApproved, final.Plan.Text
+		result.Feedback, result.Comments = story.approval.Feedback, story.approval.Comments
+	case final.Plan.Status == planmode.PlanRevising:
+		result.Verdict, result.Feedback, result.Comments = planmode.VerdictRejected, story.decision.Feedback, story.decision.Comments
+		defer closeSentBack(ctx, session)
+	}
+	return r.print(result)
+}
+
+// closeSentBack ends a plan whose runner is gone for good, so that its page does not await a revision for ever.
+// The verdict stands whether or not the server hears of this.
+func closeSentBack(ctx context.Context, session client.Session) {
+	ctx, cancel := parting(ctx)
+	defer cancel()
+	_ = session.Cancel(ctx)
 }
 
 // abandon cancels a session whose runner is gone for good.
@@ -59,7 +71,7 @@ func abandon(ctx context.Context, session client.Session, cause error) error {
 	if ctx.Err() != nil {
 		cause = errors.New("stopped")
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)
+	ctx, cancel := parting(ctx)
 	defer cancel()
 	if err := session.Cancel(ctx); err != nil {
 		return fmt.Errorf("%w; nothing more will run, but the server could not be told", cause)

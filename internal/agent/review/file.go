@@ -1,0 +1,54 @@
+package review
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"planroom/internal/agent/workspace"
+	"planroom/planmode"
+)
+
+// identify returns what a later run knows a plan's file by, even in another checkout on another machine:
+// a digest of the origin and the path within its git repository, or else of the path from the current folder.
+// It returns "" for a pipe or a descriptor, whose name says nothing of what comes through it.
+func identify(ctx context.Context, name string) string {
+	full, err := filepath.Abs(name)
+	if err != nil || full == "/dev/stdin" || strings.HasSuffix(filepath.Dir(full), "/fd") && (strings.HasPrefix(full, "/dev/") || strings.HasPrefix(full, "/proc/")) {
+		return ""
+	}
+	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	folder, base := filepath.Split(full)
+	// A checkout has a branch, or in CI perhaps only a commit.
+	if w := workspace.Describe(ctx, folder); w.Branch != "" || w.Commit != "" {
+		return planmode.TextSum(strings.TrimSuffix(w.Repository, ".git") + "\n" + path.Join(w.Subfolder, base))
+	}
+	return planmode.TextSum(filepath.ToSlash(filepath.Join(fromHere(folder), base)))
+}
+
+// fromHere returns a folder's path from the current one if it is inside that, and otherwise in full. Neither has links.
+func fromHere(folder string) string {
+	resolved, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return folder
+	}
+	here, _ := os.Getwd() // without it, or its target, no path is inside
+	here, _ = filepath.EvalSymlinks(here)
+	if inside, err := filepath.Rel(here, resolved); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return resolved
+}
+
+// fileChanged reports whether the plan's file now has another text than the one that was read.
+func (r *Review) fileChanged() bool {
+	if r.file == "" {
+		return false
+	}
+	now, err := readPlanFile(r.name)
+	return err == nil && now != r.plan
+}
