@@ -122,6 +122,8 @@ func (v *Files) unrun() (words string, ok bool) {
 	switch _, running := v.running(); {
 	case running:
 		return "", true
+	case v.plainReview():
+		return "Not tracked: this session is only a review, and its steps do not run here.", true
 	case v.StepID == "":
 		return "No step has run yet.", true
 	}

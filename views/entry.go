@@ -123,6 +123,9 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 	case planmode.EventCallClosed:
 		closed := payload[planmode.CallClosed](e)
 		words, text := outcome(closed, e.Actor)
+		if state.Plain != nil && closed.Result != nil && closed.Result.Execution != "" { // no step runs, so nobody chose how
+			words = "approved the plan"
+		}
 		entry := newEntry(e, entryDecision, words, text)
 		entry.Call = closed.ToolCallID
 		if r := closed.Result; r != nil && (r.Action != planmode.ActionExecute || r.Redo) {
@@ -144,6 +147,9 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		return entry, true
 	}
 	if entry, ok := transferEntry(e); ok {
+		return entry, true
+	}
+	if entry, ok := collectedEntry(e); ok {
 		return entry, true
 	}
 	words := sharingWords(e)

@@ -21,7 +21,7 @@ const (
 // openingView is that of the thing to judge: the text until it is approved, and then what its steps did.
 func (p SessionPage) openingView() view {
 	plan := p.State.Plan
-	if plan == nil || plan.Execution == "" || plan.Status == planmode.PlanInReview || plan.Status == planmode.PlanRevising {
+	if plan == nil || p.plainReview() || plan.Execution == "" || plan.Status == planmode.PlanInReview || plan.Status == planmode.PlanRevising {
 		return viewPlan
 	}
 	return viewSteps

@@ -699,7 +699,7 @@ func stepsCount(v Session) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if plan := v.State.Plan; plan != nil && (plan.Execution == "" && completed(plan) == 0) {
+		if plan := v.State.Plan; plan != nil && (plan.Execution == "" || v.plainReview()) && completed(plan) == 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 54, "<span class=\"count\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

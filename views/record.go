@@ -106,6 +106,9 @@ func deedWords(e wire.RecordEntry) string {
 		}[e.Deed], e.Step)
 	}
 	revision := fmt.Sprintf("revision %d", e.Revision)
+	if e.Deed == wire.Approved && e.Execution == "" {
+		return "approved " + revision
+	}
 	if e.Edits != "" {
 		return "sent " + revision + " back with edits"
 	}

@@ -24,7 +24,7 @@ func (v Record) step(s wire.RecordStep) planmode.Step {
 
 func (v Record) status() Status {
 	if v.Status != wire.Standing(planmode.PlanCompleted) {
-		return standingStatus(v.Status)
+		return standingOf(v.Status, v.Stage)
 	}
 	var steps []planmode.Step
 	for _, s := range v.Steps {

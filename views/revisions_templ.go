@@ -328,7 +328,7 @@ func RevisionsPage(v RevisionList) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = revisionVerdict(fact.Review).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = revisionVerdict(fact.Review, v.plainReview()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -376,7 +376,7 @@ func RevisionsPage(v RevisionList) templ.Component {
 	})
 }
 
-func revisionVerdict(review planmode.Review) templ.Component {
+func revisionVerdict(review planmode.Review, plainReview bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -419,7 +419,7 @@ func revisionVerdict(review planmode.Review) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if review.Execution != "" {
+			if review.Execution != "" && !plainReview {
 				var templ_7745c5c3_Var19 string
 				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 				if templ_7745c5c3_Err != nil {

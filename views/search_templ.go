@@ -308,7 +308,7 @@ func searchHit(h wire.Hit) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = badge(standingStatus(h.Status)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = badge(standingOf(h.Status, h.Stage)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

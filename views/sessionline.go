@@ -26,6 +26,8 @@ type SessionLine struct {
 	External bool
 	// Handed means that another session has taken the plan over.
 	Handed bool
+	// Stage is that of a plain review.
+	Stage planmode.Stage
 }
 
 func (l SessionLine) status() Status {
@@ -40,8 +42,10 @@ func (l SessionLine) status() Status {
 		return Status{fmt.Sprintf("Running step %d", l.RunningStep), Busy}
 	case l.Running:
 		return Status{"Working", Busy}
+	case l.Stage != "":
+		return stageStatus(l.Stage)
 	case l.Handed && !l.PlanMode:
-		return Status{"Handed over", Quiet}
+		return Status{"With another agent", Quiet}
 	case l.Cancelled:
 		return Status{"Cancelled", Quiet}
 	case l.PlanMode:

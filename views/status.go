@@ -36,6 +36,8 @@ func sessionStatus(s planmode.State, role planmode.Role) Status {
 		return Status{"Waiting on you", Attention}
 	case len(s.Pending) > 0:
 		return Status{"Waiting on an approver", Quiet}
+	case s.Stage() != "":
+		return stageStatus(s.Stage())
 	case s.Turn.Cancelled && !s.Transfer.Done():
 		return Status{"Cancelled", Quiet}
 	case step.Status == planmode.StepRunning:
@@ -56,6 +58,9 @@ func sessionStatus(s planmode.State, role planmode.Role) Status {
 func latestPlanStatus(s planmode.State) Status {
 	if s.Transfer.Done() {
 		return handedStatus(s.Transfer.Agent)
+	}
+	if stage := s.Stage(); stage != "" {
+		return stageStatus(stage)
 	}
 	if s.Plan.Status == planmode.PlanCompleted {
 		return doneStatus(s.Plan.Whole(), s.Plan.Steps, s.RunsOn(planmode.KindRunbook))

@@ -76,7 +76,10 @@ func (v Session) step(s planmode.Step, at frontier) Step {
 	if s.UndoneBy.ID != "" {
 		step.UndoneDiff = filesPath(v.State.ID, plan.Number, s.ID, s.Attempt)
 	}
-	step.Untracked = plan.External && s.Status == planmode.StepPending && s.UndoneBy.ID == ""
+	if v.State.Stage() != "" {
+		step.Current = false
+	}
+	step.Untracked = (plan.External || v.State.Stage() == planmode.StageHandedOver) && s.Status == planmode.StepPending && s.UndoneBy.ID == ""
 	if started := s.Started.Seq; started != 0 {
 		step.Open = started == at.started && plan.Execution != "" && plan.Status != planmode.PlanInReview
 		step.Output, step.Tools = v.Log.outputOf(started), v.Log.toolsOf(started)

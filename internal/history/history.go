@@ -95,6 +95,14 @@ func (s Service) tell(ctx context.Context, state planmode.State, revisions []pla
 	if state.Runner != nil {
 		story.RunnerKind = state.Runner.Kind
 	}
+	if story.Plan == state.Plan.Number {
+		story.Stage = state.Stage()
+	}
+	if state.Plain != nil { // no step runs, so nobody chose how
+		for i := range story.Timeline {
+			story.Timeline[i].Execution = ""
+		}
+	}
 	switch {
 	case !story.Partial:
 	case story.Plan == state.Plan.Number:

@@ -131,6 +131,9 @@ func (r *search) consider(ctx context.Context, state planmode.State, revisions [
 	if revisions != nil {
 		hit.Plan, hit.Revision, hit.At, hit.Snippet = fact.PlanNumber, fact.Revision, fact.CreatedAt, snippet(fact.Plan, r.terms)
 		hit.Earlier = fact.PlanNumber != state.Plan.Number || fact.Revision != state.Plan.Revision
+		if fact.PlanNumber == state.Plan.Number {
+			hit.Stage = state.Stage()
+		}
 	}
 	hit.Owner, err = r.name(ctx, state.OwnerID)
 	r.hits = append(r.hits, hit)

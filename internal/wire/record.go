@@ -28,6 +28,8 @@ type Record struct {
 	Plans   int       `json:"plans"`
 	Status  Standing  `json:"status"`
 	EndedAt time.Time `json:"ended_at,omitzero"`
+	// Stage is set for the latest plan of a plain review.
+	Stage planmode.Stage `json:"stage,omitempty"`
 	// Partial means that the timeline, attempts and comments stop short of the plan's end.
 	Partial bool `json:"partial,omitempty"`
 
@@ -155,6 +157,8 @@ type Hit struct {
 	Earlier bool     `json:"earlier,omitempty"`
 	Status  Standing `json:"status"`
 	Snippet Snippet  `json:"snippet,omitzero"`
+	// Stage is as in [Record].
+	Stage planmode.Stage `json:"stage,omitempty"`
 }
 
 // Snippet is a line of plain text in three parts. Match is empty if the words were only in the title.

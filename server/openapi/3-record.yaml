@@ -71,6 +71,7 @@ components:
         earlier: {type: boolean, description: "The session has a later revision, or a later plan."}
         at: {type: string, format: date-time, description: "When that revision, or else the session, was made."}
         status: {$ref: '#/components/schemas/Standing'}
+        stage: {$ref: '#/components/schemas/Stage'}
         snippet:
           description: Plain text. `match` is empty if the words were only in the title.
           type: object
@@ -86,6 +87,7 @@ components:
         plan_number: {type: integer}
         plans: {type: integer, description: "How many the session has."}
         status: {$ref: '#/components/schemas/Standing'}
+        stage: {$ref: '#/components/schemas/Stage'}
         ended_at: {type: string, format: date-time}
         partial: {type: boolean, description: "The timeline, attempts and comments stop short. The transcript has the rest."}
         runner_kind: {type: string, description: "Absent if the session was not started on a runner."}

@@ -105,6 +105,10 @@ components:
       description: Absent once the submission has been taken back. Cancel overrides one that has not been collected.
       type: string
       enum: [pending, approved, rejected, cancelled]
+    Stage:
+      description: Where the latest plan of a plain review stands, while nothing is asked of a person. `rejected` and `approved` last until the verdict is collected.
+      type: string
+      enum: [unsubmitted, withdrawn, rejected, approved, sent_back, handed_over]
     Collect:
       type: object
       additionalProperties: false

@@ -37,5 +37,6 @@ func TestAPlainReviewIsContinuedAndCollectedOnce(t *testing.T) {
 	s.agent.post("/collect", `{"tool_call_id":"review","process":"b"}`).ok(`{"review":{"verdict":"approved","collected_by":"b"}}`)
 	s.agent.post("/collect", `{"tool_call_id":"review","process":"a"}`).refused(409, "wrong_state")
 	s.person.post("/cancel", `{}`).refused(409, "wrong_state")
+	s.person.get("/record/1").ok(`{"status":"running","stage":"handed_over"}`)
 	s.person.get("/transcript").is(200) // which holds the new events to the document
 }

@@ -43,7 +43,7 @@ func TestAnOwnerHandsAPlanFromARevokedRunnerToAnother(t *testing.T) {
 	r.photograph("transfer-question")
 	r.audit("the question before a transfer")
 	r.onPhone()
-	r.click("Hand over the plan")
+	r.click("Move the plan to this agent")
 
 	r.link("live")
 	r.sees("Admin handed this plan over from First model.")
