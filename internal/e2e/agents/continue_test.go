@@ -230,15 +230,26 @@ func TestAProcessThatWaitsIsLeftAloneUntilItDies(t *testing.T) {
 
 func TestAProcessThatWasTakenOverGetsNoApproval(t *testing.T) {
 	j := newJob(t)
-	frozen, s := j.wait(firstDraft)
-	frozen.Signal(syscall.SIGSTOP)
-	defer frozen.Signal(syscall.SIGCONT)
-	p, again := j.wait(firstDraft)
-	s.expectSame(again, true)
-	s.approve("manual")
-	expectExit(t, p, 0, firstDraft)
-	frozen.Signal(syscall.SIGCONT)
-	contains(t, refusal(t, frozen), "Another process has collected")
+	freeze := func(plan string) (frozen, next *rig.Process, s session) {
+		m := j.elsewhere()
+		frozen, s = m.wait(plan)
+		frozen.Signal(syscall.SIGSTOP)
+		t.Cleanup(func() { frozen.Signal(syscall.SIGCONT) })
+		return frozen, m.start(plan), s
+	}
+	// One wakes while the next process waits, and one after it has collected the approval.
+	early, waiting, s := freeze("# Another plan\n")
+	late, collecting, decided := freeze(firstDraft)
+
+	s.expectSame(sessionOf(t, waiting, j.admin), true)
+	early.Signal(syscall.SIGCONT)
+	contains(t, refusal(t, early), "has taken this review over")
+	s.question("exit_plan_mode")
+
+	decided.approve("manual")
+	expectExit(t, collecting, 0, firstDraft)
+	late.Signal(syscall.SIGCONT)
+	contains(t, refusal(t, late), "Another process has collected")
 }
 
 func TestWhatMakesAReviewTheSame(t *testing.T) {

@@ -82,13 +82,13 @@ func TestAgentsMoveToAnotherReplicaUnnoticed(t *testing.T) {
 	proxy.SetTargets(leaving.Addr)
 	w := startWork(t, staying.Admin, proxy.URL)
 	awaitMetric(t, leaving, "planroom_sockets 1")
-	awaitMetric(t, leaving, "planroom_long_polls 2")
+	awaitMetric(t, leaving, "planroom_long_polls 3") // the runner's work, and the review's verdict and hold
 
 	proxy.SetTargets(staying.Addr)
 	leaving.Signal(syscall.SIGTERM)
 	leaving.Wait()
 	awaitMetric(t, staying, "planroom_sockets 1")
-	awaitMetric(t, staying, "planroom_long_polls 2")
+	awaitMetric(t, staying, "planroom_long_polls 3")
 
 	w.finish(staying.Admin)
 	if said := w.runner.Stderr() + w.review.Stderr(); strings.Contains(said, "server") {
