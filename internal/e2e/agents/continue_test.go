@@ -81,9 +81,9 @@ type verdict struct {
 	EarlierFeedback string             `json:"earlier_feedback"`
 }
 
-func (j job) look(plan string, flags ...string) *rig.Process {
+func (j job) look(plan string) *rig.Process {
 	j.t.Helper()
-	return j.start(plan, append(flags, "--wait", "0s", "--json")...)
+	return j.start(plan, "--wait", "0s", "--json")
 }
 
 // expectVerdict checks the exit status, and the JSON that goes with it.

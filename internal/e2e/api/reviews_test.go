@@ -8,8 +8,8 @@ import (
 	"planroom/planmode"
 )
 
-// opening is the body of POST /reviews. more is empty, or begins with a comma.
-func opening(process, plan, more string) string {
+// opening is the body of POST /reviews, for the usual plan. more is empty, or begins with a comma.
+func opening(process, more string) string {
 	return fmt.Sprintf(`{"process":%q,"plan_sha256":%q%s}`, process, planmode.TextSum(plan), more)
 }
 
@@ -18,13 +18,13 @@ func TestAPlainReviewIsContinuedAndCollectedOnce(t *testing.T) {
 	r := newRoom(t)
 	const subject = `,"file":"PLAN.md","title":"Sales"`
 	for _, body := range []string{
-		`{"process":"a"}`, opening("", plan, ""), opening("a", plan, `,"new":true,"session_id":"x"`),
-		opening("a", plan, `,"title":"`+strings.Repeat("a", planmode.MaxTitle+1)+`"`),
+		`{"process":"a"}`, opening("", ""), opening("a", `,"new":true,"session_id":"x"`),
+		opening("a", `,"title":"`+strings.Repeat("a", planmode.MaxTitle+1)+`"`),
 	} {
 		r.agent.post("/reviews", body).refused(400, "invalid")
 	}
-	s := r.session(r.agent.post("/reviews", opening("a", plan, subject)).is(200).text("session.id"))
-	r.agent.post("/reviews", opening("a", plan, subject)).ok(`{"session":{"id":%q}}`, s.id)
+	s := r.session(r.agent.post("/reviews", opening("a", subject)).is(200).text("session.id"))
+	r.agent.post("/reviews", opening("a", subject)).ok(`{"session":{"id":%q}}`, s.id)
 	s.call("exit_plan_mode", "review", fmt.Sprintf(`{"plan":%q}`, plan)).is(200)
 	s.agent.send("PUT", "/holds/b", "").refused(409, "wrong_state")
 	s.agent.delete("/holds/b").is(200)
@@ -32,7 +32,7 @@ func TestAPlainReviewIsContinuedAndCollectedOnce(t *testing.T) {
 	s.agent.delete("/holds/a").is(200)
 	s.respond("exit_plan_mode", "review", `"approved":true`).is(200)
 
-	r.agent.post("/reviews", opening("b", plan, `,"title":"Costs","session_id":"`+s.id+`"`)).
+	r.agent.post("/reviews", opening("b", `,"title":"Costs","session_id":"`+s.id+`"`)).
 		ok(`{"session":{"title":"Costs","review":{"file":"PLAN.md","tool_call_id":"review","verdict":"approved","collected_by":"-"}}}`)
 	s.agent.post("/collect", `{"tool_call_id":"review","process":"b"}`).ok(`{"review":{"verdict":"approved","collected_by":"b"}}`)
 	s.agent.post("/collect", `{"tool_call_id":"review","process":"a"}`).refused(409, "wrong_state")

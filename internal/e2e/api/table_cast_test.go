@@ -178,7 +178,7 @@ func (s scene) makeSession(kind string) session {
 	}
 	var made session
 	if kind == "decided" {
-		made = s.session(s.agent.post("/reviews", opening("p", plan, fmt.Sprintf(`,"title":%q`, sessionTitle))).is(200).text("session.id"))
+		made = s.session(s.agent.post("/reviews", opening("p", fmt.Sprintf(`,"title":%q`, sessionTitle))).is(200).text("session.id"))
 	} else {
 		made = s.newSession("{" + draft + "}")
 	}

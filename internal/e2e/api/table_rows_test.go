@@ -116,8 +116,8 @@ func accessTable() []row {
 		{"GET /search", people, 200, ""},
 
 		// Runners.
-		{"POST /api/v1/reviews", agents, 200, opening("p", plan, "")},
-		{"POST /api/v1/reviews", agent, 200, opening("p", plan, `,"session_id":"$decided"`)},
+		{"POST /api/v1/reviews", agents, 200, opening("p", "")},
+		{"POST /api/v1/reviews", agent, 200, opening("p", `,"session_id":"$decided"`)},
 		{"GET /api/v1/runners", people, 200, ""},
 		{"POST /api/v1/runners", agents, 200, registration},
 		{"GET /api/v1/runners/$runner/work?lease=$lease", agent, 200, ""},
