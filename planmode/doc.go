@@ -26,6 +26,7 @@
 //	allowance.go                 allowing like requests for the rest of a revision
 //	cancel.go, claim.go          Cancel and deadlines; a new runner taking over
 //	external.go                  what was decided in an agent's own terminal
+//	plainreview.go               a verdict that waits to be collected, by an agent that runs no steps
 //	rename.go, archive.go        renaming, archiving and deleting
 //
 // # A plan

@@ -83,6 +83,14 @@ components:
           required: [payload]
           properties: {type: {enum: [activity]}, name: {enum: [plan_received]}, payload: {$ref: '#/components/schemas/PlanReceived'}}
 
+        # A plain review.
+        - description: The review was continued under another file or title, or a new review took its file.
+          required: [payload]
+          properties: {type: {enum: [activity]}, name: {enum: [subject_changed]}, payload: {$ref: '#/components/schemas/Subject'}}
+        - description: A process collected the verdict.
+          required: [payload]
+          properties: {type: {enum: [activity]}, name: {enum: [verdict_collected]}, payload: {$ref: '#/components/schemas/VerdictCollected'}}
+
         # Comments.
         - description: A person commented on the plan.
           required: [payload]
@@ -303,6 +311,7 @@ components:
             agent: {type: string}
             owner_id: {type: string}
         terminal: {type: string}
+        review: {$ref: '#/components/schemas/Subject'}
         team_role: {$ref: '#/components/schemas/Role'}
     UserMessage:
       type: object
