@@ -36,6 +36,8 @@ const (
 	CanUndo Ability = "undo"
 	// CanRedo means that it can be given a step that it has completed.
 	CanRedo Ability = "redo"
+	// CanActUngated means that nothing of Planroom's keeps it from using its tools outside a step, as with MCP.
+	CanActUngated Ability = "ungated"
 )
 
 // Setup is what an agent has said of where and how it works.

@@ -37,6 +37,8 @@ func agentName(s planmode.State) string {
 	switch {
 	case s.Runner != nil:
 		return s.Runner.Agent
+	case s.Terminal != "" && s.Can(planmode.CanActUngated):
+		return s.Terminal + ", by MCP"
 	case s.Terminal != "":
 		return s.Terminal + ", in a terminal"
 	}

@@ -85,7 +85,7 @@ func (v Session) stopEffect() string {
 	switch {
 	case v.State.Runner != nil:
 		return "Stopping the step ends its commands, and keeps the plan."
-	case v.State.Terminal != "":
+	case v.State.Terminal != "" && !v.State.Can(planmode.CanActUngated):
 		return "Stopping the step keeps the plan. A running command finishes, and the next tool is refused."
 	}
 	return "Stopping the step keeps the plan. The agent may work on until it notices."

@@ -45,7 +45,12 @@ func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) err
 // Observe reports what has changed outside any step. An agent calls it before it
 // submits a plan, which is how reviewers learn that it wrote while it planned.
 func (t *Tracker) Observe(ctx context.Context, s Session, state wire.Session) error {
-	_, _, err := t.observe(ctx, s, upcoming(state), writer{})
+	return t.ObservePlan(ctx, s, upcoming(state))
+}
+
+// ObservePlan is [Tracker.Observe] for the plan with a number, which may have ended.
+func (t *Tracker) ObservePlan(ctx context.Context, s Session, plan int) error {
+	_, _, err := t.observe(ctx, s, plan, writer{})
 	return err
 }
 
@@ -131,6 +136,7 @@ func (t *Tracker) declare(ctx context.Context, s Session) error {
 		{planmode.CanCheck, t.Runner != ""},
 		{planmode.CanUndo, !t.NoDiff && !t.Leaving},
 		{planmode.CanRedo, !t.Leaving},
+		{planmode.CanActUngated, t.Ungated},
 	} {
 		if ability.has {
 			setup.Can = append(setup.Can, ability.name)

@@ -57,6 +57,8 @@ type Tracker struct {
 	Run string
 	// Leaving says that the runner will not be back, so that nobody should ask it to undo or redo a step.
 	Leaving bool
+	// Ungated says that Planroom has no hold on the agent's tools, which people are then told.
+	Ungated bool
 
 	// These are set by For. own is the session's worktree, and misplaced says why this runner must not work on the session.
 	own       *workspace.Worktree
