@@ -1,0 +1,77 @@
+// Package mcp is a Model Context Protocol server, through which the model of any
+// host has its plan reviewed and is handed the steps. It has no hold on the host's other tools.
+//
+// Hosts give up on a slow call, so none lasts longer than [MaxWait]. A call first
+// stores its request, and then pursues it for the time that is left. The tool wait
+// pursues whatever is stored, in this process or a later one. No verdict is stored:
+// each result is worked out from the session as the server has it at that moment.
+//
+//	tools.go, words.go, result.go              what the model sees
+//	call.go, conversation.go, state.go         a call's time limit, its lock, and what it stores
+//	submit.go, next.go, finish.go, ask.go      each tool's request
+//	create.go                                  the session of a first plan
+//	follow.go                                  what goes on between calls
+package mcp
+
+import (
+	"context"
+	"io"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"planroom/internal/agent/step"
+	"planroom/internal/agent/terminal"
+)
+
+// MaxWait ends a call in time for its reply to come within 25 seconds. The most impatient host moves on after 30.
+const MaxWait = 24 * time.Second
+
+// Config is what a server needs. All its fields are required.
+type Config struct {
+	// Version is Planroom's.
+	Version string
+	// Dir holds a folder for each session.
+	Dir string
+	// Dial is not called until a tool is, so that the host starts without a server.
+	Dial terminal.Dialer
+	// Steps tracks each attempt, in the one folder that the process serves.
+	Steps step.Tracker
+	// Wait is how long a call waits before it says pending, within [MaxWait].
+	Wait time.Duration
+	// Patience is how long the server may be away before a request to it fails.
+	Patience time.Duration
+}
+
+// server is what the conversations of one process share.
+type server struct {
+	Config
+	// life ends when the host has gone, and with it the jobs, which outlast calls.
+	life context.Context
+	jobs sync.WaitGroup
+	// followed has the id of each session that [server.follow] is at work on.
+	followed sync.Map
+	firsts   firstPlans
+}
+
+// Serve answers a host until it closes in, or ctx ends. What waits on the page stays there.
+func Serve(ctx context.Context, config Config, in io.ReadCloser, out io.WriteCloser) error {
+	life, end := context.WithCancel(ctx)
+	s := &server{Config: config, life: life}
+	s.Steps.Ungated = true
+	defer s.jobs.Wait()
+	defer end()
+	s.jobs.Go(s.tidy)
+
+	protocol := sdk.NewServer(
+		&sdk.Implementation{Name: "planroom", Title: "Planroom", Version: s.Version},
+		// The list of tools never changes, and nothing is logged.
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}},
+	)
+	s.addTools(protocol)
+	if err := protocol.Run(life, &sdk.IOTransport{Reader: in, Writer: out}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
