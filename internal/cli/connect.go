@@ -50,6 +50,7 @@ func newConnectCommand() *cobra.Command {
 		},
 	}
 	cmd.AddCommand(claude)
+	cmd.AddCommand(newConnectMCPCommand())
 	return cmd
 }
 
