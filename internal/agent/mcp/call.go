@@ -45,9 +45,6 @@ func (s *server) call(ctx context.Context, host string, t tool, a arguments, in 
 		defer stop()
 		r, err = s.pursue(ctx, t, stored)
 	}
-	if r.State != "" && r.State != pending {
-		s.firsts.forget(stored.Session)
-	}
 	r.Session, r.URL = stored.Session, stored.URL
 	return r, err
 }

@@ -3,9 +3,6 @@ package mcp
 import (
 	"context"
 	"errors"
-	"maps"
-	"strings"
-	"sync"
 
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/show"
@@ -15,7 +12,8 @@ import (
 	"planroom/planmode"
 )
 
-// create starts a session for a conversation's first plan, and returns its id.
+// create starts a session for a conversation's first plan, and returns its id. Only that id
+// tells conversations apart, so one with the same text as another's still gets its own.
 func (s *server) create(ctx context.Context, host, plan string) (string, error) {
 	if err := checkPlan(plan); err != nil {
 		return "", err
@@ -32,7 +30,7 @@ func (s *server) create(ctx context.Context, host, plan string) (string, error) 
 				"the user can get an agent token with `planroom login`")
 		}
 		created, err := link.Client.Create(ctx, wire.NewSession{
-			ID: s.firsts.key(plan), PlanMode: true,
+			ID: client.NewID("mcp"), PlanMode: true,
 			Title: show.Abridge(markdown.Title(plan), planmode.MaxTitle), Terminal: show.Abridge(host, planmode.MaxLabel),
 		})
 		stored.Server, stored.Session, stored.URL = link.Client.Server(), created.ID, created.URL
@@ -40,56 +38,10 @@ func (s *server) create(ctx context.Context, host, plan string) (string, error) 
 	}); err != nil {
 		return "", err
 	}
-	s.firsts.created(plan, stored.Session)
-
 	folder := terminal.FolderOf(s.Dir, stored.Session)
-	if folder.HasState() {
-		return stored.Session, nil
-	}
 	lock, err := folder.Lock(ctx)
 	if err != nil {
 		return "", err
 	}
-	if !folder.HasState() { // a parallel call may have come first
-		err = folder.Save(&stored)
-	}
-	return stored.Session, errors.Join(err, lock.Close())
-}
-
-// firstPlans lead a model that sends its first plan again, without the session, back to that
-// session. Each is forgotten once a verdict is heard, so that no other conversation inherits one.
-type firstPlans struct {
-	mu     sync.Mutex
-	byText map[string]firstPlan
-}
-
-// firstPlan has the key under which a session is created, and then its id.
-type firstPlan struct{ key, session string }
-
-func (f *firstPlans) key(plan string) string {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	plan = strings.TrimSpace(plan)
-	if f.byText == nil {
-		f.byText = map[string]firstPlan{}
-	}
-	if _, seen := f.byText[plan]; !seen {
-		f.byText[plan] = firstPlan{key: client.NewID("mcp")}
-	}
-	return f.byText[plan].key
-}
-
-func (f *firstPlans) created(plan, session string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	plan = strings.TrimSpace(plan)
-	if first, seen := f.byText[plan]; seen {
-		f.byText[plan] = firstPlan{first.key, session}
-	}
-}
-
-func (f *firstPlans) forget(session string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	maps.DeleteFunc(f.byText, func(_ string, first firstPlan) bool { return first.session == session })
+	return stored.Session, errors.Join(folder.Save(&stored), lock.Close())
 }

@@ -52,7 +52,6 @@ type server struct {
 	jobs sync.WaitGroup
 	// followed has the id of each session that [server.follow] is at work on.
 	followed sync.Map
-	firsts   firstPlans
 }
 
 // Serve answers a host until it closes in, or ctx ends. What waits on the page stays there.

@@ -83,7 +83,6 @@ func TestAVerdictIsGivenOnlyForItsOwnText(t *testing.T) {
 	h := newHost(t)
 	h.submit(plan).waits()
 	h.submit(plan + "\n").waits()
-	h.call("submit_plan", "plan", plan, "session", "").waits()
 	equal(t, []int{h.now().Plan.Revision, h.sessions()}, []int{1, 1})
 	h.submit(plan + "3. Rest\n").waits()
 	equal(t, []int{h.now().Plan.Revision, len(h.now().Pending)}, []int{2, 1})
