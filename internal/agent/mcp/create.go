@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"planroom/internal/agent/client"
 	"planroom/internal/agent/show"
 	"planroom/internal/agent/terminal"
 	"planroom/internal/markdown"
@@ -30,7 +29,7 @@ func (s *server) create(ctx context.Context, host, plan string) (string, error) 
 				"the user can get an agent token with `planroom login`")
 		}
 		created, err := link.Client.Create(ctx, wire.NewSession{
-			ID: client.NewID("mcp"), PlanMode: true,
+			PlanMode: true,
 			Title: show.Abridge(markdown.Title(plan), planmode.MaxTitle), Terminal: show.Abridge(host, planmode.MaxLabel),
 		})
 		stored.Server, stored.Session, stored.URL = link.Client.Server(), created.ID, created.URL
