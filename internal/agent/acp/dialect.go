@@ -15,6 +15,8 @@ type dialect struct {
 	program string
 	// planModes and askModes are ids, best first. In the latter it asks before it acts.
 	planModes, askModes []string
+	// settings are the config options, besides its mode, that decide what it may do.
+	settings []dial
 	// allow and reject are the ids of the options that decide one call. Without
 	// them, an option is taken only if it is the only one of its kind.
 	allow, reject sdk.PermissionOptionId

@@ -19,12 +19,24 @@ type Fields = map[string]any
 // Script is who the agent claims to be, and what it does.
 type Script struct {
 	Name string
-	// Modes are the ids that it offers. It starts in the first.
+	// Modes are the ids that it offers. It starts in the first. Without any, it does not know session/set_mode.
 	Modes []string
+	// Settings are its config options.
+	Settings []Setting
 	// LoginFile, if set, must exist in the workspace before it opens a session.
 	LoginFile string
 	// Replies has one for each prompt, whichever process gets it.
 	Replies []Reply
+}
+
+// Setting is a config option, which starts at the first of its values.
+type Setting struct {
+	ID, Category string
+	Values       []string
+	// Grouped offers the values under a heading.
+	Grouped bool
+	// Stuck makes it keep its value, whatever it is told.
+	Stuck bool
 }
 
 // Reply is what the agent does about one prompt. It gives up once that is cancelled.
@@ -35,6 +47,10 @@ type Act struct {
 	// Update is sent as a session update, once or else Times times.
 	Update Fields
 	Times  int
+	// Set changes settings, by their ids, and reports all of them in an update.
+	Set map[string]string
+	// Form is the params of elicitation/create, which is sent only to a client that offered to take forms.
+	Form json.RawMessage
 	// Ask is a tool call to ask permission for, with Options of the form "id kind name".
 	Ask     Fields
 	Options []string
@@ -83,9 +99,11 @@ func Write(path, word string) Act {
 
 // Prompt is one that the agent got, and the process that got it.
 type Prompt struct {
-	Text, Mode string
-	PID        int
-	Env        []string
+	Text string
+	// Mode is the mode, and then the value of each setting, with spaces between.
+	Mode string
+	PID  int
+	Env  []string
 }
 
 // Agent is a script that is ready to be run.
@@ -114,7 +132,8 @@ func (a Agent) Command() string {
 // Prompts returns those that the agent has got.
 func (a Agent) Prompts() []Prompt { return recorded[Prompt](a, "prompts") }
 
-// Answers returns the option that each request for permission got, or "cancelled".
+// Answers returns what each request got. For a permission, that is the option or "cancelled".
+// For a form, it is the action or "error". Any answers to questions follow, as JSON.
 func (a Agent) Answers() []string { return recorded[string](a, "answers") }
 
 func recorded[T any](a Agent, name string) (all []T) {

@@ -33,6 +33,7 @@ func Serve() {
 	must(err)
 	must(json.Unmarshal(data, &p.script))
 	p.mu.Lock()
+	p.values = map[string]string{}
 	p.conn = sdk.NewConnection(p.handle, os.Stdout, os.Stdin)
 	p.mu.Unlock()
 	time.Sleep(5 * time.Minute)
@@ -49,34 +50,41 @@ type player struct {
 	Agent
 	script    Script
 	cancelled atomic.Bool
+	// forms says that the client takes them.
+	forms atomic.Bool
 
 	mu   sync.Mutex
 	conn *sdk.Connection
 	mode string
+	// values has the settings that have been changed.
+	values map[string]string
 }
 
 func (p *player) handle(_ context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
 	var request struct {
-		ModeID string
-		Prompt []struct{ Text string }
+		ModeID, ConfigID, Value string
+		Prompt                  []struct{ Text string }
+		ClientCapabilities      struct{ Elicitation struct{ Form *struct{} } }
 	}
 	must(json.Unmarshal(params, &request))
-	p.mu.Lock()
-	p.mode = cmp.Or(request.ModeID, p.mode)
-	mode := p.mode
-	p.mu.Unlock()
 
 	switch method {
 	case sdk.AgentMethodInitialize:
+		p.forms.Store(request.ClientCapabilities.Elicitation.Form != nil)
 		return Fields{"protocolVersion": 1, "agentInfo": Fields{"name": p.script.Name, "version": "1"}}, nil
 	case sdk.AgentMethodSessionNew:
 		return p.open()
+	case sdk.AgentMethodSessionSetMode:
+		return Fields{}, p.setMode(request.ModeID)
+	case sdk.AgentMethodSessionSetConfigOption:
+		err := p.set(request.ConfigID, request.Value)
+		return Fields{"configOptions": p.settings()}, err
 	case sdk.AgentMethodSessionCancel:
 		p.cancelled.Store(true)
 	case sdk.AgentMethodSessionPrompt:
 		n := len(p.Prompts())
 		p.cancelled.Store(false)
-		p.record("prompts", Prompt{Text: request.Prompt[0].Text, Mode: mode, PID: os.Getpid(), Env: os.Environ()})
+		p.record("prompts", Prompt{Text: request.Prompt[0].Text, Mode: p.position(), PID: os.Getpid(), Env: os.Environ()})
 		if n >= len(p.script.Replies) {
 			return nil, sdk.NewInternalError(Fields{"details": "the script has run out"})
 		}
@@ -96,6 +104,9 @@ func (p *player) open() (any, *sdk.RequestError) {
 	}
 	if modes != nil {
 		opened["modes"] = Fields{"currentModeId": p.script.Modes[0], "availableModes": modes}
+	}
+	if p.script.Settings != nil {
+		opened["configOptions"] = p.settings()
 	}
 	return opened, nil
 }
@@ -131,6 +142,15 @@ func (p *player) do(act Act) {
 	for i := 0; act.Update != nil && i < max(act.Times, 1); i++ {
 		p.update(act.Update)
 	}
+	for id, value := range act.Set {
+		if err := p.set(id, value); err != nil {
+			must(err)
+		}
+		p.update(Fields{"sessionUpdate": "config_option_update", "configOptions": p.settings()})
+	}
+	if act.Form != nil && p.forms.Load() {
+		p.elicit(act.Form)
+	}
 	if act.Run == "" || act.Ask != nil && !p.allowed(act) {
 		return
 	}
@@ -156,13 +176,22 @@ func (p *player) allowed(act Act) bool {
 		options, kinds[words[0]] = append(options, Fields{"optionId": words[0], "kind": words[1], "name": words[len(words)-1]}), words[1]
 	}
 	request := Fields{"sessionId": sessionID, "toolCall": act.Ask, "options": options}
-	response, err := sdk.SendRequest[sdk.RequestPermissionResponse](p.conn, context.Background(), sdk.ClientMethodSessionRequestPermission, request)
-	answer := "cancelled"
-	if err == nil && response.Outcome.Selected != nil {
-		answer = string(response.Outcome.Selected.OptionId)
-	}
-	p.record("answers", answer)
-	return strings.HasPrefix(kinds[answer], "allow")
+	// An error leaves the response empty.
+	response, _ := sdk.SendRequest[struct {
+		Outcome struct{ OptionID string }
+		Answers json.RawMessage
+	}](p.conn, context.Background(), sdk.ClientMethodSessionRequestPermission, request)
+	p.record("answers", cmp.Or(response.Outcome.OptionID, "cancelled")+string(response.Answers))
+	return strings.HasPrefix(kinds[response.Outcome.OptionID], "allow")
+}
+
+func (p *player) elicit(form json.RawMessage) {
+	// An error leaves the response empty.
+	response, _ := sdk.SendRequest[struct {
+		Action  string
+		Content json.RawMessage
+	}](p.conn, context.Background(), sdk.ClientMethodElicitationCreate, form)
+	p.record("answers", cmp.Or(response.Action, "error")+string(response.Content))
 }
 
 func (p *player) record(name string, entry any) {
