@@ -46,6 +46,8 @@ type session struct {
 	turn *runner.Turn
 	// heard is how far into the log the program has been told the news.
 	heard uint64
+	// answered is how far into the log its questions were answered within their prompts, which makes those no news.
+	answered uint64
 	// denial spans the prompts of the step that is being carried out.
 	denial step.Denial
 }
@@ -63,12 +65,12 @@ func (a *Agent) Turn(ctx context.Context, t *runner.Turn) error {
 	return err
 }
 
-func (s *session) run(ctx context.Context) (err error) {
-	// The process that asked is gone, so an answer would reach nobody.
+func (s *session) run(ctx context.Context) error {
+	// The process that asked is gone, so a permission would reach nobody.
 	if err := s.turn.WithdrawAll(ctx, planmode.EventApproveTool); err != nil {
 		return err
 	}
-	if s.heard, err = s.lastHeard(ctx); err != nil {
+	if err := s.recall(ctx); err != nil {
 		return err
 	}
 	for s.turn.State.Turn.Open() {
@@ -87,6 +89,9 @@ func (s *session) run(ctx context.Context) (err error) {
 func (s *session) advance(ctx context.Context) (done bool, err error) {
 	t := s.turn
 	if waited, err := t.AwaitPlanCall(ctx); waited {
+		return false, err
+	}
+	if waited, err := s.awaitQuestion(ctx); waited {
 		return false, err
 	}
 	if plan := t.State.Plan; plan != nil && plan.Status == planmode.PlanRunning {

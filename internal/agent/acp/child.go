@@ -135,7 +135,9 @@ func (c *child) close() {
 }
 
 func (c *child) greet(ctx context.Context, workspace string) error {
-	hello, err := ask[sdk.InitializeResponse](ctx, c, sdk.AgentMethodInitialize, sdk.InitializeRequest{ProtocolVersion: sdk.ProtocolVersionNumber})
+	offer := sdk.InitializeRequest{ProtocolVersion: sdk.ProtocolVersionNumber}
+	offer.ClientCapabilities.Elicitation = &sdk.ElicitationCapabilities{Form: &sdk.ElicitationFormCapabilities{}}
+	hello, err := ask[sdk.InitializeResponse](ctx, c, sdk.AgentMethodInitialize, offer)
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,11 @@ type dialect struct {
 	folder string
 	// modeNotice begins a piece of text that is really a change of mode.
 	modeNotice string
+	// asides begin the pieces of text that are its own and not its model's, and tell people nothing.
+	asides []string
+	// ownWordsSuffix, added to a question's key in a form, gives the field for an answer that is
+	// none of the choices. otherChoice is a choice that only points to that field.
+	ownWordsSuffix, otherChoice string
 	// env makes it ask before it acts, unless the variable is set already.
 	env string
 	// meta does the same, as a new session's _meta.
@@ -49,7 +54,7 @@ func dialects() []dialect {
 		},
 		{
 			name: "Claude", program: "claude", planModes: plan, askModes: ask, allow: "allow-once", reject: "reject",
-			folder: ".claude", login: "claude",
+			folder: ".claude", login: "claude", asides: []string{"Please answer the following questions."}, ownWordsSuffix: "_custom",
 			// Otherwise a model, and not the client, would judge its commands while it plans.
 			meta: sdk.Meta{"claudeCode": json.RawMessage(`{"options":{"settings":{"useAutoModeDuringPlan":false}}}`)},
 		},
@@ -80,6 +85,12 @@ func dialectOf(info *sdk.Implementation, name string) dialect {
 }
 
 func (d dialect) known() bool { return d.program != "" }
+
+func (d dialect) isAside(text string) bool { return hasAnyPrefix(text, d.asides) }
+
+func hasAnyPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
 
 // option finds the option that allows, or rejects, one call and nothing more.
 func (d dialect) option(options []sdk.PermissionOption, allow bool) (sdk.PermissionOptionId, bool) {

@@ -27,7 +27,7 @@ type reply struct {
 	refusal string
 	// denied is a call that it asked for outside Plan Mode, and did not get.
 	denied string
-	// corrected says that a denial came with feedback, which it has yet to hear.
+	// corrected says that it was stopped to hear what a response had no room for: feedback on a denial, or an answer.
 	corrected bool
 }
 
@@ -124,43 +124,52 @@ func (s *session) converse(ctx context.Context, c *child, f facts) (reply, error
 
 // run follows the prompt under the runner's lease, except while it waits for a person.
 func (x *exchange) run(ctx context.Context, text string) error {
-	var asked *permission
-	var verdict planmode.Call
+	proceed := func(context.Context) error {
+		x.inbox = x.child.begin(text)
+		return nil
+	}
 	for {
+		var asked event
 		err := x.turn.Leased(ctx, func(ctx context.Context) (err error) {
-			if asked == nil {
-				x.inbox = x.child.begin(text)
-			} else if err := x.obey(ctx, asked, verdict); err != nil {
-				return err
+			if err = proceed(ctx); err == nil {
+				asked, err = x.follow(ctx)
 			}
-			asked, err = x.follow(ctx)
 			return err
 		})
-		if err != nil || asked == nil {
-			return err
+		switch {
+		case err != nil:
+		case asked.permission != nil:
+			var verdict planmode.Call
+			verdict, err = x.consult(ctx, asked.permission)
+			proceed = func(ctx context.Context) error { return x.obey(ctx, asked.permission, verdict) }
+		case asked.form != nil:
+			var content map[string]any
+			content, err = x.interview(ctx, asked.form)
+			proceed = func(ctx context.Context) error { return x.submit(ctx, asked.form, content) }
+		default:
+			return nil
 		}
-		if verdict, err = x.consult(ctx, asked); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 }
 
-// follow deals with events until the prompt ends, or a request needs a person.
-func (x *exchange) follow(ctx context.Context) (*permission, error) {
+// follow deals with events until the prompt ends, or one needs a person, and returns that last event.
+func (x *exchange) follow(ctx context.Context) (event, error) {
 	for {
 		e, err := x.inbox.next(ctx)
 		switch {
 		case err != nil:
-			return nil, err
 		case e.ending != nil:
-			return nil, x.finish(*e.ending)
-		case e.permission == nil:
+			return e, x.finish(*e.ending)
+		case e.update != nil:
 			err = x.update(ctx, e.update)
-		case !x.rule(e.permission):
-			return e.permission, x.say(ctx)
+		case e.form != nil && !x.cancelled, e.permission != nil && !x.rule(e.permission):
+			return e, x.say(ctx)
 		}
 		if err != nil {
-			return nil, err
+			return event{}, err
 		}
 	}
 }

@@ -13,15 +13,21 @@ type event struct {
 	// update is the params of session/update.
 	update     json.RawMessage
 	permission *permission
+	form       *form
 	ending     *ending
 }
 
-// permission is a request that waits for its answer.
-type permission struct {
-	sdk.RequestPermissionRequest
+// waiter is a request of the program's that waits for its response.
+type waiter struct {
 	// wanted ends when the program takes the request back.
-	wanted context.Context
-	answer chan sdk.RequestPermissionOutcome
+	wanted   context.Context
+	response chan any
+}
+
+// permission is a request to run a tool.
+type permission struct {
+	waiter
+	sdk.RequestPermissionRequest
 }
 
 // ending is how a prompt ended.
@@ -99,7 +105,7 @@ func (c *child) listen(in *inbox) {
 // handle takes what the program sends. Files and terminals are not offered to it.
 func (c *child) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
 	c.mu.Lock()
-	in := c.inbox
+	in, d := c.inbox, c.dialect
 	c.mu.Unlock()
 	switch method {
 	case sdk.ClientMethodSessionUpdate:
@@ -109,25 +115,40 @@ func (c *child) handle(ctx context.Context, method string, params json.RawMessag
 		}
 		return nil, nil
 	case sdk.ClientMethodSessionRequestPermission:
-		p := &permission{wanted: ctx, answer: make(chan sdk.RequestPermissionOutcome, 1)}
+		p := &permission{waiter: newWaiter(ctx)}
 		if err := json.Unmarshal(params, &p.RequestPermissionRequest); err != nil {
 			return nil, sdk.NewInvalidParams(err.Error())
 		}
-		return sdk.RequestPermissionResponse{Outcome: p.await(in)}, nil
+		e := event{permission: p}
+		if f := d.formIn(p); f != nil {
+			f.waiter, e = p.waiter, event{form: f}
+		}
+		return p.await(in, e, sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}), nil
+	case sdk.ClientMethodElicitationCreate:
+		f, err := d.formOf(params)
+		if err != nil {
+			return nil, sdk.NewInvalidParams(err.Error())
+		}
+		f.waiter = newWaiter(ctx)
+		return f.await(in, event{form: f}, sdk.CreateElicitationCancel{Action: "cancel"}), nil
 	}
 	return nil, sdk.NewMethodNotFound(method)
 }
 
-// await returns the answer. Outside a prompt, nothing is permitted.
-func (p *permission) await(in *inbox) sdk.RequestPermissionOutcome {
+func newWaiter(wanted context.Context) waiter {
+	return waiter{wanted: wanted, response: make(chan any, 1)}
+}
+
+// await hands the request to the prompt, and returns its response. Outside a prompt, every request is cancelled.
+func (w waiter) await(in *inbox, request event, cancelled any) any {
 	if in != nil {
-		in.add(event{permission: p})
+		in.add(request)
 		select {
-		case outcome := <-p.answer:
-			return outcome
+		case response := <-w.response:
+			return response
 		case <-in.interrupted:
-		case <-p.wanted.Done():
+		case <-w.wanted.Done():
 		}
 	}
-	return sdk.NewRequestPermissionOutcomeCancelled()
+	return cancelled
 }

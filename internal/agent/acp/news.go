@@ -3,6 +3,7 @@ package acp
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
@@ -26,6 +27,7 @@ const (
 	noteDeclined  = "declined"
 	noteDenied    = "denied"
 	noteRemark    = "remark"
+	noteAnswered  = "answered"
 	noteRefused   = "refused"
 	noteCompleted = "completed"
 	noteCancelled = "cancelled"
@@ -35,9 +37,11 @@ const (
 // note is something that the program has yet to hear.
 type note struct {
 	Kind string
-	// Text is a person's message or feedback, or the words for an undo.
-	Text   string
-	Result *planmode.Result
+	// Text is a person's message, feedback or answer, or the words for an undo.
+	Text string
+	// Question is what an answer is to.
+	Question string
+	Result   *planmode.Result
 }
 
 // wantsReply reports whether the note is worth a prompt of its own. The others wait for the next.
@@ -47,25 +51,26 @@ func (n note) wantsReply() bool {
 
 // mark is the payload of a provider_state event.
 type mark struct {
-	Heard uint64 `json:"heard"`
+	Heard    uint64 `json:"heard"`
+	Answered uint64 `json:"answered,omitempty"`
 }
 
 // markHeard records that the program has dealt with the news up to State.
 func (s *session) markHeard(ctx context.Context) error {
 	s.heard = s.turn.State.Seq
-	return s.turn.Post(ctx, planmode.EventProviderState, mark{Heard: s.heard})
+	return s.turn.Post(ctx, planmode.EventProviderState, mark{Heard: s.heard, Answered: s.answered})
 }
 
-func (s *session) lastHeard(ctx context.Context) (heard uint64, err error) {
-	err = s.backward(ctx, s.turn.State.Seq, func(e planmode.Event) (bool, error) {
+// recall takes up from the latest mark.
+func (s *session) recall(ctx context.Context) error {
+	return s.backward(ctx, s.turn.State.Seq, func(e planmode.Event) (bool, error) {
 		if e.Name != planmode.EventProviderState {
 			return true, nil
 		}
 		m, err := planmode.PayloadOf[mark](e)
-		heard = m.Heard
+		s.heard, s.answered = m.Heard, m.Answered
 		return false, err
 	})
-	return heard, err
 }
 
 // backward visits the log from the event at seq towards its start, while visit returns true.
@@ -117,6 +122,8 @@ func (s *session) noteOf(ctx context.Context, e planmode.Event, answered map[str
 	case planmode.EventUserMessage:
 		message, err := planmode.PayloadOf[planmode.Text](e)
 		return note{Kind: noteMessage, Text: message.Text}, err
+	case planmode.EventAskUser:
+		return s.answerNote(ctx, e)
 	case planmode.EventTurnCancelled:
 		return note{Kind: noteCancelled}, nil
 	case planmode.EventStepUndone, planmode.EventUndoRefused:
@@ -191,6 +198,14 @@ func recapOf(e planmode.Event) (who, text string) {
 	case planmode.EventAssistantMessage:
 		message, _ := planmode.PayloadOf[planmode.Text](e)
 		return "You", message.Text
+	case planmode.EventAskUser:
+		if asked, _ := planmode.PayloadOf[planmode.Prompt](e); isQuestion(asked.Ref) {
+			return "You asked", asked.Question
+		}
+	case planmode.ResponseName(planmode.EventAskUser):
+		if response, _ := planmode.PayloadOf[planmode.Response](e); isQuestion(response.Ref) {
+			return "The user answered", strings.Join(response.Answers, "\n")
+		}
 	case planmode.EventPlanReceived:
 		origin, _ := planmode.PayloadOf[planmode.Origin](e)
 		return "Planroom", prompt.Received(origin)

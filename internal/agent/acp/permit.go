@@ -58,23 +58,28 @@ func (x *exchange) answer(p *permission, allow bool) {
 	if id, ok := x.child.dialect.option(p.Options, allow); ok {
 		outcome = sdk.NewRequestPermissionOutcomeSelected(id)
 	}
-	p.answer <- outcome
+	p.response <- sdk.RequestPermissionResponse{Outcome: outcome}
 }
 
-// consult puts a request to people. If the program stops waiting, so does the question.
+// consult puts a request for permission to people.
 func (x *exchange) consult(ctx context.Context, p *permission) (planmode.Call, error) {
-	t, id := x.tools[p.ToolCall.ToolCallId], client.NewID("permit")
+	t := x.tools[p.ToolCall.ToolCallId]
+	return x.call(ctx, p.waiter, planmode.CallApproveTool, client.NewID("permit"), planmode.ToolArguments{Tool: t.label(), Input: t.proposal()})
+}
+
+// call waits for people on a request's behalf. If the program stops waiting, the call is taken back.
+func (x *exchange) call(ctx context.Context, w waiter, name planmode.CallName, id string, arguments any) (planmode.Call, error) {
 	waiting, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() {
 		select {
-		case <-p.wanted.Done():
+		case <-w.wanted.Done():
 			stop(errMoot)
 		case <-waiting.Done():
 		}
 	}()
 
-	call, err := x.turn.Open(ctx, planmode.CallApproveTool, id, planmode.ToolArguments{Tool: t.label(), Input: t.proposal()})
+	call, err := x.turn.Open(ctx, name, id, arguments)
 	if err == nil {
 		call, err = x.turn.Await(waiting, id)
 	}
@@ -84,6 +89,8 @@ func (x *exchange) consult(ctx context.Context, p *permission) (planmode.Call, e
 	case ctx.Err() == nil && errors.Is(context.Cause(waiting), errMoot):
 		_, err := x.turn.Withdraw(ctx, id)
 		return planmode.Call{}, err
+	case name == planmode.CallAskUser && !errors.Is(context.Cause(ctx), runner.ErrPlanMode):
+		return planmode.Call{}, err // an answer, unlike a permission, is of use to the next process
 	}
 	parting, cancel := runner.Parting(ctx)
 	defer cancel()
@@ -96,7 +103,7 @@ func (x *exchange) obey(ctx context.Context, p *permission, verdict planmode.Cal
 	t := x.tools[p.ToolCall.ToolCallId]
 	switch {
 	case verdict.Granted():
-		if err := x.stillOpen(ctx); err != nil {
+		if _, err := x.stillOpen(ctx); err != nil {
 			return err
 		}
 		if err := x.announce(ctx, t); err != nil {
@@ -114,16 +121,16 @@ func (x *exchange) obey(ctx context.Context, p *permission, verdict planmode.Cal
 	return nil
 }
 
-// stillOpen checks that the session is where it was when the prompt was sent.
-// An answer or an outage can take days, and the socket may not have said.
-func (x *exchange) stillOpen(ctx context.Context) error {
+// stillOpen checks that the session is where it was when the prompt was sent, and returns
+// the end of its log. An answer or an outage can take days, and the socket may not have said.
+func (x *exchange) stillOpen(ctx context.Context) (seq uint64, err error) {
 	state, err := x.turn.Get(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	step, _ := state.Plan.Running()
-	if state.PlanMode || state.Turn.Cancelled || x.order != nil && step.Started.Seq != x.order.Step.Started.Seq {
-		return planmode.Refuse(planmode.CodeWrongState, "The session moved on before the agent could be answered.")
+	if state.PlanMode && !x.planning || state.Turn.Cancelled || x.order != nil && step.Started.Seq != x.order.Step.Started.Seq {
+		return 0, planmode.Refuse(planmode.CodeWrongState, "The session moved on before the agent could be answered.")
 	}
-	return nil
+	return state.Seq, nil
 }

@@ -61,7 +61,7 @@ func (s *session) draft(ctx context.Context, news []note) error {
 }
 
 // execute has the program carry out one step. It is prompted again only to hear
-// why a person denied it something.
+// why a person denied it something, or an answer that its question had no room for.
 func (s *session) execute(ctx context.Context, t *runner.Turn, order planmode.Result) (step.Outcome, error) {
 	s.denial = step.Denial{}
 	for {

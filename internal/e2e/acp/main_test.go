@@ -152,6 +152,12 @@ func (w *world) told(n int, mode string, texts ...string) acptest.Prompt {
 	return prompt
 }
 
+// awaitAnswers waits until the agent's requests have had these answers.
+func (w *world) awaitAnswers(want string) {
+	w.t.Helper()
+	rig.Eventually(w.t, "the answers "+want, func() bool { return fmt.Sprint(w.agent.Answers()) == want })
+}
+
 func (w *world) read(name string) string {
 	data, _ := os.ReadFile(filepath.Join(w.Work, name))
 	return string(data)

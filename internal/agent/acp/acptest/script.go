@@ -50,7 +50,7 @@ type Act struct {
 	// Set changes settings, by their ids, and reports all of them in an update.
 	Set map[string]string
 	// Form is the params of elicitation/create, which is sent only to a client that offered to take forms.
-	Form json.RawMessage
+	Form json.RawMessage `json:",omitempty"`
 	// Ask is a tool call to ask permission for, with Options of the form "id kind name".
 	Ask     Fields
 	Options []string
