@@ -34,6 +34,8 @@ type child struct {
 	turn atomic.Pointer[runner.Turn]
 	// told says that it has had a prompt, and so knows the story so far.
 	told bool
+	// savedPlan is the path of its plan file, if that has been written since a plan was last handed in.
+	savedPlan string
 
 	// mu guards the rest, which the connection's goroutines use too. dialect and
 	// id are settled before the first prompt, and can then be read freely.

@@ -12,8 +12,9 @@ import (
 type dialect struct {
 	name string
 	// program begins the name of its command, and is part of the name that it gives itself.
-	program string
-	// planModes and askModes are ids, best first. In the latter it asks before it acts.
+	// scope comes before it there, if another program goes by the same name.
+	program, scope string
+	// planModes and askModes are names of modes, best first. In the latter it asks before it acts.
 	planModes, askModes []string
 	// settings are the config options, besides its mode, that decide what it may do.
 	settings []dial
@@ -26,6 +27,10 @@ type dialect struct {
 	planIn source
 	// planOption begins the ids of that request's options which are alternative approaches.
 	planOption string
+	// planTag names the tag in which its model writes a plan, which the program makes into that request.
+	planTag string
+	// planFile is for a program that makes no such request. Its model saves a plan under this name, in its session's folder.
+	planFile string
 	// replies says that a plan may come as a plain reply.
 	replies bool
 	// folder holds its own plan files, under the home folder.
@@ -34,6 +39,10 @@ type dialect struct {
 	modeNotice string
 	// asides begin the pieces of text that are its own and not its model's, and tell people nothing.
 	asides []string
+	// complains reports whether a piece of text may be an error of its own, which it has no other way to report.
+	complains func(text string, message *sdk.MessageId) bool
+	// diffsEveryFile says that an edit comes with a diff for each of its locations, unless one is too large.
+	diffsEveryFile bool
 	// ownWordsSuffix, added to a question's key in a form, gives the field for an answer that is
 	// none of the choices. otherChoice is a choice that only points to that field.
 	ownWordsSuffix, otherChoice string
@@ -46,7 +55,7 @@ type dialect struct {
 }
 
 func dialects() []dialect {
-	plan, ask := []string{"plan"}, []string{"default"}
+	plan, ask, readOnly := []string{"plan"}, []string{"default"}, []string{"read-only"}
 	return []dialect{
 		{
 			name: "Kimi Code", program: "kimi", planModes: plan, askModes: ask, allow: "approve_once", reject: "reject",
@@ -71,13 +80,34 @@ func dialects() []dialect {
 			replies: true, folder: ".local/share/opencode", login: "opencode auth login",
 			env: `OPENCODE_PERMISSION={"bash":"ask","edit":"ask"}`,
 		},
+		{
+			// Its plan mode is only a prompt, so it is kept read-only there too. Zed's adapter
+			// of the same name has no plan mode, and is left to the default.
+			name: "Codex", program: "codex-acp", scope: "@agentclientprotocol/", planModes: readOnly, askModes: readOnly,
+			settings: []dial{{option: "collaboration_mode", plan: "plan", ask: "default"}}, allow: "allow_once", reject: "cancel",
+			planTag: "proposed_plan", login: "codex login", complains: codexComplains, diffsEveryFile: true,
+			asides: []string{"Codex needs your input to continue."}, ownWordsSuffix: "_note", otherChoice: "None of the above",
+		},
+		{
+			name: "Copilot CLI", program: "copilot", planModes: plan, askModes: []string{"agent"},
+			settings: []dial{{option: "allow_all", plan: "off", ask: "off"}}, allow: "allow_once", reject: "reject_once",
+			planFile: "plan.md", replies: true, login: "copilot login", complains: copilotComplains,
+			asides: []string{"Info: Operation cancelled by user", "Info: /"},
+		},
 	}
 }
+
+// codexComplains knows the model's words by their message's id. The rest are errors, but for a few notices.
+func codexComplains(text string, message *sdk.MessageId) bool {
+	return message == nil && !hasAnyPrefix(text, []string{"Warning: ", "Config warning: ", "*Context compacted"})
+}
+
+func copilotComplains(text string, _ *sdk.MessageId) bool { return strings.HasPrefix(text, "Error: ") }
 
 // dialectOf returns the dialect of the program that gave info, or else the default under the given name.
 func dialectOf(info *sdk.Implementation, name string) dialect {
 	for _, d := range dialects() {
-		if info != nil && strings.Contains(strings.ToLower(info.Name), d.program) {
+		if info != nil && strings.Contains(strings.ToLower(info.Name), d.scope+d.program) {
 			return d
 		}
 	}

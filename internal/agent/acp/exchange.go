@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -55,9 +56,11 @@ type exchange struct {
 	order    *planmode.Result
 
 	// said is the text since the last tool call, which live is showing.
-	said  strings.Builder
-	live  *show.Deltas
-	tools map[sdk.ToolCallId]*tool
+	said strings.Builder
+	live *show.Deltas
+	// complaint is the end of said, if that looks like an error of the program's. It is one if the prompt ends there.
+	complaint string
+	tools     map[sdk.ToolCallId]*tool
 	// cancelled says that the program has been told to stop.
 	cancelled bool
 }
@@ -186,10 +189,12 @@ func (x *exchange) finish(e ending) error {
 	if e.err == nil {
 		e.err = context.Cause(x.child.life)
 	}
-	if e.err == nil && x.planning && x.child.dialect.replies && e.reason == sdk.StopReasonEndTurn && planShape.MatchString(x.text) {
-		x.plan = &planmode.ExitArguments{Plan: x.text}
-		x.said.Reset()
-		x.live.Discard()
+	if x.complaint != "" {
+		x.unsay(x.complaint)
+		e.err = cmp.Or(e.err, x.child.reported(x.complaint))
+	}
+	if e.err == nil && x.planning && e.reason == sdk.StopReasonEndTurn {
+		return x.collectPlan()
 	}
 	return e.err
 }

@@ -28,6 +28,7 @@ func (x *exchange) rule(p *permission) bool {
 			break
 		}
 		x.plan = &plan
+		x.unsay(plan.Plan) // Codex says it too
 		x.cancel()
 	case x.planning && d.writesOwnPlan(t, x.turn.Site().Folder):
 		x.answer(p, true)
@@ -35,7 +36,7 @@ func (x *exchange) rule(p *permission) bool {
 		x.refuse(p, t.gist())
 	case !once:
 		x.refuse(p, t.gist()+" (it offered no way to allow just this call)")
-	case len(t.proposal()) > planmode.MaxToolInput:
+	case len(t.proposal()) > planmode.MaxToolInput, d.diffsEveryFile && t.lacksDiffs():
 		x.refuse(p, t.gist()+" (it is too large for a person to review)")
 	default:
 		return false

@@ -45,6 +45,9 @@ func (d dialect) planOf(t *tool, options []sdk.PermissionOption) (plan planmode.
 	switch {
 	case d.planIn == inFile:
 		plan.Path = strings.TrimPrefix(t.title, d.planTitle)
+		if !namedLikePlan(sandbox.Resolve(plan.Path)) {
+			return plan, errors.New("it names no Markdown file in a folder called plans")
+		}
 		plan.Plan, err = readPlan(plan.Path)
 	case d.planIn == inContent && strings.HasPrefix(plan.Plan, savedTo):
 		plan.Path, plan.Plan, _ = strings.Cut(strings.TrimPrefix(plan.Plan, savedTo), "\n")
@@ -62,10 +65,32 @@ func (d dialect) planOf(t *tool, options []sdk.PermissionOption) (plan planmode.
 	return plan, err
 }
 
+// collectPlan takes the plan of a program that hands it in by ending its reply, if there is one.
+func (x *exchange) collectPlan() error {
+	switch c := x.child; {
+	case x.refusal != "": // which is what ended the reply, so it has more to do
+	case c.savedPlan != "":
+		text, err := readPlan(c.savedPlan)
+		if err != nil {
+			return troublef("The plan that %s saved in %s cannot be read: %v.", c.dialect.name, c.savedPlan, err)
+		}
+		x.plan, c.savedPlan = &planmode.ExitArguments{Plan: text, Path: c.savedPlan}, ""
+	case c.dialect.replies && planShape.MatchString(x.text):
+		x.plan = &planmode.ExitArguments{Plan: x.text}
+		x.unsay(x.text)
+	}
+	return nil
+}
+
+// isPlanFile reports whether path is where the program's model saves this session's plan.
+func (c *child) isPlanFile(path string) bool {
+	return filepath.Base(path) == c.dialect.planFile && filepath.Base(filepath.Dir(path)) == string(c.id)
+}
+
 func readPlan(path string) (string, error) {
 	// Opening a pipe would never return.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !namedLikePlan(sandbox.Resolve(path)) {
-		return "", errors.New("it names no Markdown file in a folder called plans")
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", errors.New("the plan's file is missing, or is no regular file")
 	}
 	file, err := os.Open(path)
 	if err != nil {

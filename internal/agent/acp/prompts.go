@@ -33,13 +33,14 @@ type facts struct {
 	Plan *planmode.Plan
 	// Recap is the conversation so far, for a new process.
 	Recap []string
-	// Replies says that the program hands in a plan as a plain reply.
-	Replies bool
+	// PlanTag, PlanFile and Replies say how the program hands in a plan: see [dialect].
+	PlanTag, PlanFile string
+	Replies           bool
 }
 
 // compose writes a prompt for c.
 func (s *session) compose(ctx context.Context, c *child, f facts) (_ string, err error) {
-	f.Replies = c.dialect.replies
+	f.PlanTag, f.PlanFile, f.Replies = c.dialect.planTag, c.dialect.planFile, c.dialect.replies
 	if plan := s.turn.State.Plan; plan.Unfinished() {
 		f.Plan = plan
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -53,13 +54,17 @@ func (c *child) explain(err error) error {
 	if json.Unmarshal(refusal.Data, &data) == nil && data.Details+data.Error != "" {
 		said += ": " + cmp.Or(data.Details, data.Error)
 	}
-	said = redact(said, os.Environ())
 	if refusal.Code != authRequired {
-		return troublef("%s reported an error: %.1000s", c.dialect.name, said)
+		return c.reported(said)
 	}
 	how := "Sign in to it"
 	if c.dialect.login != "" {
 		how = fmt.Sprintf("Run %q and sign in", c.dialect.login)
 	}
-	return troublef("%s needs a login. %s on the runner's machine, then send another message. It said: %.500s", c.dialect.name, how, said)
+	return troublef("%s needs a login. %s on the runner's machine, then send another message. It said: %.500s",
+		c.dialect.name, how, redact(said, os.Environ()))
+}
+
+func (c *child) reported(said string) error {
+	return troublef("%s reported an error: %.1000s", c.dialect.name, redact(strings.TrimSpace(said), os.Environ()))
 }

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	sdk "github.com/coder/acp-go-sdk"
 
-	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
@@ -26,6 +24,8 @@ type tool struct {
 	output      json.RawMessage
 	content     []sdk.ToolCallContent
 	locations   []sdk.ToolCallLocation
+	// printed is a command's output, which Codex sends piece by piece in _meta.
+	printed string
 
 	// started and completed say what people have been shown, and shown under which name.
 	started, completed bool
@@ -47,12 +47,20 @@ func (t *tool) apply(u sdk.ToolCallUpdate) {
 	patch(&t.content, u.Content)
 	patch(&t.locations, u.Locations)
 
+	var piece struct{ Data string }
+	if meta, _ := u.Meta.Value(); len(t.printed) <= show.MaxOutput && meta.Get("terminal_output_delta", &piece) == nil {
+		t.printed += piece.Data
+	}
+
 	raw, ok := u.RawInput.Value()
 	if texts := t.texts(); !ok && len(t.input) == 0 && len(texts) == 1 && !t.finished() {
 		raw = json.RawMessage(texts[0]) // Kimi Code streams its arguments as text
 	}
 	var input map[string]any
 	if json.Unmarshal(raw, &input) == nil && len(input) > 0 {
+		if description := t.field("description"); description != "" && input["description"] == nil {
+			input["description"] = description // Copilot CLI's request leaves it out, but has it as the title
+		}
 		t.input = input
 	}
 }
@@ -65,10 +73,10 @@ func (t *tool) changesFiles() bool {
 	return t.kind == sdk.ToolKindEdit || t.kind == sdk.ToolKindDelete || t.kind == sdk.ToolKindMove
 }
 
-// label is a short name. A title is often the whole command.
+// label is a short name. A title is often the whole command, or the model's description of it.
 func (t *tool) label() string {
 	word := t.title
-	if strings.ContainsAny(word, " /\n") || t.kind == sdk.ToolKindExecute && word == t.field("command") {
+	if strings.ContainsAny(word, " /\n") || t.kind == sdk.ToolKindExecute && (word == t.field("command") || word == t.field("description")) {
 		word = ""
 	}
 	return show.Prefix(cmp.Or(strings.TrimSpace(t.name), word, string(t.kind), "tool"), planmode.MaxToolName)
@@ -92,50 +100,24 @@ func (t *tool) texts() []string {
 	return texts
 }
 
-// paths returns where each file that the call names really is.
-func (t *tool) paths(workspace string) []string {
-	named := []string{t.field("file_path"), t.field("filePath"), t.field("path")}
-	for _, l := range t.locations {
-		named = append(named, l.Path)
-	}
-	for _, c := range t.content {
-		if c.Diff != nil {
-			named = append(named, c.Diff.Path)
-		}
-	}
-	var paths []string
-	for _, path := range named {
-		if path == "" {
-			continue
-		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(workspace, path)
-		}
-		paths = append(paths, sandbox.Resolve(path))
-	}
-	return paths
-}
-
 // proposal is the whole of what the call would do, under the names that pages know.
 func (t *tool) proposal() json.RawMessage {
 	fields := map[string]any{}
 	maps.Copy(fields, t.input)
 	var diff strings.Builder
-	for _, c := range t.content {
-		if d := c.Diff; d != nil {
-			from, before := "/dev/null", ""
-			if d.OldText != nil {
-				from, before = d.Path, *d.OldText
-			}
-			diff.WriteString(udiff.Unified(from, d.Path, before, d.NewText))
-			if t.field("path")+t.field("file_path") == "" {
-				fields["file_path"] = d.Path
-			}
-			// The diff says the same, and better.
-			maps.DeleteFunc(fields, func(name string, value any) bool {
-				return name != "command" && (value == d.NewText || value == before)
-			})
+	for _, d := range t.diffs() {
+		from, before, to := nowhere, "", d.Path
+		if d.OldText != nil {
+			from, before = d.Path, *d.OldText
 		}
+		if string(d.Meta["kind"]) == `"delete"` { // Codex's word, for which the protocol has none
+			to = nowhere
+		}
+		diff.WriteString(udiff.Unified(from, to, before, d.NewText))
+		// The diff says the same, and better.
+		maps.DeleteFunc(fields, func(name string, value any) bool {
+			return name != "command" && (value == d.NewText || value == before)
+		})
 	}
 	switch {
 	case diff.Len() > 0:
@@ -146,6 +128,14 @@ func (t *tool) proposal() json.RawMessage {
 	default:
 		fields["action"] = t.title
 	}
+	switch files := t.files(); {
+	case len(files) == 0, !t.changesFiles() && diff.Len() == 0, t.field("path")+t.field("file_path") != "":
+	case len(files) == 1:
+		fields["file_path"] = files[0]
+		delete(fields, "fileName")
+	default:
+		fields["files"] = strings.Join(files, "\n")
+	}
 	if details := strings.Join(t.texts(), "\n"); len(t.input) == 0 && details != "" && !t.finished() {
 		fields["details"] = details
 	}
@@ -155,9 +145,11 @@ func (t *tool) proposal() json.RawMessage {
 
 // result is what the call printed.
 func (t *tool) result() string {
-	text := strings.Join(t.texts(), "\n")
+	text := cmp.Or(strings.Join(t.texts(), "\n"), t.printed)
 	if text == "" && json.Unmarshal(t.output, &text) != nil {
-		text = string(t.output)
+		var worded struct{ Content, Message string }
+		_ = json.Unmarshal(t.output, &worded) // any other shape is shown as it is
+		text = cmp.Or(worded.Content, worded.Message, string(t.output))
 	}
 	return show.Clip(text, show.MaxOutput)
 }

@@ -26,16 +26,7 @@ func (x *exchange) update(ctx context.Context, params json.RawMessage) error {
 	}
 	switch u := n.Update; {
 	case u.AgentMessageChunk != nil && u.AgentMessageChunk.Content.Text != nil:
-		text := u.AgentMessageChunk.Content.Text.Text
-		if text == "" || x.cancelled {
-			return nil
-		}
-		if x.said.Len()+len(text) > maxSaid {
-			return troublef("%s said over %d MiB in one message, so it was stopped.", x.child.dialect.name, maxSaid>>20)
-		}
-		x.said.WriteString(text)
-		x.live.Add(text)
-		x.refusal = ""
+		return x.hear(u.AgentMessageChunk.Content.Text.Text, u.AgentMessageChunk.MessageId)
 	case u.ToolCall != nil, u.ToolCallUpdate != nil:
 		// A call's first report has the shape of its later ones.
 		var call struct{ Update sdk.ToolCallUpdate }
@@ -44,6 +35,32 @@ func (x *exchange) update(ctx context.Context, params json.RawMessage) error {
 		}
 	}
 	return nil
+}
+
+// hear takes a piece of text.
+func (x *exchange) hear(text string, message *sdk.MessageId) error {
+	d := x.child.dialect
+	if text == "" || x.cancelled || d.isAside(text) {
+		return nil
+	}
+	if x.said.Len()+len(text) > maxSaid {
+		return troublef("%s said over %d MiB in one message, so it was stopped.", d.name, maxSaid>>20)
+	}
+	x.said.WriteString(text)
+	if d.complains != nil && d.complains(text, message) {
+		x.complaint += text // not shown yet, since it may quote a key
+		return nil
+	}
+	x.live.Add(x.complaint + text)
+	x.complaint, x.refusal = "", ""
+	return nil
+}
+
+// unsay takes text off the end of what has been said, because people will see it in another place.
+func (x *exchange) unsay(text string) {
+	rest := strings.TrimSuffix(strings.TrimSpace(x.said.String()), strings.TrimSpace(text))
+	x.said.Reset()
+	x.said.WriteString(rest)
 }
 
 // track adds to what is known of a call.
@@ -80,7 +97,9 @@ func (x *exchange) progress(ctx context.Context, t *tool) error {
 	}
 	folder := x.turn.Site().Folder
 	for _, path := range t.paths(folder) {
-		if isProjectFile(path, sandbox.Resolve(folder)) {
+		if x.child.isPlanFile(path) {
+			x.child.savedPlan = path
+		} else if isProjectFile(path, sandbox.Resolve(folder)) {
 			return troublef("%s changed %s while planning, without permission, so it was stopped. Check the workspace.", x.child.dialect.name, path)
 		}
 	}
@@ -99,6 +118,7 @@ func (x *exchange) announce(ctx context.Context, t *tool) error {
 func (x *exchange) say(ctx context.Context) error {
 	text := strings.TrimSpace(x.said.String())
 	x.said.Reset()
+	x.complaint = ""
 	if text == "" {
 		x.live.Discard()
 		return nil

@@ -137,6 +137,20 @@ func acpWaits(s wire.Session, event string) bool {
 	return slices.ContainsFunc(s.Pending, func(e planmode.Event) bool { return e.Name == event })
 }
 
+// lastRequest returns the model's latest request, side calls apart.
+func (r *acpRoom) lastRequest() llmtest.Request {
+	requests := slices.DeleteFunc(r.api.Requests(), func(request llmtest.Request) bool { return len(request.Tools) == 0 })
+	return requests[len(requests)-1]
+}
+
+// expectTold checks that the conversation in the model's latest request has the text.
+func (r *acpRoom) expectTold(text string) {
+	r.t.Helper()
+	if !strings.Contains(r.lastRequest().Text(), text) {
+		r.t.Fatalf("the model was not told %q", text)
+	}
+}
+
 // expectFiles checks all that the workspace holds.
 func (r *acpRoom) expectFiles(when string, want map[string]string) {
 	r.t.Helper()

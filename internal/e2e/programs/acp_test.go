@@ -37,6 +37,7 @@ func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
 					t.Fatalf("the plan under review is %q, want %q", got, want)
 				}
 				r.expectFiles("before approval", nil)
+				r.expectPlanMode(agent, true)
 				return q
 			}
 
@@ -62,6 +63,7 @@ func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
 			r.admin.Respond(q, rig.Fields{"action": "execute"})
 			r.await("the second step's question", true, func(s wire.Session) bool { return acpWaits(s, "confirm_step") })
 			r.expectSteps("completed pending")
+			r.expectPlanMode(agent, false)
 			r.expectFiles("after the first step", map[string]string{"hello.txt": "hello\n"})
 
 			// Only the person's edit names this file.
@@ -99,6 +101,7 @@ func TestACPAgentsReviseMidRunAndStopAtCancel(t *testing.T) {
 			r.admin.Respond(r.question("confirm_step"), rig.Fields{"action": "revise", "feedback": feedback})
 			q = r.question("exit_plan_mode")
 			r.expectFiles("while the revision is in review", hello)
+			r.expectPlanMode(agent, true)
 
 			// It is a file because Qwen Code refuses a command in which it sees a sleep.
 			if err := os.WriteFile(slow, []byte("sleep 100\ntouch adieu.txt\n"), 0o600); err != nil {

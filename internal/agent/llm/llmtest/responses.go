@@ -68,6 +68,8 @@ func (responses) read(c *conversation, item responsesItem) error {
 			call.Input = encode(item.Input)
 		}
 		return c.add(llm.Message{Role: llm.Assistant, Calls: []llm.Call{call}})
+	case "additional_tools": // Codex's newer models get their tools this way. Tests meet one only in a side call for a title.
+		return nil
 	case "function_call_output", "custom_tool_call_output":
 		return c.add(llm.Message{Role: llm.User, Results: []llm.Result{{CallID: item.CallID, Text: item.Output.text()}}})
 	}
