@@ -43,6 +43,8 @@ type dialect struct {
 	complains func(text string, message *sdk.MessageId) bool
 	// diffsEveryFile says that an edit comes with a diff for each of its locations, unless one is too large.
 	diffsEveryFile bool
+	// preamble is a form's message that adds nothing to its questions.
+	preamble string
 	// ownWordsSuffix, added to a question's key in a form, gives the field for an answer that is
 	// none of the choices. otherChoice is a choice that only points to that field.
 	ownWordsSuffix, otherChoice string
@@ -63,7 +65,7 @@ func dialects() []dialect {
 		},
 		{
 			name: "Claude", program: "claude", planModes: plan, askModes: ask, allow: "allow-once", reject: "reject",
-			folder: ".claude", login: "claude", asides: []string{"Please answer the following questions."}, ownWordsSuffix: "_custom",
+			folder: ".claude", login: "claude", preamble: "Please answer the following questions.", ownWordsSuffix: "_custom",
 			// Otherwise a model, and not the client, would judge its commands while it plans.
 			meta: sdk.Meta{"claudeCode": json.RawMessage(`{"options":{"settings":{"useAutoModeDuringPlan":false}}}`)},
 		},
@@ -86,7 +88,7 @@ func dialects() []dialect {
 			name: "Codex", program: "codex-acp", scope: "@agentclientprotocol/", planModes: readOnly, askModes: readOnly,
 			settings: []dial{{option: "collaboration_mode", plan: "plan", ask: "default"}}, allow: "allow_once", reject: "cancel",
 			planTag: "proposed_plan", login: "codex login", complains: codexComplains, diffsEveryFile: true,
-			asides: []string{"Codex needs your input to continue."}, ownWordsSuffix: "_note", otherChoice: "None of the above",
+			preamble: "Codex needs your input to continue.", ownWordsSuffix: "_note", otherChoice: "None of the above",
 		},
 		{
 			name: "Copilot CLI", program: "copilot", planModes: plan, askModes: []string{"agent"},
@@ -115,8 +117,6 @@ func dialectOf(info *sdk.Implementation, name string) dialect {
 }
 
 func (d dialect) known() bool { return d.program != "" }
-
-func (d dialect) isAside(text string) bool { return hasAnyPrefix(text, d.asides) }
 
 func hasAnyPrefix(text string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })

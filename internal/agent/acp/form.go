@@ -86,7 +86,7 @@ func (d dialect) formOf(params json.RawMessage) (*form, error) {
 			f.questions = append(f.questions, q)
 		}
 	}
-	if !d.isAside(request.Message) {
+	if request.Message != d.preamble {
 		f.introduce(request.Message)
 	}
 	return f, nil

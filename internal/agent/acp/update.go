@@ -40,7 +40,7 @@ func (x *exchange) update(ctx context.Context, params json.RawMessage) error {
 // hear takes a piece of text.
 func (x *exchange) hear(text string, message *sdk.MessageId) error {
 	d := x.child.dialect
-	if text == "" || x.cancelled || d.isAside(text) {
+	if text == "" || x.cancelled || hasAnyPrefix(text, d.asides) {
 		return nil
 	}
 	if x.said.Len()+len(text) > maxSaid {

@@ -26,10 +26,13 @@ func TestACPAgentsQuestionsReachAPersonWhilePlanning(t *testing.T) {
 				q := rig.Fields{"header": header, "question": text, "options": []rig.Fields{
 					{"label": first, "description": "The usual"}, {"label": second, "description": "The other"},
 				}}
-				if name == programs.CodexACP {
+				switch several := header == "Place"; name {
+				case programs.CodexACP:
 					q["id"] = strings.ToLower(header)
-				} else {
-					q["multiSelect"] = false
+				case programs.Kimi:
+					q["multi_select"] = several
+				default:
+					q["multiSelect"] = several
 				}
 				return q
 			}
