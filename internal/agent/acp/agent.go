@@ -91,9 +91,6 @@ func (s *session) advance(ctx context.Context) (done bool, err error) {
 	if waited, err := t.AwaitPlanCall(ctx); waited {
 		return false, err
 	}
-	if waited, err := s.awaitQuestion(ctx); waited {
-		return false, err
-	}
 	if plan := t.State.Plan; plan != nil && plan.Status == planmode.PlanRunning {
 		return false, t.Step(ctx, s.execute)
 	}

@@ -127,16 +127,17 @@ func (s *session) converse(ctx context.Context, c *child, f facts) (reply, error
 
 // run follows the prompt under the runner's lease, except while it waits for a person.
 func (x *exchange) run(ctx context.Context, text string) error {
-	proceed := func(context.Context) error {
-		x.inbox = x.child.begin(text)
-		return nil
-	}
+	// respond passes on what people said to the last request, once the lease is held again.
+	var respond func(context.Context) error
 	for {
 		var asked event
 		err := x.turn.Leased(ctx, func(ctx context.Context) (err error) {
-			if err = proceed(ctx); err == nil {
-				asked, err = x.follow(ctx)
+			if respond == nil {
+				x.inbox = x.child.begin(text)
+			} else if err := respond(ctx); err != nil {
+				return err
 			}
+			asked, err = x.follow(ctx)
 			return err
 		})
 		switch {
@@ -144,11 +145,11 @@ func (x *exchange) run(ctx context.Context, text string) error {
 		case asked.permission != nil:
 			var verdict planmode.Call
 			verdict, err = x.consult(ctx, asked.permission)
-			proceed = func(ctx context.Context) error { return x.obey(ctx, asked.permission, verdict) }
+			respond = func(ctx context.Context) error { return x.obey(ctx, asked.permission, verdict) }
 		case asked.form != nil:
 			var content map[string]any
 			content, err = x.interview(ctx, asked.form)
-			proceed = func(ctx context.Context) error { return x.submit(ctx, asked.form, content) }
+			respond = func(ctx context.Context) error { return x.submit(ctx, asked.form, content) }
 		default:
 			return nil
 		}

@@ -113,18 +113,8 @@ func (x *exchange) submit(ctx context.Context, f *form, content map[string]any) 
 	return err
 }
 
-// awaitQuestion waits for the answer to a question that an earlier process
-// asked, and reports whether there was one. If so, State is out of date.
-func (s *session) awaitQuestion(ctx context.Context) (waited bool, err error) {
-	ids := s.turn.Waiting(planmode.EventAskUser)
-	if len(ids) == 0 {
-		return false, nil
-	}
-	_, err = s.turn.Await(ctx, ids[0])
-	return true, err
-}
-
 // answerNote returns the zero note unless e is a question of the program's, whose answer it has not had.
+// It waits for that answer if an earlier process left the question open.
 func (s *session) answerNote(ctx context.Context, e planmode.Event) (note, error) {
 	asked, err := planmode.PayloadOf[planmode.Prompt](e)
 	if err != nil || e.Seq <= s.answered || !isQuestion(asked.Ref) {

@@ -95,6 +95,19 @@ func TestAQuestionOutlivesItsRunner(t *testing.T) {
 	w.told(3, "plan", "You asked: Language: Which language?", "The user answered: English")
 }
 
+func TestTheRetryOfAnInterruptedStepWaitsForItsQuestion(t *testing.T) {
+	w := newWorld(t).host(qwen(reply{acptest.Propose(onePlan)}, reply{form("Which language?", languageField)}, reply{acptest.Say("Done.")})).plan()
+	w.approve("auto")
+	asked := w.question("ask_user")
+	w.runner.Interrupt()
+	w.run("--acp", w.agent.Command())
+	w.choose("execute")
+	w.admin.Respond(asked, fields{"answers": []string{"English"}})
+	equal(t, w.rest(), "")
+	w.told(3, "default", "Their answer:\nEnglish", "attempt 2")
+	equal(t, w.steps(), "[completed]")
+}
+
 func TestAQuestionIsTakenBackWhenNothingWaitsForIt(t *testing.T) {
 	ask := form("Which language?", languageField)
 	w := newWorld(t).host(qwen(reply{ask}, reply{{Late: "now", Crash: "gone"}, ask})).chat()
