@@ -31,11 +31,11 @@ func (h *host) parallel(tool string, arguments rig.Fields) (results [4]result) {
 
 func TestRepeatedAndParallelCallsActOnce(t *testing.T) {
 	h := newHost(t)
-	for _, r := range h.parallel("submit_plan", rig.Fields{"plan": plan}) {
-		h.session = r.Session
+	h.submit("# Greet\n\n1. Write it\n").waits()
+	for _, r := range h.parallel("submit_plan", rig.Fields{"plan": plan, "session": h.session}) {
 		r.waits()
 	}
-	equal(t, []int{h.sessions(), h.now().Plan.Revision}, []int{1, 1})
+	equal(t, []int{h.sessions(), h.now().Plan.Revision}, []int{1, 2})
 	h.approve("auto")
 	h.wait().is("approved")
 
