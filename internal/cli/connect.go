@@ -9,52 +9,65 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"planroom/internal/agent/claude"
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/codex"
 	"planroom/internal/agent/credentials"
 	"planroom/internal/agent/settings"
 	"planroom/internal/agent/show"
 )
 
-// connection is what `connect claude` was asked for.
+// connection is what every kind of `connect` is asked for.
 type connection struct {
 	clientFlags
 	tracking     trackingFlags
 	user, remove bool
 }
 
-func newConnectCommand() *cobra.Command {
-	var c connection
-	claude := &cobra.Command{
-		Use:   "claude",
-		Short: "Add Planroom's hooks to Claude Code's settings",
-		Long: "Add Planroom's hooks to .claude/settings.local.json in the current folder, so that Claude Code's\n" +
-			"plans wait for review. The rest of the file is kept, and no token is put in it.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
-	}
-	c.register(claude)
-	c.tracking.register(claude)
-	claude.Flags().BoolVar(&c.user, "user", false, "use your own settings, which hold in every project")
-	claude.Flags().BoolVar(&c.remove, "remove", false, "take the hooks out again")
+// hookConnection is a connection by an agent's hooks.
+type hookConnection struct {
+	connection
+	agent    settings.Agent
+	patience time.Duration
+}
 
+func newConnectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "connect",
 		Short: "Bring the plans of an agent that you already use into Planroom",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("name the agent: `planroom connect claude`")
+			return errors.New("name the agent: `planroom connect claude` or `planroom connect codex`")
 		},
 	}
-	cmd.AddCommand(claude)
+	cmd.AddCommand(newConnectHooksCommand(claude.Settings()), newConnectHooksCommand(codex.Settings()))
 	return cmd
 }
 
-func (c connection) run(cmd *cobra.Command) error {
-	path, err := settingsPath(c.user)
+func newConnectHooksCommand(agent settings.Agent) *cobra.Command {
+	c := hookConnection{agent: agent}
+	cmd := &cobra.Command{
+		Use:   agent.Command,
+		Short: "Add Planroom's hooks to " + agent.Name + "'s settings",
+		Long: fmt.Sprintf("Add Planroom's hooks to %s/%s in the current folder, so that %s's\n"+
+			"plans wait for review. The rest of the file is kept, and no token is put in it.", agent.Folder, agent.ProjectFile, agent.Name),
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
+	}
+	c.register(cmd)
+	c.tracking.register(cmd)
+	registerPatience(cmd, &c.patience)
+	cmd.Flags().BoolVar(&c.user, "user", false, "use your own settings, which hold in every project")
+	cmd.Flags().BoolVar(&c.remove, "remove", false, "take the hooks out again")
+	return cmd
+}
+
+func (c hookConnection) run(cmd *cobra.Command) error {
+	path, err := c.agent.Path(c.user)
 	if err != nil {
 		return err
 	}
@@ -62,7 +75,7 @@ func (c connection) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	var command settings.Command
+	command := settings.Command{Agent: c.agent}
 	if command.Program, err = ownPath(); err != nil {
 		return err
 	}
@@ -75,7 +88,12 @@ func (c connection) run(cmd *cobra.Command) error {
 	if err := c.tracking.validate(cmd); err != nil {
 		return err
 	}
-	command.Tracking = c.tracking.arguments()
+	if c.patience <= 0 {
+		return errors.New("--patience must be more than zero, such as 30s")
+	}
+	if command.Flags = c.tracking.arguments(); c.patience != defaultPatience {
+		command.Flags = append(command.Flags, "--patience", c.patience.String())
+	}
 	var warning string
 	if command.Server, warning, err = c.settleServer(cmd); err != nil {
 		return err
@@ -85,7 +103,7 @@ func (c connection) run(cmd *cobra.Command) error {
 		return err
 	}
 	c.explain(cmd.OutOrStdout(), path, command.Server, changed)
-	for _, warning := range append(c.conflicts(command), warning) {
+	for _, warning := range append(c.conflicts(command), c.agent.Shortfall(cmd.Context()), warning) {
 		if warning != "" {
 			cmd.PrintErrln("Warning:", show.Printable(warning))
 		}
@@ -93,19 +111,19 @@ func (c connection) run(cmd *cobra.Command) error {
 	return nil
 }
 
-func (c connection) disconnect(w io.Writer, path string, file *settings.File, command settings.Command) error {
+func (c hookConnection) disconnect(w io.Writer, path string, file *settings.File, command settings.Command) error {
 	changed, err := file.Remove(command)
 	switch {
 	case err != nil:
 		return err
 	case changed:
-		fmt.Fprintf(w, "Removed Planroom's hooks from %s. Restart Claude Code if it is running.\n", show.Printable(path))
+		fmt.Fprintf(w, "Removed Planroom's hooks from %s. Restart %s if it is running.\n", show.Printable(path), c.agent.Name)
 	default:
 		fmt.Fprintf(w, "%s has no hooks of Planroom's.\n", show.Printable(path))
 	}
 	if otherPath, other := c.otherScope(); other != nil {
 		if found, _ := other.Has(command); found {
-			fmt.Fprintf(w, "They are still in %s. To remove those: %s\n", show.Printable(otherPath), removal(!c.user))
+			fmt.Fprintf(w, "They are still in %s. To remove those: %s\n", show.Printable(otherPath), c.removal(!c.user))
 		}
 	}
 	return nil
@@ -134,9 +152,9 @@ func (c connection) settleServer(cmd *cobra.Command) (server, warning string, er
 	return cmp.Or(server, chosen.Server), warning, nil
 }
 
-func (c connection) explain(w io.Writer, path, server string, changed bool) {
+func (c hookConnection) explain(w io.Writer, path, server string, changed bool) {
 	if changed {
-		fmt.Fprintf(w, "Added Planroom's hooks to %s. Restart Claude Code if it is running.\n", show.Printable(path))
+		fmt.Fprintf(w, "Added Planroom's hooks to %s. Restart %s if it is running.\n", show.Printable(path), c.agent.Name)
 	} else {
 		fmt.Fprintf(w, "Planroom's hooks are in %s already.\n", show.Printable(path))
 	}
@@ -155,17 +173,20 @@ func (c connection) explain(w io.Writer, path, server string, changed bool) {
 	fmt.Fprintf(w, `
 Once a conversation starts planning, this is sent to %s, and shown to
 everyone who may see the session:
-  - your prompts, and Claude's replies and plans
+  - your prompts, and the model's replies and plans
   - each tool call with its input and output, which can hold file contents and secrets%s
 A conversation that never plans sends nothing.
 
 To undo this: %s
-`, show.Printable(cmp.Or(server, "the server that you log in to")), diffs, removal(c.user))
+`, show.Printable(cmp.Or(server, "the server that you log in to")), diffs, c.removal(c.user))
+	if c.agent.Advice != "" {
+		fmt.Fprintf(w, "\n%s\n", c.agent.Advice)
+	}
 }
 
 // conflicts tells of settings that would keep the hooks from working.
-func (c connection) conflicts(command settings.Command) (warnings []string) {
-	for _, path := range settingsInForce() {
+func (c hookConnection) conflicts(command settings.Command) (warnings []string) {
+	for _, path := range c.agent.InForce() {
 		if file, err := settings.Open(path); err == nil && file.DisablesHooks() {
 			warnings = append(warnings, path+" sets disableAllHooks, under which no plan waits for review")
 		}
@@ -173,26 +194,15 @@ func (c connection) conflicts(command settings.Command) (warnings []string) {
 	if otherPath, other := c.otherScope(); other != nil {
 		if _, differs := other.Has(command); differs {
 			warnings = append(warnings, fmt.Sprintf("%s has hooks for another planroom, server or check, and both sets would run; remove those with `%s`",
-				otherPath, removal(!c.user)))
+				otherPath, c.removal(!c.user)))
 		}
 	}
 	return warnings
 }
 
-// settingsInForce returns the user's and the project's settings files.
-func settingsInForce() (paths []string) {
-	if project, err := os.Getwd(); err == nil {
-		paths = append(paths, settings.ProjectPath(project), settings.SharedPath(project))
-	}
-	if path, err := settings.UserPath(); err == nil {
-		paths = append(paths, path)
-	}
-	return slices.Compact(paths) // in the home folder, the last two are one
-}
-
 // otherScope returns the settings that were not asked for, or nil if they cannot be read.
-func (c connection) otherScope() (string, *settings.File) {
-	path, err := settingsPath(!c.user)
+func (c hookConnection) otherScope() (string, *settings.File) {
+	path, err := c.agent.Path(!c.user)
 	if err != nil {
 		return "", nil
 	}
@@ -200,19 +210,11 @@ func (c connection) otherScope() (string, *settings.File) {
 	return path, file
 }
 
-func settingsPath(user bool) (string, error) {
+func (c hookConnection) removal(user bool) string {
 	if user {
-		return settings.UserPath()
+		return "planroom connect " + c.agent.Command + " --user --remove"
 	}
-	project, err := os.Getwd()
-	return settings.ProjectPath(project), err
-}
-
-func removal(user bool) string {
-	if user {
-		return "planroom connect claude --user --remove"
-	}
-	return "planroom connect claude --remove"
+	return "planroom connect " + c.agent.Command + " --remove"
 }
 
 var builtByGoRun = regexp.MustCompile(`/go-build\d*/`)

@@ -3,16 +3,23 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/claude"
 	"planroom/internal/agent/client"
+	"planroom/internal/agent/codex"
+	"planroom/internal/agent/terminal"
 )
+
+const defaultPatience = 10 * time.Second
 
 func newHookCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -20,33 +27,37 @@ func newHookCommand() *cobra.Command {
 		Short: "Answer another agent's hooks",
 		Args:  cobra.NoArgs,
 		// Help would exit 0, which a hook's caller takes for consent.
-		RunE: func(*cobra.Command, []string) error { return errors.New("name the agent: planroom hook claude") },
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("name the agent: `planroom hook claude` or `planroom hook codex`")
+		},
 	}
-	cmd.AddCommand(newClaudeHookCommand())
+	cmd.AddCommand(newAgentHookCommand(claude.Agent(stopBlockCap()), os.Getenv("CLAUDE_PROJECT_DIR")))
+	cmd.AddCommand(withoutVariables(newAgentHookCommand(codex.Agent(), "")))
 	return cmd
 }
 
-func newClaudeHookCommand() *cobra.Command {
+// newAgentHookCommand answers an agent's hooks. workspace is empty if only the events say where it works.
+func newAgentHookCommand(agent terminal.Agent, workspace string) *cobra.Command {
 	var (
 		flags    clientFlags
 		tracking trackingFlags
-		hook     claude.Hook
+		hook     = terminal.Hook{Agent: agent}
 		watch    string
 	)
 	cmd := &cobra.Command{
-		Use:   "claude",
-		Short: "Answer one of Claude Code's hook events",
-		Long: `Claude Code runs this, once "planroom connect claude" has set it up. It reads an
+		Use:   agent.Command,
+		Short: "Answer one of " + agent.Name + "'s hook events",
+		Long: fmt.Sprintf(`%s runs this, once "planroom connect %s" has set it up. It reads an
 event on standard input, and writes the reply on standard output. Exit status 2
-blocks the plan or the tool, and standard error says why.`,
+blocks the plan or the tool, and standard error says why.`, agent.Name, agent.Command),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := tracking.validate(cmd); err != nil {
 				return err
 			}
-			hook.Dir, hook.BlockCap, hook.Progress = claudeStateDir(), stopBlockCap(), cmd.ErrOrStderr()
-			hook.Dial, hook.Detach = flags.resume, flags.detachWatcher
-			hook.Steps = tracking.tracker(os.Getenv("CLAUDE_PROJECT_DIR"), secretFolders())
+			hook.Dir, hook.Progress, hook.Dial = hookStateDir(agent.Command), cmd.ErrOrStderr(), flags.resume
+			hook.Detach = func(card string) error { return flags.detachWatcher(agent.Command, card) }
+			hook.Steps = tracking.tracker(workspace, secretFolders())
 			if watch != "" {
 				return hook.Watch(cmd.Context(), watch)
 			}
@@ -55,18 +66,35 @@ blocks the plan or the tool, and standard error says why.`,
 	}
 	flags.register(cmd)
 	tracking.register(cmd)
-	cmd.Flags().DurationVar(&hook.Patience, "patience", 10*time.Second, "how long the server may be away before a plan or a tool is blocked")
+	registerPatience(cmd, &hook.Patience)
 	cmd.Flags().StringVar(&watch, "watch-card", "", "take down the `CARD` of a hook, if that is killed")
 	cmd.Flags().Lookup("watch-card").Hidden = true
 	return cmd
 }
 
-// claudeStateDir is not under the cache, since losing it would lift the gate on a running plan.
-func claudeStateDir() string {
-	if config, err := os.UserConfigDir(); err == nil {
-		return filepath.Join(config, "planroom", "claude")
+func registerPatience(cmd *cobra.Command, patience *time.Duration) {
+	cmd.Flags().DurationVar(patience, "patience", defaultPatience, "how long the server may be away before a plan or a tool is blocked")
+}
+
+// withoutVariables has a hook heed only its flags. Codex runs every terminal's hooks in one
+// daemon, with the variables of the first: another project's check, or another server's token.
+func withoutVariables(hook *cobra.Command) *cobra.Command {
+	hook.Long += "\nIt takes no flag from a PLANROOM_ variable."
+	hook.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("watch-card") {
+			return readVariables(cmd.Flags()) // which its hook has set
+		}
+		return nil
 	}
-	return filepath.Join(os.TempDir(), "planroom-claude-"+strconv.Itoa(os.Getuid()))
+	return hook
+}
+
+// hookStateDir is not under the cache, since losing it would lift the gate on a running plan.
+func hookStateDir(agent string) string {
+	if config, err := os.UserConfigDir(); err == nil {
+		return filepath.Join(config, "planroom", agent)
+	}
+	return filepath.Join(os.TempDir(), "planroom-"+agent+"-"+strconv.Itoa(os.Getuid()))
 }
 
 func stopBlockCap() int {
@@ -90,11 +118,12 @@ func (f *clientFlags) resume(ctx context.Context, server string) (*client.Client
 	return client.New(chosen.Server, chosen.Token)
 }
 
-func (f *clientFlags) detachWatcher(card string) error {
+func (f *clientFlags) detachWatcher(agent, card string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	env := append(os.Environ(), "PLANROOM_SERVER="+f.server, "PLANROOM_TOKEN="+f.token)
-	return detach(env, self, "hook", "claude", "--watch-card", card)
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PLANROOM_") })
+	env = append(env, "PLANROOM_SERVER="+f.server, "PLANROOM_TOKEN="+f.token)
+	return detach(env, self, "hook", agent, "--watch-card", card)
 }

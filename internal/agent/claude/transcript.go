@@ -1,16 +1,13 @@
 package claude
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
-	"io"
 	"iter"
-	"os"
 	"time"
 
-	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
+	"planroom/internal/agent/terminal"
 )
 
 // Claude Code's transcript is the only record of three things for which it has no
@@ -41,41 +38,21 @@ type line struct {
 // linesOf yields the whole lines after an offset, each with the offset of its end.
 func linesOf(path string, offset int64) iter.Seq2[line, int64] {
 	return func(yield func(line, int64) bool) {
-		file, err := os.Open(path)
-		if err != nil {
-			return
-		}
-		defer func() { _ = file.Close() }()
-		if _, err := file.Seek(offset, io.SeekStart); err != nil {
-			return
-		}
-		for reader := bufio.NewReader(file); ; {
-			data, err := reader.ReadBytes('\n')
-			if err != nil {
-				return
-			}
-			offset += int64(len(data))
+		for data, end := range terminal.Lines(path, offset) {
 			var l line
 			_ = json.Unmarshal(data, &l) // as much as fits
-			if !yield(l, offset) {
+			if !yield(l, end) {
 				return
 			}
 		}
 	}
 }
 
-func sizeOf(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
-
-// remarks returns what the model has said on its way to a tool. What ends a turn comes with Stop.
-func (c *conversation) remarks() (items []client.Item) {
+// remarks implements [terminal.Agent.Remarks].
+func remarks(path string, offset int64) (texts []string, read int64) {
+	read = offset
 	var text string
-	for l, end := range linesOf(c.in.Transcript, c.Read) {
+	for l, end := range linesOf(path, offset) {
 		if l.Type == "user" {
 			text = ""
 		}
@@ -85,14 +62,14 @@ func (c *conversation) remarks() (items []client.Item) {
 			case block.Type == "text":
 				text = prompt.Paragraphs(text, block.Text)
 			case block.Type == "tool_use":
-				items, text = append(items, said(text)...), ""
+				texts, text = append(texts, text), ""
 			}
 		}
 		if text == "" {
-			c.Read = end
+			read = end
 		}
 	}
-	return items
+	return texts, read
 }
 
 // deniedByRule names the first tool after an offset that the person's own settings
@@ -104,7 +81,7 @@ func deniedByRule(path string, offset int64) string {
 			switch {
 			case l.Sidechain:
 			case block.Type == "tool_use":
-				gists[block.ID] = gist(block.Name, block.Input)
+				gists[block.ID] = terminal.Gist(block.Name, block.Input)
 			case l.Permission.Decision == "reject" && l.Permission.Source == "config" && gists[block.ToolUseID] != "":
 				return gists[block.ToolUseID]
 			}

@@ -6,23 +6,24 @@ import (
 	"strings"
 )
 
-// Command is how Claude Code runs the hook. It has no place for a token.
+// Command is how an agent runs the hook. It has no place for a token.
 type Command struct {
+	Agent Agent
 	// Program is the absolute path of planroom, so that no PATH can lose it.
 	Program string
 	// Server may be empty, which leaves the choice to the hook.
 	Server string
-	// Tracking holds the hook's --check, --check-timeout and --no-diff, with their values.
-	Tracking []string
+	// Flags holds the hook's --check, --check-timeout, --no-diff and --patience, with their values.
+	Flags []string
 }
 
 // String returns the command for a POSIX shell, which Claude Code uses on Windows too.
 func (c Command) String() string {
-	line := c.program() + " hook claude"
+	line := c.program() + " hook " + c.Agent.Command
 	if c.Server != "" {
 		line += " --server " + quote(c.Server)
 	}
-	for _, argument := range c.Tracking {
+	for _, argument := range c.Flags {
 		line += " " + quote(argument)
 	}
 	return line
@@ -34,7 +35,7 @@ const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
 
 var (
 	plainWord = regexp.MustCompile(`^[\w/.:@+-]+$`)
-	hookLine  = regexp.MustCompile(`^(` + word + `) hook claude(?: --(?:server|check|check-timeout)[ =]` + word + `| --no-diff)*$`)
+	hookLine  = regexp.MustCompile(`^(` + word + `) hook (\w+)(?: --(?:server|check|check-timeout|patience)[ =]` + word + `| --no-diff)*$`)
 )
 
 func quote(text string) string {
@@ -48,7 +49,7 @@ func quote(text string) string {
 // from whichever folder and with whichever of its flags.
 func (c Command) replaces(line string) bool {
 	match := hookLine.FindStringSubmatch(line)
-	if match == nil {
+	if match == nil || match[2] != c.Agent.Command {
 		return false
 	}
 	name := match[1][strings.LastIndexByte(match[1], '/')+1:]

@@ -20,10 +20,10 @@ func TestAnyCheckStaysTextAndIsReplacedOrRemoved(t *testing.T) {
 		"* ~ é <in >out",
 	} {
 		checking := command
-		checking.Tracking = []string{"--check", check, "--check-timeout", "1m30s", "--no-diff"}
+		checking.Flags = []string{"--check", check, "--check-timeout", "1m30s", "--no-diff"}
 		shell := exec.Command("sh", "-c", `printf '%s\0' `+checking.String())
 		shell.Dir = t.TempDir()
-		want := append([]string{command.Program, "hook", "claude", "--server", command.Server}, checking.Tracking...)
+		want := append([]string{command.Program, "hook", "claude", "--server", command.Server}, checking.Flags...)
 		if got, err := shell.Output(); err != nil || string(got) != strings.Join(want, "\x00")+"\x00" {
 			t.Errorf("the shell read %q (%v), want %q", got, err, want)
 		}
@@ -45,7 +45,7 @@ func TestAnyCheckStaysTextAndIsReplacedOrRemoved(t *testing.T) {
 }
 
 func TestALineThatGoesOnAfterTheCheckIsNotOurs(t *testing.T) {
-	line := settings.Command{Program: "planroom", Tracking: []string{"--check", "make"}}.String() + "; notify"
+	line := settings.Command{Agent: command.Agent, Program: "planroom", Flags: []string{"--check", "make"}}.String() + "; notify"
 	if remove(write(t, `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"`+line+`"}]}]}}`)) {
 		t.Errorf("%q was removed", line)
 	}

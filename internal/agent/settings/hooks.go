@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"planroom/internal/agent/claude"
 )
 
 // hookDepth is how far a hook lies below the root: hooks, an event, a group, its hooks, the hook.
 const hookDepth = 5
 
 type group struct {
-	Matcher string `json:"matcher,omitempty"`
-	Hooks   []hook `json:"hooks"`
+	Hooks []hook `json:"hooks"`
 }
 
 type hook struct {
@@ -24,10 +21,16 @@ type hook struct {
 	Timeout       int    `json:"timeout,omitempty"`
 	OnFailure     string `json:"onFailure,omitempty"`
 	StatusMessage string `json:"statusMessage,omitempty"`
+	// ContextLimit is "0" for none.
+	ContextLimit json.Number `json:"additionalContextLimit,omitempty"`
 }
 
-func hookOf(e claude.Entry, c Command) hook {
-	return hook{Type: "command", Command: c.String(), Timeout: e.Timeout, OnFailure: e.OnFailure, StatusMessage: e.StatusMessage}
+func hookOf(e Entry, c Command) hook {
+	h := hook{Type: "command", Command: c.String(), Timeout: e.Timeout, OnFailure: e.OnFailure, StatusMessage: e.StatusMessage}
+	if e.WholeContext {
+		h.ContextLimit = "0"
+	}
+	return h
 }
 
 // placed is a hook, and when it runs.
@@ -126,8 +129,8 @@ func addHooks(text string, c Command) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	present, entries := ours(text, root, c), claude.Entries()
-	missing := func(e claude.Entry) bool { return present[placed{hookOf(e, c), e.Event, e.Matcher}] == nil }
+	present, entries := ours(text, root, c), c.Agent.Entries
+	missing := func(e Entry) bool { return present[placed{hookOf(e, c), e.Event, ""}] == nil }
 	if len(present) == len(entries) && !slices.ContainsFunc(entries, missing) {
 		return text, nil
 	}
@@ -136,7 +139,7 @@ func addHooks(text string, c Command) (string, error) {
 		return "", err
 	}
 	for _, e := range entries {
-		if text, err = addGroup(text, unit, e.Event, group{Matcher: e.Matcher, Hooks: []hook{hookOf(e, c)}}); err != nil {
+		if text, err = addGroup(text, unit, e.Event, group{Hooks: []hook{hookOf(e, c)}}); err != nil {
 			return "", err
 		}
 	}

@@ -1,4 +1,4 @@
-// Package settings puts Planroom's hooks into Claude Code's settings files and
+// Package settings puts Planroom's hooks into an agent's settings files and
 // takes them out again. It changes nothing else in a file.
 package settings
 
@@ -18,28 +18,6 @@ import (
 
 // maxSize is that of the largest settings file, in bytes.
 const maxSize = 2 << 20
-
-// ProjectPath returns the file of one person's settings for a project. The
-// shared one would not do: a hook names a program on this machine, and one that
-// cannot be run blocks every tool.
-func ProjectPath(project string) string {
-	return filepath.Join(project, ".claude", "settings.local.json")
-}
-
-// SharedPath returns the file of a project's settings for all who work on it.
-func SharedPath(project string) string { return filepath.Join(project, ".claude", "settings.json") }
-
-// UserPath returns the file of the settings that hold in every project.
-func UserPath() (string, error) {
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
-		return filepath.Abs(filepath.Join(dir, "settings.json"))
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("find Claude Code's settings: %w", err)
-	}
-	return filepath.Join(home, ".claude", "settings.json"), nil
-}
 
 // File is a settings file as it was read. It need not exist.
 type File struct {
@@ -94,7 +72,7 @@ func (f *File) read() error {
 	}
 	// Hooks in such a file would never run, and every plan would pass unreviewed.
 	if bigEndian := bytes.HasPrefix(data, []byte("\xfe\xff")); bigEndian {
-		return errors.New("it is in a form of UTF-16 that Claude Code does not load; save it again as UTF-8")
+		return errors.New("it is in a form of UTF-16 that no agent loads; save it again as UTF-8")
 	}
 	return nil
 }
@@ -115,7 +93,14 @@ func (f *File) DisablesHooks() bool {
 }
 
 // Add writes the file with Planroom's hooks in it, and reports whether that changed it.
-func (f *File) Add(c Command) (bool, error) { return f.save(addHooks(f.text, c)) }
+func (f *File) Add(c Command) (bool, error) {
+	// Hooks in such a file would never run, and every plan would pass unreviewed.
+	if marked := len(f.form.Encode("")) > 0; marked && !c.Agent.ReadsMarks {
+		return false, fmt.Errorf("%s was left as it is: it begins with a byte order mark, and %s does not load such a file; "+
+			"save it again as UTF-8 without one", f.target, c.Agent.Name)
+	}
+	return f.save(addHooks(f.text, c))
+}
 
 // Remove writes the file without Planroom's hooks, and reports whether that changed it.
 func (f *File) Remove(c Command) (bool, error) { return f.save(removeHooks(f.text, c)) }

@@ -16,7 +16,7 @@ import (
 	"planroom/internal/textfile"
 )
 
-var command = settings.Command{Program: "/opt/my tools/planroom", Server: "https://plans.example"}
+var command = settings.Command{Agent: claude.Settings(), Program: "/opt/my tools/planroom", Server: "https://plans.example"}
 
 // lived has what a rewrite through a map would lose: order, spacing, escapes and big numbers.
 const lived = `{
@@ -68,13 +68,13 @@ func checkHooks(t *testing.T, path string, c settings.Command) {
 	if err != nil || json.Unmarshal([]byte(text), &file) != nil {
 		t.Fatalf("cannot read %q: %v", text, err)
 	}
-	for _, want := range claude.Entries() {
-		var got []claude.Entry
+	for _, want := range c.Agent.Entries {
+		var got []settings.Entry
 		for _, raw := range file.Hooks[want.Event] {
 			var group struct {
 				Matcher string
 				Hooks   []struct {
-					claude.Entry
+					settings.Entry
 					Type, Command string
 				}
 			}
@@ -82,13 +82,13 @@ func checkHooks(t *testing.T, path string, c settings.Command) {
 				t.Fatal(err)
 			}
 			for _, h := range group.Hooks {
-				if h.Type == "command" && h.Command == c.String() && group.Matcher == want.Matcher {
-					h.Event, h.Matcher = want.Event, group.Matcher
+				if h.Type == "command" && h.Command == c.String() && group.Matcher == "" {
+					h.Event = want.Event
 					got = append(got, h.Entry)
 				}
 			}
 		}
-		if diff := cmp.Diff([]claude.Entry{want}, got); diff != "" {
+		if diff := cmp.Diff([]settings.Entry{want}, got); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
 	}
@@ -128,7 +128,7 @@ func TestAddingAndRemovingGivesBackTheSameBytes(t *testing.T) {
 
 func TestHooksOfAnotherPlanroomAreReplaced(t *testing.T) {
 	path := write(t, lived)
-	add(path, settings.Command{Program: "/old 'place'/planroom.exe", Server: "http://[::1]:7526"})
+	add(path, settings.Command{Agent: claude.Settings(), Program: "/old 'place'/planroom.exe", Server: "http://[::1]:7526"})
 	add(path, command)
 	checkHooks(t, path, command)
 	if text := read(path); strings.Contains(text, "old") {
@@ -165,7 +165,7 @@ func TestABrokenFileIsRefusedWithTheCause(t *testing.T) {
 		`{"hooks":{"Stop":[],"Stop":[]}}`:   `"Stop" twice`,
 		"{\"a\":\"caf\xe9\"}":               "not valid UTF-8",
 		inUTF16(binary.LittleEndian, lived): "without a byte order mark",
-		inUTF16(binary.BigEndian, "\ufeff"+lived): "Claude Code does not load",
+		inUTF16(binary.BigEndian, "\ufeff"+lived): "no agent loads",
 		strings.Repeat(" ", 3<<20):                "larger than 2 MiB",
 	} {
 		path := write(t, text)
@@ -179,7 +179,7 @@ func TestABrokenFileIsRefusedWithTheCause(t *testing.T) {
 }
 
 func TestAMissingOrBlankFileIsMadeOnlyToAdd(t *testing.T) {
-	missing := settings.ProjectPath(t.TempDir())
+	missing := filepath.Join(t.TempDir(), ".claude", "settings.local.json")
 	if remove(missing) {
 		t.Error("removing wrote a file")
 	}

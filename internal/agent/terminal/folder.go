@@ -1,9 +1,3 @@
-// Package terminal holds what agents that are driven through hooks share.
-//
-// Such an agent starts a process for each event, several at once. What they must
-// know of each other is in a [Folder] for the conversation, under a lock. Each
-// reaches the server through a [Link], which bounds how long a person at the
-// terminal is kept waiting by an outage.
 package terminal
 
 import (

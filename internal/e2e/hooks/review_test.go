@@ -87,7 +87,8 @@ func TestNothingIsApprovedWithoutTheServer(t *testing.T) {
 	c.server.Kill()
 	c.impatient("300ms")
 	c.before(c.exit(plan)).failsClosed(c.server.URL)
-	c.permission(c.exit(plan)).failsClosed(c.server.URL)
+	// Status 2 does not refuse a permission request.
+	c.permission(c.exit(plan)).denies(c.server.URL)
 }
 
 func TestUnreadableInputIsRefused(t *testing.T) {

@@ -1,4 +1,4 @@
-package claude
+package terminal
 
 import (
 	"context"
@@ -11,8 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"planroom/internal/agent/client"
-	"planroom/internal/agent/terminal"
 	"planroom/planmode"
 )
 
@@ -22,8 +20,8 @@ const (
 	watchFor   = time.Hour
 )
 
-// errOvertaken says that the conversation moved on while a call waited.
-var errOvertaken = errors.New("the question was settled at the terminal")
+// ErrOvertaken says that the conversation moved on while a call waited.
+var ErrOvertaken = errors.New("the question was settled at the terminal")
 
 // card is a call that may be waiting on the page. The hook that waits for it
 // holds a lock on a file of the same name, so others can tell when it has died.
@@ -36,10 +34,10 @@ type card struct {
 }
 
 // ask makes a call and waits for it to close, with the state unlocked meanwhile.
-func (c *conversation) ask(ctx context.Context, name planmode.CallName, arguments any) (call planmode.Call, err error) {
-	mine := card{ID: client.NewID("claude"), Name: name, Agent: c.in.AgentID}
-	if c.in.Event == eventPermission {
-		mine.Use = c.in.use()
+func (c *Conversation) ask(ctx context.Context, name planmode.CallName, arguments any) (call planmode.Call, err error) {
+	mine := card{ID: c.newID(), Name: name, Agent: c.Event.AgentID}
+	if c.Event.Kind == Permission && c.agent.AwaitDialog != nil {
+		mine.Use = c.Event.Use
 	}
 	alive := flock.New(c.folder.Path(mine.ID))
 	if err := alive.Lock(); err != nil {
@@ -67,15 +65,15 @@ func (c *conversation) ask(ctx context.Context, name planmode.CallName, argument
 	return call, err
 }
 
-func (c *conversation) await(ctx context.Context, mine card) (planmode.Call, error) {
+func (c *Conversation) await(ctx context.Context, mine card) (planmode.Call, error) {
 	session := c.session()
 	c.link.Client.OnLink = nil
 	waiting, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	if id, transcript, offset := c.toolUseID(mine.Use), c.in.Transcript, c.Read; id != "" {
+	if id, transcript, offset := c.toolUseID(mine.Use), c.Event.Transcript, c.Read; id != "" {
 		go func() {
-			if awaitResult(waiting, transcript, offset, id) {
-				stop(errOvertaken)
+			if c.agent.AwaitDialog(waiting, transcript, offset, id) {
+				stop(ErrOvertaken)
 			}
 		}()
 	}
@@ -87,14 +85,14 @@ func (c *conversation) await(ctx context.Context, mine card) (planmode.Call, err
 
 	ctx = context.WithoutCancel(ctx) // Esc is a reason to tidy up, not to skip it
 	if !c.folder.HasState() {
-		return call, errOvertaken
+		return call, ErrOvertaken
 	}
 	if err := c.acquire(ctx); err != nil {
 		return call, err
 	}
 	switch {
 	case !slices.Contains(c.Cards, mine):
-		return call, errOvertaken
+		return call, ErrOvertaken
 	case err != nil:
 		// If this fails too, the card stays on the list for the watcher.
 		_ = c.tryOnce(ctx, func(ctx context.Context) error { return c.closeCard(ctx, mine, nil) })
@@ -102,7 +100,7 @@ func (c *conversation) await(ctx context.Context, mine card) (planmode.Call, err
 	return call, err
 }
 
-func (c *conversation) toolUseID(use string) string {
+func (c *Conversation) toolUseID(use string) string {
 	for _, t := range slices.Backward(c.Tools) {
 		if t.Use == use {
 			return t.ID
@@ -111,16 +109,16 @@ func (c *conversation) toolUseID(use string) string {
 	return ""
 }
 
-func (c *conversation) drop(id string) {
+func (c *Conversation) drop(id string) {
 	c.Cards = slices.DeleteFunc(c.Cards, func(k card) bool { return k.ID == id })
 }
 
 // outdated reports whether nobody is left to hear a card's answer.
-func (c *conversation) outdated(k card) bool {
-	switch c.in.Event {
-	case eventSessionEnd:
+func (c *Conversation) outdated(k card) bool {
+	switch c.Event.Kind {
+	case SessionEnd:
 		return true
-	case eventPrompt, eventStop, eventStopFailure:
+	case Prompt, Stop, BrokenOff:
 		if k.Agent == "" {
 			return true
 		}
@@ -134,7 +132,7 @@ func (c *conversation) outdated(k card) bool {
 // probeOf returns a card's lock, for reading, so that two probes do not take each other for its hook.
 func probeOf(path string) *flock.Flock { return flock.New(path, flock.SetFlag(os.O_RDONLY)) }
 
-func (c *conversation) closeCards(ctx context.Context, chosen func(card) bool) error {
+func (c *Conversation) closeCards(ctx context.Context, chosen func(card) bool) error {
 	for _, k := range slices.Clone(c.Cards) {
 		if chosen(k) {
 			if err := c.closeCard(ctx, k, nil); err != nil {
@@ -146,9 +144,9 @@ func (c *conversation) closeCards(ctx context.Context, chosen func(card) bool) e
 }
 
 // closeCard takes a card down, with the terminal's answer if that is known.
-func (c *conversation) closeCard(ctx context.Context, k card, approved *bool) (err error) {
+func (c *Conversation) closeCard(ctx context.Context, k card, approved *bool) (err error) {
 	var call planmode.Call
-	if k.Use == "" || c.in.Event == eventSessionEnd {
+	if k.Use == "" || c.Event.Kind == SessionEnd {
 		call, err = c.session().Withdraw(ctx, k.ID)
 	} else {
 		call, err = c.session().ReportExternal(ctx, planmode.ReportExternal{ToolCallID: k.ID, Approved: approved})
@@ -158,7 +156,7 @@ func (c *conversation) closeCard(ctx context.Context, k card, approved *bool) (e
 	}
 	// An answer that came too late for its hook grants nothing, but is still worth reading.
 	if call.Result != nil && call.Result.Feedback != "" {
-		c.note("A reviewer wrote:\n" + call.Result.Feedback)
+		c.Note("A reviewer wrote:\n" + call.Result.Feedback)
 	}
 	c.drop(k.ID)
 	_ = os.Remove(c.folder.Path(k.ID)) // its hook may have done so
@@ -166,7 +164,7 @@ func (c *conversation) closeCard(ctx context.Context, k card, approved *bool) (e
 }
 
 // Watch waits for the hook that holds a card to end, and takes the card down if
-// that hook did not. Claude Code has no event for Esc, and may kill without warning.
+// that hook did not. An agent may kill a hook without warning, and need send no event afterwards.
 func (h *Hook) Watch(ctx context.Context, path string) error {
 	probe := probeOf(path)
 	_ = probe.RLock() // fails if the hook has already ended
@@ -175,7 +173,7 @@ func (h *Hook) Watch(ctx context.Context, path string) error {
 	ctx, stop := context.WithTimeout(ctx, watchFor)
 	defer stop()
 	for tick := time.Tick(watchRetry); ; {
-		c := h.conversation(terminal.Folder(filepath.Dir(path)))
+		c := h.conversation(Folder(filepath.Dir(path)))
 		if s, err := loadState(c.folder); err != nil || !slices.ContainsFunc(s.Cards, mine) {
 			return err
 		}

@@ -1,4 +1,4 @@
-package claude
+package terminal
 
 import (
 	"context"
@@ -7,21 +7,20 @@ import (
 	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/step"
-	"planroom/internal/agent/terminal"
 	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
 // advance ends the step that a turn has ended, and waits for the next. It
 // returns the model's next instruction, or none if the turn is to end.
-func (c *conversation) advance(ctx context.Context, activity []client.Item) (string, error) {
+func (c *Conversation) advance(ctx context.Context, activity []client.Item) (string, error) {
 	s, err := c.inspectAndPost(ctx, activity...)
 	if err != nil {
 		return "", err
 	}
 	running, open := s.Plan.Running()
 	switch {
-	case open && c.Step.Is(running) && c.in.delegating():
+	case open && c.Step.Is(running) && c.Event.Delegating:
 		return "", nil // the subagents' end will wake the model, still in this step
 	case open:
 		if err := c.finish(ctx, s.Plan, running); err != nil {
@@ -31,21 +30,20 @@ func (c *conversation) advance(ctx context.Context, activity []client.Item) (str
 	}
 	c.Step = attempt{}
 	switch {
-	case err != nil, c.Phase == halted:
+	case err != nil, c.Phase == Halted:
 		return "", err
-	case c.Phase == approved:
-		return "", nil // Claude Code never left Plan Mode
-	case s.Plan.Unfinished() && c.Blocks >= c.hook.BlockCap:
-		// Claude Code would ignore another block, and leave a step open that the model never saw.
-		c.show(showCapped)
-		return "", c.relayOnce(ctx, turnEnded(showCapped))
-	case c.Phase == revising:
-		return sayEnterPlanMode, nil
+	case c.Phase == Approved:
+		return "", nil // the agent never left Plan Mode
+	case s.Plan.Unfinished() && c.agent.capped(c.Blocks):
+		// The agent would ignore another block, and leave a step open that the model never saw.
+		return "", c.Rest(ctx, c.agent.showCapped())
+	case c.Phase == Revising:
+		return c.agent.Replan, nil
 	}
 	return c.next(ctx)
 }
 
-func (c *conversation) inspectAndPost(ctx context.Context, activity ...client.Item) (s wire.Session, err error) {
+func (c *Conversation) inspectAndPost(ctx context.Context, activity ...client.Item) (s wire.Session, err error) {
 	err = c.retryUntilDeadline(ctx, func(ctx context.Context) (err error) {
 		if s, err = c.inspect(ctx); err != nil {
 			return err
@@ -56,7 +54,7 @@ func (c *conversation) inspectAndPost(ctx context.Context, activity ...client.It
 }
 
 // finish ends the running step. If the model was never handed it, nobody knows how far it got.
-func (c *conversation) finish(ctx context.Context, plan *planmode.Plan, running planmode.Step) error {
+func (c *Conversation) finish(ctx context.Context, plan *planmode.Plan, running planmode.Step) error {
 	own := c.Step
 	// The diff is taken once, so whatever follows, no further tool may run in this attempt.
 	c.Step = attempt{}
@@ -64,33 +62,28 @@ func (c *conversation) finish(ctx context.Context, plan *planmode.Plan, running 
 		return c.retryUntilDeadline(ctx, func(ctx context.Context) error { return c.session().Interrupt(ctx, running) })
 	}
 	own.Plan, own.StepID = plan.Number, running.ID // which the state of an earlier release lacks
-	if own.Since > 0 {
-		if what := deniedByRule(c.in.Transcript, own.Since); what != "" {
-			own.Denial.Add(what, false)
-		}
-	}
 	err := c.track(ctx, func(t *step.Tracker, s step.Session) error {
-		return t.End(ctx, s, own.Attempt, step.Outcome{Reply: c.in.Reply, Steered: own.Steered, Denial: own.Denial})
+		return t.End(ctx, s, own.Attempt, step.Outcome{Trouble: own.Trouble, Reply: c.Event.LastWords, Steered: own.Steered, Denial: own.Denial})
 	})
-	if errors.Is(err, terminal.ErrStepEnded) {
+	if errors.Is(err, ErrStepEnded) {
 		return nil
 	}
 	return err
 }
 
 // begin opens the attempt that an order starts.
-func (c *conversation) begin(ctx context.Context, order planmode.Result) error {
+func (c *Conversation) begin(ctx context.Context, order planmode.Result) error {
 	c.Unreported = true
 	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
 		begun, err := t.Begin(ctx, s, *order.Step)
 		if err == nil {
-			c.Step = attempt{Attempt: begun, Since: sizeOf(c.in.Transcript)}
+			c.Step = attempt{Attempt: begun, Since: sizeOf(c.Event.Transcript)}
 		}
 		return err
 	})
 }
 
-func (c *conversation) next(ctx context.Context) (string, error) {
+func (c *Conversation) next(ctx context.Context) (string, error) {
 	for {
 		c.reportEnded(ctx)
 		call, err := c.ask(ctx, planmode.CallNextStep, struct{}{})
@@ -98,33 +91,33 @@ func (c *conversation) next(ctx context.Context) (string, error) {
 			return "", err
 		}
 		if call.State != planmode.CallResolved {
-			c.enter(halted)
+			c.enter(Halted)
 			return "", nil
 		}
 		switch result := call.Result; result.Action {
 		case planmode.ActionSkip:
-			c.note(prompt.Skipped(*result.Step))
+			c.Note(prompt.Skipped(*result.Step))
 		case planmode.ActionAccept:
-			c.note(prompt.Accepted(*result.Step))
+			c.Note(prompt.Accepted(*result.Step))
 		case planmode.ActionUndo:
 			c.Undoing = true
 			if err := c.undo(ctx); err != nil {
 				return "", err
 			}
 		case planmode.ActionExecute:
-			if err := c.begin(ctx, *result); !errors.Is(err, terminal.ErrStepEnded) {
-				return sayStep(*result, c.Blocks+1 >= c.hook.BlockCap), err
+			if err := c.begin(ctx, *result); !errors.Is(err, ErrStepEnded) {
+				return sayStep(*result, c.agent.capped(c.Blocks+1)), err
 			}
 		case planmode.ActionRevise:
-			c.enter(revising)
-			return prompt.Paragraphs(prompt.Revise(result.Feedback), sayEnterPlanMode), nil
+			c.enter(Revising)
+			return prompt.Paragraphs(prompt.Revise(result.Feedback), c.agent.Replan), nil
 		case planmode.ActionDone:
-			c.enter(free)
-			c.note(sayCompleted)
-			c.show("the plan is complete.")
+			c.enter(Free)
+			c.Note(sayCompleted)
+			c.Show("the plan is complete.")
 			return "", c.relayOnce(ctx, turnEnded(""))
 		default:
-			c.enter(halted)
+			c.enter(Halted)
 			return "", nil
 		}
 	}

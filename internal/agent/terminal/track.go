@@ -1,4 +1,4 @@
-package claude
+package terminal
 
 import (
 	"cmp"
@@ -12,11 +12,16 @@ import (
 )
 
 // briefWork bounds the snapshots that an event takes in passing, well within the timeout of its entry.
-const briefWork = briefTimeout * time.Second / 2
+const briefWork = BriefTimeout * time.Second / 2
 
-func (c *conversation) tracker() *step.Tracker {
-	// Claude Code's own folder follows the model's cd, so the first one is kept.
-	c.Workspace = cmp.Or(c.Workspace, sandbox.Resolve(cmp.Or(c.hook.Steps.Folder, c.in.Cwd, ".")))
+// workspace is where the event says that the agent works.
+func (c *Conversation) workspace() string {
+	return sandbox.Resolve(cmp.Or(c.hook.Steps.Folder, c.Event.Cwd, "."))
+}
+
+func (c *Conversation) tracker() *step.Tracker {
+	// An event's folder may follow the model's cd, so the first one is kept.
+	c.Workspace = cmp.Or(c.Workspace, c.workspace())
 	t := c.hook.Steps
 	t.Folder = c.Workspace
 	return &t
@@ -24,7 +29,7 @@ func (c *conversation) tracker() *step.Tracker {
 
 // track does work that may take long, outside the hook's patience with the server.
 // It saves the state first, since Esc kills a hook without warning.
-func (c *conversation) track(ctx context.Context, work func(*step.Tracker, step.Session) error) error {
+func (c *Conversation) track(ctx context.Context, work func(*step.Tracker, step.Session) error) error {
 	t := c.tracker()
 	if err := c.folder.Save(&c.state); err != nil {
 		return err
@@ -39,7 +44,7 @@ func (c *conversation) track(ctx context.Context, work func(*step.Tracker, step.
 // keepTrack follows every event. It reports an attempt that ended some other way
 // than with a turn, finishes an undo that Esc cut short, and tells the tracker of
 // a new phase. What fails is left to the next event.
-func (c *conversation) keepTrack(ctx context.Context) {
+func (c *Conversation) keepTrack(ctx context.Context) {
 	if c.Session == "" || c.lock == nil {
 		return
 	}
@@ -68,14 +73,14 @@ func (c *conversation) keepTrack(ctx context.Context) {
 }
 
 // reportEnded gives an attempt that was cancelled or interrupted its diff.
-func (c *conversation) reportEnded(ctx context.Context) {
+func (c *Conversation) reportEnded(ctx context.Context) {
 	if c.Unreported {
 		c.Unreported = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Recover(ctx, s) }) != nil
 	}
 }
 
 // undo answers the undo that waits, and leaves the model a note of it.
-func (c *conversation) undo(ctx context.Context) error {
+func (c *Conversation) undo(ctx context.Context) error {
 	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
 		state, err := s.Get(ctx)
 		if err == nil && state.Undo.Waits() {
@@ -85,7 +90,7 @@ func (c *conversation) undo(ctx context.Context) error {
 			return err
 		}
 		if c.Undoing = false; state.Undo != nil {
-			c.note(prompt.Undone(*state.Undo))
+			c.Note(prompt.Undone(*state.Undo))
 		}
 		return nil
 	})

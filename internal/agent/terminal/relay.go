@@ -1,4 +1,4 @@
-package claude
+package terminal
 
 import (
 	"cmp"
@@ -24,7 +24,7 @@ const (
 )
 
 // relayOnce posts activity if the server is there, and returns why not otherwise.
-func (c *conversation) relayOnce(ctx context.Context, items ...client.Item) error {
+func (c *Conversation) relayOnce(ctx context.Context, items ...client.Item) error {
 	if c.Session == "" && !c.Unsent.Planning && c.Unsent.Verdict == nil {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (c *conversation) relayOnce(ctx context.Context, items ...client.Item) erro
 	})
 }
 
-func (c *conversation) post(ctx context.Context, items ...client.Item) error {
+func (c *Conversation) post(ctx context.Context, items ...client.Item) error {
 	// An item can be a message of planmode.MaxMessage characters, and wire.MaxBody has room for two such.
 	for batch := range slices.Chunk(items, 2) {
 		if err := c.session().PostAll(ctx, batch...); err != nil {
@@ -47,7 +47,7 @@ func (c *conversation) post(ctx context.Context, items ...client.Item) error {
 }
 
 // catchUp sends what the server has yet to hear, in the order in which it happened.
-func (c *conversation) catchUp(ctx context.Context) error {
+func (c *Conversation) catchUp(ctx context.Context) error {
 	if c.Session == "" {
 		if err := c.create(ctx); err != nil {
 			return err
@@ -60,7 +60,7 @@ func (c *conversation) catchUp(ctx context.Context) error {
 		return err
 	}
 	message := c.Unsent.Prompt
-	message.PlanMode = c.Phase == planning
+	message.PlanMode = c.Phase == Planning
 	if c.Unsent.Planning && message.Text == "" {
 		s, err := c.session().Get(ctx)
 		if err != nil {
@@ -76,13 +76,13 @@ func (c *conversation) catchUp(ctx context.Context) error {
 		}
 	}
 	if c.Unsent.Planning {
-		c.show("this plan will be reviewed at " + c.URL)
+		c.Show("this plan will be reviewed at " + c.URL)
 	}
 	c.Unsent = unsent{}
 	return nil
 }
 
-func (c *conversation) create(ctx context.Context) error {
+func (c *Conversation) create(ctx context.Context) error {
 	me, err := c.link.Client.AwaitMe(ctx)
 	if err != nil {
 		return err
@@ -91,8 +91,8 @@ func (c *conversation) create(ctx context.Context) error {
 		return errors.New("this is a personal token, with which an agent could approve its own plans; " +
 			"get an agent token with `planroom login`")
 	}
-	c.Key = cmp.Or(c.Key, client.NewID("claude"))
-	s, err := c.link.Client.Create(ctx, wire.NewSession{ID: c.Key, Terminal: "Claude Code", PlanMode: true, Title: c.title()})
+	c.Key = cmp.Or(c.Key, c.newID())
+	s, err := c.link.Client.Create(ctx, wire.NewSession{ID: c.Key, Terminal: c.agent.Name, PlanMode: true, Title: c.title()})
 	if err != nil {
 		return err
 	}
@@ -101,30 +101,30 @@ func (c *conversation) create(ctx context.Context) error {
 }
 
 // title is the first line of the prompt or, failing that, of the plan.
-func (c *conversation) title() string {
+func (c *Conversation) title() string {
 	line, _, _ := strings.Cut(strings.TrimLeft(cmp.Or(c.Unsent.Prompt.Text, c.Draft.Plan), "# \t\r\n"), "\n")
 	return show.Abridge(strings.TrimSpace(line), 80)
 }
 
-func (c *conversation) queuePrompt(text string) {
+func (c *Conversation) queuePrompt(text string) {
 	if strings.TrimSpace(text) != "" {
 		c.Unsent.Prompt = planmode.SendMessage{ID: client.NewID("prompt"), Text: show.Abridge(text, planmode.MaxMessage)}
 	}
 }
 
-// show adds a line for the person at the terminal.
-func (c *conversation) show(text string) { c.notice = prompt.Paragraphs(c.notice, "Planroom: "+text) }
+// Show adds a line for the person at the terminal.
+func (c *Conversation) Show(text string) { c.notice = prompt.Paragraphs(c.notice, "Planroom: "+text) }
 
 // toolStarted is the event's tool, after whatever the model said on the way to it.
-func (c *conversation) toolStarted() []client.Item {
-	c.Tools = append(c.Tools, toolUse{ID: c.in.ToolUseID, Tool: c.in.Tool, Use: c.in.use(), Gist: c.in.gist(), Agent: c.in.AgentID})
+func (c *Conversation) toolStarted() []client.Item {
+	c.Tools = append(c.Tools, toolUse{ID: c.Event.ToolUseID, Tool: c.Event.Tool, Use: c.Event.Use, Gist: c.Event.gist(), Agent: c.Event.AgentID})
 	c.Tools = c.Tools[max(0, len(c.Tools)-maxTools):]
-	use := planmode.ToolUse{ID: c.in.ToolUseID, Tool: c.in.Tool, Input: shorten(c.in.ToolInput)}
+	use := planmode.ToolUse{ID: c.Event.ToolUseID, Tool: c.Event.Tool, Input: shorten(c.Event.ToolInput)}
 	return append(c.remarks(), client.Item{Name: planmode.EventToolStarted, Payload: use})
 }
 
 // toolEnded closes the line of a tool that was shown as started.
-func (c *conversation) toolEnded(id, result string, failed bool) []client.Item {
+func (c *Conversation) toolEnded(id, result string, failed bool) []client.Item {
 	i := slices.IndexFunc(c.Tools, func(t toolUse) bool { return t.ID == id })
 	if i < 0 {
 		return nil
@@ -135,12 +135,26 @@ func (c *conversation) toolEnded(id, result string, failed bool) []client.Item {
 }
 
 // looseEnds closes the main agent's tools that never reported back, as one that is denied does not.
-func (c *conversation) looseEnds() (items []client.Item) {
+func (c *Conversation) looseEnds() (items []client.Item) {
 	for _, t := range slices.Clone(c.Tools) {
-		if t.Agent == "" {
+		switch {
+		case t.Agent != "":
+		case c.agent.ReportsEveryTool:
 			c.Step.Denial.Add(cmp.Or(t.Gist, t.Tool), false)
 			items = append(items, c.toolEnded(t.ID, "Denied or interrupted.", true)...)
+		default:
+			items = append(items, c.toolEnded(t.ID, c.agent.Name+" reported no result: it may have failed, or still be running.", false)...)
 		}
+	}
+	return items
+}
+
+// remarks returns what the model has said on its way to a tool. What ends a turn comes with Stop.
+func (c *Conversation) remarks() (items []client.Item) {
+	texts, end := c.agent.Remarks(c.Event.Transcript, c.Read)
+	c.Read = end
+	for _, text := range texts {
+		items = append(items, said(text)...)
 	}
 	return items
 }
@@ -169,8 +183,8 @@ func shorten(toolInput json.RawMessage) json.RawMessage {
 	return encoded
 }
 
-// readable returns a tool's response, or an error, as text.
-func readable(response json.RawMessage) string {
+// Readable returns a tool's response, or an error, as text.
+func Readable(response json.RawMessage) string {
 	var text string
 	if json.Unmarshal(response, &text) == nil {
 		return text

@@ -1,47 +1,46 @@
-package claude
+package terminal
 
 import (
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/step"
-	"planroom/internal/agent/terminal"
 	"planroom/planmode"
 )
 
-// phase is how far a conversation has come with a plan.
-type phase string
+// Phase is how far a conversation has come with a plan.
+type Phase string
 
 const (
-	// free has no plan under way. Its activity is relayed, and nothing is refused.
-	free phase = "free"
-	// planning leaves it to Claude Code's own Plan Mode to hold the model back.
-	planning phase = "planning"
-	// approved lasts from the team's yes until Claude Code has left Plan Mode.
-	approved phase = "approved"
-	// running refuses tools unless a step is open.
-	running phase = "running"
-	// revising refuses tools until the model is back in Plan Mode.
-	revising phase = "revising"
-	// halted follows Cancel, and refuses tools until a person writes.
-	halted phase = "halted"
+	// Free has no plan under way. Its activity is relayed, and nothing is refused.
+	Free Phase = "free"
+	// Planning refuses only what the agent's own Plan Mode is known to let through.
+	Planning Phase = "planning"
+	// Approved lasts from the team's yes until the agent has left Plan Mode.
+	Approved Phase = "approved"
+	// Running refuses tools unless a step is open.
+	Running Phase = "running"
+	// Revising refuses tools until the model is back in Plan Mode, or a revision is approved.
+	Revising Phase = "revising"
+	// Halted follows Cancel, and refuses tools until a person writes.
+	Halted Phase = "halted"
 )
 
-func (p phase) known() bool { return p == free || p == planning || p == halted || p.reviewed() }
+func (p Phase) known() bool { return p == Free || p == Planning || p == Halted || p.Reviewed() }
 
-// reviewed reports whether a plan that the team approved is under way.
-func (p phase) reviewed() bool { return p == approved || p == running || p == revising }
+// Reviewed reports whether a plan that the team approved is under way.
+func (p Phase) Reviewed() bool { return p == Approved || p == Running || p == Revising }
 
 // state is what one run of the hook leaves for the next.
 type state struct {
-	Phase phase `json:"phase"`
+	Phase Phase `json:"phase"`
 	// Key makes it harmless to create the session twice.
 	Key string `json:"key,omitempty"`
-	terminal.Contact
+	Contact
 	Session string `json:"session,omitempty"`
 	URL     string `json:"url,omitempty"`
 	// Workspace is the project's folder, as it was when planning first began.
 	Workspace string `json:"workspace,omitempty"`
 	// Followed is the phase that the tracker was last told of, and Unreported says that it has an attempt open.
-	Followed   phase `json:"followed,omitempty"`
+	Followed   Phase `json:"followed,omitempty"`
 	Unreported bool  `json:"unreported,omitempty"`
 	// Undoing says that an undo was asked for, and has not been answered.
 	Undoing bool `json:"undoing,omitempty"`
@@ -51,11 +50,13 @@ type state struct {
 	Cards  []card `json:"cards,omitempty"`
 	// Tools have started and not ended.
 	Tools []toolUse `json:"tools,omitempty"`
-	// Read is how much of Claude Code's transcript has been relayed, in bytes.
+	// Subagents are the transcripts of those that the model has started, where only those say whether they still work.
+	Subagents []string `json:"subagents,omitempty"`
+	// Read is how much of the agent's transcript has been relayed, in bytes.
 	Read int64 `json:"read,omitempty"`
 
 	// Draft is the plan that the model last submitted, and Approved the text that the team agreed to.
-	Draft    draft  `json:"draft,omitzero"`
+	Draft    Draft  `json:"draft,omitzero"`
 	Approved string `json:"approved,omitempty"`
 	// Step is the attempt that the model was handed.
 	Step attempt `json:"step,omitzero"`
@@ -63,15 +64,17 @@ type state struct {
 	Blocks int `json:"blocks,omitempty"`
 	// Notes go to the model with the next thing that it is told.
 	Notes string `json:"notes,omitempty"`
+	// Unread is the rest of an instruction that is being handed over in parts.
+	Unread string `json:"unread,omitempty"`
 }
 
-// Sound implements [terminal.State].
-func (s *state) Sound() bool { return s.Phase.known() && (!s.Phase.reviewed() || s.Session != "") }
+// Sound implements [State].
+func (s *state) Sound() bool { return s.Phase.known() && (!s.Phase.Reviewed() || s.Session != "") }
 
-func loadState(folder terminal.Folder) (s state, err error) {
+func loadState(folder Folder) (s state, err error) {
 	found, err := folder.Load(&s)
 	if !found {
-		s = state{Phase: free}
+		s = state{Phase: Free}
 	}
 	return s, err
 }
@@ -86,10 +89,11 @@ type unsent struct {
 
 type attempt struct {
 	step.Attempt
-	// Steered and Denial are those of its [step.Outcome].
+	// Trouble, Steered and Denial are those of its [step.Outcome].
+	Trouble string      `json:"trouble,omitempty"`
 	Steered bool        `json:"steered,omitempty"`
 	Denial  step.Denial `json:"denial,omitzero"`
-	// Since is where in Claude Code's transcript a denial begins to count. Zero is unknown.
+	// Since is where in the agent's transcript a denial begins to count. Zero is unknown.
 	Since int64 `json:"since,omitempty"`
 }
 
@@ -103,17 +107,18 @@ type toolUse struct {
 }
 
 // enter moves to a phase, in which no earlier step is open.
-func (s *state) enter(p phase) { s.Phase, s.Step = p, attempt{} }
+func (s *state) enter(p Phase) { s.Phase, s.Step = p, attempt{} }
 
-func (s *state) note(text string) { s.Notes = prompt.Paragraphs(s.Notes, text) }
+// Note keeps text for the next time that the model is told something.
+func (s *state) Note(text string) { s.Notes = prompt.Paragraphs(s.Notes, text) }
 
-// withNotes hands the notes over, ahead of text.
-func (s *state) withNotes(text string) string {
+// WithNotes hands the notes over, ahead of text.
+func (s *state) WithNotes(text string) string {
 	text, s.Notes = prompt.Paragraphs(s.Notes, text), ""
 	return text
 }
 
 // finished reports whether a resumed conversation could do without the state.
 func (s *state) finished() bool {
-	return (s.Phase == free || s.Phase == halted) && len(s.Cards) == 0 && !s.Unreported && !s.Undoing && s.Unsent.Verdict == nil
+	return (s.Phase == Free || s.Phase == Halted) && len(s.Cards) == 0 && !s.Unreported && !s.Undoing && s.Unsent.Verdict == nil
 }

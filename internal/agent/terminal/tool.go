@@ -1,4 +1,4 @@
-package claude
+package terminal
 
 import (
 	"context"
@@ -10,41 +10,44 @@ import (
 )
 
 // beforeTool is the gate. It never says allow, which would skip the person's own rules.
-func (c *conversation) beforeTool(ctx context.Context) (output, error) {
-	if c.in.Tool == toolExitPlan {
-		return c.review(ctx)
-	}
+func (c *Conversation) beforeTool(ctx context.Context) (Reply, error) {
 	var reason string
 	switch {
-	case c.Phase.reviewed():
+	case c.Phase.Reviewed():
 		var err error
 		if reason, err = c.askObjection(ctx, c.Step.Attempt); err != nil {
 			// The model is told to stop, which must not complete its step if the server is back by then.
-			c.Step.Denial.Add(c.in.gist(), true)
-			return output{}, err
+			c.Step.Denial.Add(c.Event.gist(), true)
+			return Reply{}, err
 		}
-	case c.Phase == planning:
+	case c.Phase == Planning:
 		// Only Cancel would change the answer, and planning goes on while the server is away.
 		_ = c.tryOnce(ctx, func(ctx context.Context) error {
 			_, err := c.inspect(ctx)
 			return err
 		})
+		if slices.Contains(c.agent.RefusedInPlanning, c.Event.Tool) {
+			reason = sayNoEdits
+		}
 	}
-	if c.Phase == halted {
-		return c.in.halt(), nil
+	if c.Phase == Halted {
+		return c.Event.Halt(), nil
+	}
+	if c.Unread != "" && c.Event.AgentID == "" {
+		reason = sayReadOn
 	}
 	items := c.toolStarted()
 	if reason == "" {
 		_ = c.relayOnce(ctx, items...)
-		return output{}, nil
+		return Reply{}, nil
 	}
-	_ = c.relayOnce(ctx, append(items, c.toolEnded(c.in.ToolUseID, reason, true)...)...)
-	return c.in.deny(reason), nil
+	_ = c.relayOnce(ctx, append(items, c.toolEnded(c.Event.ToolUseID, reason, true)...)...)
+	return c.Event.Deny(reason), nil
 }
 
 // askObjection is objection for the session as it stands now. A session that is
 // gone for good halts the conversation.
-func (c *conversation) askObjection(ctx context.Context, from step.Attempt) (reason string, err error) {
+func (c *Conversation) askObjection(ctx context.Context, from step.Attempt) (reason string, err error) {
 	err = c.retryUntilDeadline(ctx, func(ctx context.Context) error {
 		s, err := c.inspect(ctx)
 		reason = c.objection(s.Plan, from)
@@ -57,13 +60,12 @@ func (c *conversation) askObjection(ctx context.Context, from step.Attempt) (rea
 }
 
 // objection says why the event's tool may not run for an attempt in a reviewed plan, if it may not.
-func (c *conversation) objection(plan *planmode.Plan, from step.Attempt) string {
-	if c.Phase == revising {
-		// Claude Code may load EnterPlanMode only on request.
-		if c.in.Tool == toolEnterPlan || c.in.Tool == toolSearch {
+func (c *Conversation) objection(plan *planmode.Plan, from step.Attempt) string {
+	if c.Phase == Revising {
+		if slices.Contains(c.agent.ReplanTools, c.Event.Tool) {
 			return ""
 		}
-		return sayEnterPlanMode
+		return c.agent.Replan
 	}
 	if running, open := plan.Running(); open && from.Is(running) {
 		return ""
@@ -71,31 +73,23 @@ func (c *conversation) objection(plan *planmode.Plan, from step.Attempt) string 
 	return sayNoStep
 }
 
-func (c *conversation) afterTool(ctx context.Context) (output, error) {
-	failed := c.in.Event == eventToolFailed
-	if c.in.AgentID == "" {
+func (c *Conversation) afterTool(ctx context.Context) Reply {
+	if c.Event.AgentID == "" {
 		c.Blocks = 0
 	}
-	if c.in.Tool == toolExitPlan && !failed {
-		return c.leftPlanMode(ctx), nil
-	}
 	// It ran, so if its card is still up, the yes came from the terminal.
-	use := c.in.use()
-	if i := slices.IndexFunc(c.Cards, func(k card) bool { return k.Use == use }); i >= 0 {
+	if i := slices.IndexFunc(c.Cards, func(k card) bool { return k.Use == c.Event.Use }); i >= 0 {
 		_ = c.tryOnce(ctx, func(ctx context.Context) error { return c.closeCard(ctx, c.Cards[i], new(true)) })
 	}
-	result := c.in.ToolResponse
-	if failed {
-		result = c.in.Error
-	} else {
+	if !c.Event.Failed {
 		c.Step.Denial.ToolSucceeded()
 	}
-	err := c.relayOnce(ctx, c.toolEnded(c.in.ToolUseID, readable(result), failed)...)
-	if err != nil && c.in.Tool == toolEnterPlan {
-		c.notice = warning(err)
+	err := c.relayOnce(ctx, c.toolEnded(c.Event.ToolUseID, Readable(c.Event.ToolResponse), c.Event.Failed)...)
+	if err != nil && c.beganPlanning {
+		c.notice = c.agent.warning(err)
 	}
-	if c.in.AgentID != "" || c.Phase == approved {
-		return output{}, nil
+	if c.Event.AgentID != "" || c.Phase == Approved {
+		return Reply{}
 	}
-	return c.in.inform(c.withNotes("")), nil
+	return c.Event.Inform(c.WithNotes(""))
 }

@@ -1,0 +1,47 @@
+package settings
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"time"
+
+	"golang.org/x/mod/semver"
+)
+
+// askFor bounds the wait for an agent to say something of itself.
+const askFor = 10 * time.Second
+
+var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
+
+// Shortfall says why the agent on PATH might let a plan or a tool past the hooks, if it might.
+// It is empty without one on PATH, since the agent may be part of an editor.
+func (a Agent) Shortfall(ctx context.Context) string {
+	program, err := exec.LookPath(a.Command)
+	if err != nil {
+		return ""
+	}
+	need := fmt.Sprintf("before %s, %s may run a tool when its hook fails", a.Since, a.Name)
+	switch version := versionNumber.FindString(ask(ctx, program, "--version")); {
+	case version == "":
+		return fmt.Sprintf("%s did not tell its version, and %s", program, need)
+	case semver.Compare("v"+version, "v"+a.Since) < 0:
+		return fmt.Sprintf("%s is version %s, and %s; upgrade it", program, version, need)
+	}
+	if a.HasFeatures && hooksOff.MatchString(ask(ctx, program, "features", "list")) {
+		return fmt.Sprintf("%s has its hooks turned off, so no plan waits for review; run `%s features enable hooks`", a.Name, a.Command)
+	}
+	return ""
+}
+
+var hooksOff = regexp.MustCompile(`(?m)^hooks\s.*\sfalse\s*$`)
+
+func ask(ctx context.Context, program string, arguments ...string) string {
+	ctx, stop := context.WithTimeout(ctx, askFor)
+	defer stop()
+	cmd := exec.CommandContext(ctx, program, arguments...)
+	cmd.WaitDelay = time.Second
+	said, _ := cmd.Output() // one that fails has told nothing
+	return string(said)
+}

@@ -1,0 +1,62 @@
+// Package terminal answers the hooks of an agent that a person drives from a
+// terminal, so that its plans wait for a team's review and are carried out one
+// step at a time. An [Agent] supplies what differs between the programs.
+//
+// Such an agent starts a process for each event, several at once. What they must
+// know of each other is in a [Folder] for the conversation, under a lock. That
+// state only says where to ask: the server says whether a tool may run. Each
+// process reaches it through a [Link], which bounds how long a person at the
+// terminal is kept waiting by an outage.
+//
+// [Hook.Answer] reads an [Event], and has the agent answer it for a [Conversation]:
+//
+//	turn.go, parts.go        prompts, and the ends of turns
+//	tool.go, permission.go   the gate, and the agent's own questions about a tool
+//	review.go                a plan's verdict, the team's or the terminal's
+//	step.go, track.go        handing steps over, with their evidence
+//	card.go                  waiting for a person
+//	relay.go                 activity for the page
+package terminal
+
+import "context"
+
+// Timeouts for an agent's settings, in seconds.
+const (
+	// WaitTimeout is four days, for a hook that waits for a person.
+	WaitTimeout = 345_600
+	// BriefTimeout is for a hook that does not.
+	BriefTimeout = 60
+)
+
+// Agent is what one program does its own way.
+type Agent struct {
+	// Name is for people, and Command is the word after `planroom hook`.
+	Name, Command string
+
+	// Read decodes an event, and fills in what its JSON does not say outright.
+	Read func(data []byte) (Event, error)
+	// Answer handles the events that submit a plan or start on one. For any other,
+	// it calls [Conversation.FollowMode] and then [Conversation.Answer].
+	Answer func(context.Context, *Conversation) (Reply, error)
+	// Remarks returns what the model has said on its way to a tool since an offset
+	// in its transcript, and the offset to go on from.
+	Remarks func(transcript string, offset int64) (texts []string, end int64)
+	// AwaitDialog reports whether the person answered the terminal's own dialog about a
+	// tool before ctx ended. It is nil if no dialog is shown while a hook waits.
+	AwaitDialog func(ctx context.Context, transcript string, offset int64, toolUseID string) bool
+
+	// RefusedInPlanning are the tools that write, and that its Plan Mode does not refuse.
+	RefusedInPlanning []string
+	// Replan tells the model how to submit a revision, and ReplanTools are those that it needs to begin.
+	Replan      string
+	ReplanTools []string
+	// ReportsEveryTool says that each tool that ran has an event at its end, so that one without was denied.
+	ReportsEveryTool bool
+
+	// BlockCap is how many times in a row a Stop hook may prolong a turn, with no tool
+	// call in between. MaxReason is how many bytes each time reach the model whole.
+	// Zero is no limit.
+	BlockCap, MaxReason int
+}
+
+func (a Agent) capped(blocks int) bool { return a.BlockCap > 0 && blocks >= a.BlockCap }
