@@ -187,8 +187,8 @@ To undo this: %s
 // conflicts tells of settings that would keep the hooks from working.
 func (c hookConnection) conflicts(command settings.Command) (warnings []string) {
 	for _, path := range c.agent.InForce() {
-		if file, err := settings.Open(path); err == nil && file.DisablesHooks() {
-			warnings = append(warnings, path+" sets disableAllHooks, under which no plan waits for review")
+		if file, err := settings.Open(path); err == nil && file.Hindrance(c.agent) != "" {
+			warnings = append(warnings, path+" "+file.Hindrance(c.agent)+", and then no plan waits for review")
 		}
 	}
 	if otherPath, other := c.otherScope(); other != nil {

@@ -10,13 +10,8 @@ import (
 	"planroom/internal/agent/terminal"
 )
 
-const (
-	toolShell = "Bash"
-	toolPatch = "apply_patch"
-
-	// maxReason leaves a margin below the 10,000 bytes past which Codex cuts the middle out of a Stop hook's reason.
-	maxReason = 9000
-)
+// maxReason leaves a margin below the 10,000 bytes past which Codex cuts the middle out of a Stop hook's reason.
+const maxReason = 9000
 
 // Agent describes Codex.
 func Agent() terminal.Agent {
@@ -43,6 +38,8 @@ func answer(ctx context.Context, c *terminal.Conversation) (terminal.Reply, erro
 	switch {
 	case c.Event.Kind == eventSubagent:
 		noteSubagent(c)
+	case c.Event.Kind == terminal.Permission && c.Event.Tool == toolPatch:
+		locatePatch(c)
 	case c.Event.Kind != terminal.Stop, c.Phase == terminal.Halted:
 	case c.Unread != "":
 		return c.NextPart(), nil

@@ -18,7 +18,7 @@ const (
 const (
 	sayResubmit = "End your turn with the whole of the next version, between " + planOpens + " and " + planCloses + "."
 
-	showApproved   = `the plan is approved. Its first step follows once "Implement this plan?" is answered with Yes in the terminal.`
+	showApproved   = `The plan is approved. Codex starts on it once "Implement this plan?" is answered with Yes in the terminal.`
 	showNoRevision = "Codex has not revised the plan. Tools are refused until it does: write to it in the terminal, in Plan mode if it needs to look around."
 	showUnapproved = "Planroom: the team has not approved this plan. To put it to them, ask for it again in Plan mode. " +
 		"To go on without them, write a prompt of your own outside Plan mode."
@@ -31,7 +31,7 @@ func review(ctx context.Context, c *terminal.Conversation, plan string) (termina
 	switch {
 	case terminal.Unfit(err):
 		// Sending the model back would go on for ever if it wrote the same again.
-		why := "this plan cannot be reviewed. " + err.Error()
+		why := "This plan cannot be reviewed. " + err.Error()
 		c.Note("Planroom: " + why)
 		return terminal.Reply{}, c.Rest(ctx, why)
 	case err != nil:

@@ -19,7 +19,8 @@ func Settings() settings.Agent {
 	return settings.Agent{
 		Name: name, Command: command,
 		Folder: ".codex", FolderVariable: "CODEX_HOME",
-		ProjectFile: "hooks.json", UserFile: "hooks.json", HasFeatures: true,
+		ProjectFile: "hooks.json", UserFile: "hooks.json",
+		Members: []string{"description", "hooks"}, HasFeatures: true,
 		Since: "0.177.3", // the earliest that onFailure and the transcript were tried with
 		Advice: "Codex will ask you to trust the hooks when it next starts, and again whenever they change.\n" +
 			"Until you do, no plan waits for review: `codex exec` skips untrusted hooks without a word.",

@@ -28,5 +28,9 @@ func checkSubagents(c *terminal.Conversation) (remind bool) {
 		return false
 	}
 	c.Step.Trouble = troubleSubagents
+	if reminded {
+		// One that died with Codex looks busy for ever, and must not fail every later step too.
+		c.Subagents = slices.DeleteFunc(c.Subagents, atWork)
+	}
 	return !reminded
 }

@@ -19,6 +19,8 @@ type Agent struct {
 	ProjectFile, SharedFile, UserFile string
 	// ReadsMarks says that it loads a file that begins with a byte order mark.
 	ReadsMarks bool
+	// Members, if any, are all that it admits at the top of a file.
+	Members []string
 	// HasFeatures says that `features list` shows whether its hooks are turned on.
 	HasFeatures bool
 	// Since is the earliest version that is known to refuse a tool when its hook fails.

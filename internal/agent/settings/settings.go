@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -86,10 +87,17 @@ func (f *File) Has(c Command) (found, differs bool) {
 	return found, differs
 }
 
-// DisablesHooks reports whether the file tells Claude Code to run no hook.
-func (f *File) DisablesHooks() bool {
-	value, _ := f.root.member("disableAllHooks")
-	return value.in(f.text) == "true"
+// Hindrance says what in the file keeps an agent from running any hook, if anything does.
+func (f *File) Hindrance(a Agent) string {
+	for _, member := range f.root.items {
+		switch {
+		case a.Members != nil && !slices.Contains(a.Members, member.key):
+			return fmt.Sprintf("has %q, for which %s ignores the whole file", member.key, a.Name)
+		case member.key == "disableAllHooks" && member.in(f.text) == "true":
+			return "sets disableAllHooks"
+		}
+	}
+	return ""
 }
 
 // Add writes the file with Planroom's hooks in it, and reports whether that changed it.

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -159,6 +160,8 @@ func (c *Conversation) BeginPlanning() {
 	if c.Session == "" {
 		c.Read = sizeOf(c.Event.Transcript) // what was said before planning stays here
 	}
+	// An event's folder may follow the model's cd, so the first one is kept.
+	c.Workspace = cmp.Or(c.Workspace, c.workspace())
 	c.enter(Planning)
 	c.Draft, c.Approved = Draft{}, ""
 	c.Unsent.Planning, c.Unsent.Left, c.beganPlanning = true, false, true

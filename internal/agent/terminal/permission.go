@@ -25,6 +25,7 @@ func (c *Conversation) permission(ctx context.Context) (Reply, error) {
 }
 
 // askTool is the one place where a permission request becomes an approve_tool call.
+// By now the event has the command in its input, or the paths that it edits.
 func (c *Conversation) askTool(ctx context.Context) (Reply, error) {
 	call, refused, err := c.AskInStep(ctx, planmode.CallApproveTool, planmode.ToolArguments{Tool: c.Event.Tool, Input: c.Event.ToolInput})
 	switch {

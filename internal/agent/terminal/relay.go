@@ -117,9 +117,10 @@ func (c *Conversation) Show(text string) { c.notice = prompt.Paragraphs(c.notice
 
 // toolStarted is the event's tool, after whatever the model said on the way to it.
 func (c *Conversation) toolStarted() []client.Item {
-	c.Tools = append(c.Tools, toolUse{ID: c.Event.ToolUseID, Tool: c.Event.Tool, Use: c.Event.Use, Gist: c.Event.gist(), Agent: c.Event.AgentID})
+	e := c.Event
+	c.Tools = append(c.Tools, toolUse{ID: e.ToolUseID, Tool: e.Tool, Use: e.Use, Gist: e.gist(), Edits: e.Edits, Agent: e.AgentID})
 	c.Tools = c.Tools[max(0, len(c.Tools)-maxTools):]
-	use := planmode.ToolUse{ID: c.Event.ToolUseID, Tool: c.Event.Tool, Input: shorten(c.Event.ToolInput)}
+	use := planmode.ToolUse{ID: e.ToolUseID, Tool: e.Tool, Input: shorten(e.ToolInput)}
 	return append(c.remarks(), client.Item{Name: planmode.EventToolStarted, Payload: use})
 }
 

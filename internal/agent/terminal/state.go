@@ -1,6 +1,8 @@
 package terminal
 
 import (
+	"slices"
+
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/step"
 	"planroom/planmode"
@@ -102,8 +104,9 @@ type toolUse struct {
 	Tool string `json:"tool"`
 	Use  string `json:"use"`
 	// Gist names it in a few words.
-	Gist  string `json:"gist,omitempty"`
-	Agent string `json:"agent,omitempty"`
+	Gist  string   `json:"gist,omitempty"`
+	Edits []string `json:"edits,omitempty"`
+	Agent string   `json:"agent,omitempty"`
 }
 
 // enter moves to a phase, in which no earlier step is open.
@@ -116,6 +119,21 @@ func (s *state) Note(text string) { s.Notes = prompt.Paragraphs(s.Notes, text) }
 func (s *state) WithNotes(text string) string {
 	text, s.Notes = prompt.Paragraphs(s.Notes, text), ""
 	return text
+}
+
+// EditsOf returns the [Reading.Edits] with which a use of a tool started. If several
+// that look alike are open, it returns those of all, or none unless all are known.
+func (s *state) EditsOf(use string) (paths []string) {
+	for _, t := range s.Tools {
+		if t.Use != use {
+			continue
+		}
+		if len(t.Edits) == 0 {
+			return nil
+		}
+		paths = append(paths, t.Edits...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
 // finished reports whether a resumed conversation could do without the state.

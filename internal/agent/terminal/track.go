@@ -20,9 +20,8 @@ func (c *Conversation) workspace() string {
 }
 
 func (c *Conversation) tracker() *step.Tracker {
-	// An event's folder may follow the model's cd, so the first one is kept.
-	c.Workspace = cmp.Or(c.Workspace, c.workspace())
 	t := c.hook.Steps
+	c.Workspace = cmp.Or(c.Workspace, c.workspace()) // the state of an earlier release has none
 	t.Folder = c.Workspace
 	return &t
 }

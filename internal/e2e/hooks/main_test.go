@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package hooks_test runs `planroom hook claude` as real processes, against a
-// real server. The events are scripted, in the shapes that Claude Code sends.
+// Package hooks_test runs `planroom hook` as real processes, against a
+// real server. The events are scripted, in the shapes that Claude Code and Codex send.
 package hooks_test
 
 import (
@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 const plan = "# Add a greeting\n\n1. Write the file\n2. Check the file\n3. Announce it\n"
 
-// terminal plays one conversation of Claude Code.
+// terminal plays one conversation of Claude Code, or of Codex within a [codex].
 type terminal struct {
 	*rig.Machine
 	t      *testing.T
@@ -38,6 +38,10 @@ type terminal struct {
 	mode    string
 	uses    int
 	session string
+
+	// command follows `planroom hook`, and is Claude Code's if empty. Every event has the common fields.
+	command []string
+	common  rig.Fields
 
 	binary string
 	// held has a pipe for each hook, which the hook and its watchers hold open.
@@ -73,6 +77,7 @@ func (c *terminal) fire(event string, fields rig.Fields) hook {
 		"hook_event_name": event, "session_id": "conversation", "permission_mode": c.mode,
 		"cwd": c.Work, "transcript_path": filepath.Join(c.Home, "transcript.jsonl"),
 	}
+	maps.Copy(in, c.common)
 	maps.Copy(in, fields)
 	data, err := json.Marshal(in)
 	must(c.t, err)
@@ -85,6 +90,9 @@ func (c *terminal) fire(event string, fields rig.Fields) hook {
 	defer func() { _ = holder.Close() }()
 	c.held = append(c.held, held)
 	cmd := exec.Command(c.binary, "hook", "claude")
+	if c.command != nil {
+		cmd.Args = append(cmd.Args[:2], c.command...)
+	}
 	cmd.Stdin, cmd.ExtraFiles = bytes.NewReader(data), []*os.File{holder}
 	return hook{c.Run(cmd), c.t}
 }
@@ -169,7 +177,7 @@ func (h hook) failsClosed(why string) {
 	if status := h.Wait(); status != 2 || h.Stdout() != "" {
 		h.t.Fatalf("the hook exited with %d and wrote %q, want 2 and nothing", status, h.Stdout())
 	}
-	contains(h.t, h.Stderr(), why, "planroom connect claude --remove")
+	contains(h.t, h.Stderr(), why, "planroom connect ", " --remove")
 }
 
 // use returns the fields of a new use of a tool.
@@ -338,7 +346,12 @@ func (c *terminal) transcribe(role string, block rig.Fields, others ...rig.Field
 	for _, fields := range others {
 		maps.Copy(line, fields)
 	}
-	file, err := os.OpenFile(filepath.Join(c.Home, "transcript.jsonl"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	c.appendLine("transcript.jsonl", line)
+}
+
+func (c *terminal) appendLine(name string, line rig.Fields) {
+	c.t.Helper()
+	file, err := os.OpenFile(filepath.Join(c.Home, name), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	must(c.t, err)
 	must(c.t, json.NewEncoder(file).Encode(line))
 	must(c.t, file.Close())

@@ -5,6 +5,7 @@ package hooks_test
 import (
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -30,6 +31,23 @@ func TestFeedbackAndEditsReachTheModel(t *testing.T) {
 	equal(t, given, edited)
 	contains(t, told, "Keep it short.")
 	c.stop("Ready.").instructs("Write it in French")
+}
+
+func TestAnExitPlanModeWithoutItsPlanTakesThePlanFile(t *testing.T) {
+	c := newTerminal(t).startPlanning()
+	must(t, os.Mkdir(filepath.Join(c.Work, "plans"), 0o700))
+	use := c.use("ExitPlanMode", rig.Fields{})
+	c.run(c.use("Write", rig.Fields{"file_path": c.WriteFile("notes.md", plan)}))
+	c.before(use).denies("plan file")
+	c.run(c.use("Write", rig.Fields{"file_path": c.WriteFile("plans/greeting.md", "")}))
+	c.before(use).denies("plan file")
+
+	c.run(c.use("Edit", rig.Fields{"file_path": c.WriteFile("plans/greeting.md", "\ufeff"+strings.ReplaceAll(plan, "\n", "\r\n"))}))
+	waiting := c.before(use)
+	c.answer("exit_plan_mode", rig.Fields{"approved": true})
+	waiting.passes()
+	equal(t, c.lastFact().Plan, plan)
+	equal(t, c.permission(use).reply().Specific.Decision.UpdatedInput["plan"], any(plan))
 }
 
 func TestAnEditThatClaudeCodeDroppedIsSpelledOut(t *testing.T) {

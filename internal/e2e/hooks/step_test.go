@@ -120,7 +120,10 @@ func TestAStepThatWasBrokenOffIsNotCompleted(t *testing.T) {
 
 func TestAStepLastsAsLongAsItsSubagents(t *testing.T) {
 	c := inStepOne(t, "auto")
-	c.fire("Stop", rig.Fields{"background_tasks": []rig.Fields{{"type": "subagent"}}}).passes()
+	for _, kind := range []string{"subagent", "workflow", "teammate", "cloud session"} {
+		c.fire("Stop", rig.Fields{"last_assistant_message": "Started.", "background_tasks": []rig.Fields{{"type": kind}}}).passes()
+		c.expectSteps("running pending pending")
+	}
 	c.run(with(c.bash("ls"), "agent_id", "helper"))
 	c.fire("Stop", rig.Fields{"last_assistant_message": "Done.", "background_tasks": []rig.Fields{{"type": "shell"}}}).instructs("step 2")
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"planroom/internal/agent/llm"
@@ -31,17 +30,6 @@ func (r *claudeRoom) edits(path, old, replacement, cue string) {
 	r.t.Helper()
 	r.uses("Edit", rig.Fields{"file_path": path, "old_string": old, "new_string": replacement})
 	r.hears(cue)
-}
-
-// expectFailure waits for the question that follows a failed step, and returns the step.
-func (r *claudeRoom) expectFailure(number int, why string) planmode.Step {
-	r.t.Helper()
-	r.question("confirm_step")
-	step := r.server.Admin.Session(r.id()).Plan.Steps[number-1]
-	if step.Status != planmode.StepFailed || !strings.Contains(step.Summary, why) {
-		r.t.Fatalf("step %d is %s with %q, want it failed with %q", number, step.Status, step.Summary, why)
-	}
-	return step
 }
 
 func TestClaudeCodesStepHasItsDiffAndItsCheck(t *testing.T) {
@@ -105,7 +93,7 @@ func TestClaudeCodesStepFailsForADenialButNotForAFailedTool(t *testing.T) {
 	r.uses("EnterPlanMode", rig.Fields{})
 	r.hears()
 	r.runs("make early", "denied") // which is no step's failure
-	r.submits(claudePlan("nothing", "more"))
+	r.submits(filesPlan("nothing", "more"))
 	r.approve("auto")
 	r.hears("Carry out step 1")
 

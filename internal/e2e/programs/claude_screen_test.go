@@ -5,24 +5,11 @@ package programs_test
 import (
 	"io"
 	"os/exec"
-	"regexp"
-	"strings"
 	"testing"
 
 	"planroom/internal/e2e/rig"
 	"planroom/planmode"
 )
-
-// escapesAndSpaces are left out of a screen's text, where a space is often a move of the cursor.
-var escapesAndSpaces = regexp.MustCompile(`\x1b\[[0-9;?<>=]*[a-zA-Z]|\s`)
-
-// shows waits for text to be drawn.
-func (r *claudeRoom) shows(text string) {
-	r.t.Helper()
-	rig.Eventually(r.t, "the terminal to show "+text, func() bool {
-		return strings.Contains(escapesAndSpaces.ReplaceAllString(r.claude.Stdout(), ""), escapesAndSpaces.ReplaceAllString(text, ""))
-	})
-}
 
 // This one runs the interactive program on a pseudo-terminal, as a person does.
 func TestClaudeCodeOnAScreen(t *testing.T) {
@@ -33,7 +20,7 @@ func TestClaudeCodeOnAScreen(t *testing.T) {
 	})
 
 	r.hears("Make the files")
-	r.submits(claudePlan("the files"))
+	r.submits(filesPlan("the files"))
 	r.question("exit_plan_mode")
 	r.shows(r.sessions()[0].URL)
 	r.approve("auto")
@@ -57,10 +44,5 @@ func TestClaudeCodeOnAScreen(t *testing.T) {
 	r.says("Wrote both")
 	r.expectPlan(planmode.PlanCompleted)
 	r.expectFiles("a", "b")
-
-	// After a mere hang-up it would outlive the test, and write to a folder that is being removed.
-	rig.Eventually(t, "Ctrl-C to close it", func() bool {
-		_, _ = io.WriteString(r.keyboard, "\x03") // fails once it has closed
-		return r.claude.Exited()
-	})
+	r.closes()
 }

@@ -15,19 +15,19 @@ import (
 
 func TestClaudeCodeHearsFeedbackAndCarriesOutAnEdit(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
-	r.plans(claudePlan("a"))
+	r.plans(filesPlan("a"))
 	r.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Write b too"})
 	r.hears("requested more planning", "Write b too")
-	r.claude.Await(regexp.QuoteMeta(r.sessions()[0].URL))
-	r.submits(claudePlan("a", "b"))
+	r.agent.Await(regexp.QuoteMeta(r.sessions()[0].URL))
+	r.submits(filesPlan("a", "b"))
 
 	review := r.question("exit_plan_mode")
 	r.server.Restart()
 	r.expectFiles()
-	edited := claudePlan("a", "c")
+	edited := filesPlan("a", "c")
 	r.server.Admin.Respond(review, rig.Fields{"approved": true, "execution": "auto", "plan": edited, "feedback": "Mind the logs"})
 	r.hears("2. Write c", "Mind the logs")
-	if saved, err := os.ReadFile(r.planFile); string(saved) != edited {
+	if saved, err := os.ReadFile(r.planFile()); string(saved) != edited {
 		t.Errorf("the plan file holds %q (%v)", saved, err)
 	}
 	r.says("Ready.")
@@ -47,7 +47,7 @@ func TestClaudeCodeHearsFeedbackAndCarriesOutAnEdit(t *testing.T) {
 func TestClaudeCodeTakesTwelveManualSteps(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	names := strings.Fields("a b c d e f g h i j k l")
-	r.plans(claudePlan(names...))
+	r.plans(filesPlan(names...))
 	r.answer("exit_plan_mode", rig.Fields{"approved": true})
 	r.hears("approved the plan")
 	r.writes("early")
@@ -66,7 +66,7 @@ func TestClaudeCodeTakesTwelveManualSteps(t *testing.T) {
 
 func TestClaudeCodeRevisesMidRunAndIsCancelled(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
-	r.plans(claudePlan("a", "b"))
+	r.plans(filesPlan("a", "b"))
 	r.approve("manual")
 	r.answer("confirm_step", rig.Fields{"action": "execute"})
 	r.carriesOut(1, "a")
@@ -77,7 +77,7 @@ func TestClaudeCodeRevisesMidRunAndIsCancelled(t *testing.T) {
 	r.hears("Planroom refuses other tools")
 	r.uses("EnterPlanMode", rig.Fields{})
 	r.hears()
-	r.submits(claudePlan("a", "c", "d"))
+	r.submits(filesPlan("a", "c", "d"))
 	r.approve("auto")
 	r.carriesOut(2, "c")
 
@@ -114,9 +114,9 @@ func TestClaudeCodeWorksButApprovesNothingWithTheServerDown(t *testing.T) {
 
 	r.uses("EnterPlanMode", rig.Fields{})
 	r.hears()
-	r.submits(claudePlan("c"))
+	r.submits(filesPlan("c"))
 	r.hears("nothing is approved", "planroom connect claude --remove")
-	if strings.Contains(r.claude.Stdout(), "can_use_tool") {
+	if strings.Contains(r.agent.Stdout(), "can_use_tool") {
 		t.Error("the plan fell through to the terminal's dialog")
 	}
 
@@ -131,7 +131,7 @@ func TestClaudeCodeWorksButApprovesNothingWithTheServerDown(t *testing.T) {
 
 func TestClaudeCodesPermissionPromptsTakeTheFirstAnswer(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
-	r.plans(claudePlan("the files"))
+	r.plans(filesPlan("the files"))
 	r.approve("auto")
 	r.hears("Carry out step 1")
 	// acceptEdits lets touch through, but not a shell.
@@ -173,7 +173,7 @@ func TestClaudeCodesPermissionPromptsTakeTheFirstAnswer(t *testing.T) {
 
 func TestClaudeCodeLeavingPlanModeInTheTerminalIsExternal(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
-	r.plans(claudePlan("a"))
+	r.plans(filesPlan("a"))
 	r.question("exit_plan_mode")
 	r.presses("esc", rig.Fields{"subtype": "interrupt"})
 	r.rests(1)

@@ -15,7 +15,7 @@ func TestClaudeCodeIsToldOfAnUndoAndDoesTheStepAgain(t *testing.T) {
 	r.hears("Make the files")
 	r.uses("EnterPlanMode", rig.Fields{})
 	r.hears()
-	r.submits(claudePlan("one", "two"))
+	r.submits(filesPlan("one", "two"))
 	r.approve("manual")
 	r.answer("confirm_step", rig.Fields{"action": "execute"})
 	r.hears("Carry out step 1")
