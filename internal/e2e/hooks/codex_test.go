@@ -132,9 +132,7 @@ func TestCodexIsRemindedOnceOfItsSubagents(t *testing.T) {
 	c.before(c.bySubagent(c.bash("ls"))).denies("no step")
 	c.choose("execute")
 	stop.instructs("attempt 2")
-	stop = c.stop("Done without it.")
-	c.choose("execute")
-	stop.instructs("step 3")
+	c.stop("Done without it.").instructs("step 3")
 }
 
 func TestCodexsPermissionRequestNamesTheFilesAndEndsWithEsc(t *testing.T) {

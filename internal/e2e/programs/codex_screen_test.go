@@ -30,7 +30,7 @@ func TestCodexOnAScreen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	line := "stty cols 200 rows 60; TERM=xterm exec '" + r.program.Path + "' --no-daemon --dangerously-bypass-hook-trust"
+	line := "stty cols 200 rows 60; TERM=xterm exec '" + r.program.Path + "' --no-daemon --dangerously-bypass-hook-trust 'Say hello'"
 	r.launch(exec.Command(script, "-qfec", line, "/dev/null"))
 	press := func(keys string) {
 		t.Helper()
@@ -40,7 +40,10 @@ func TestCodexOnAScreen(t *testing.T) {
 	}
 	const enter, shiftTab = "\r", "\x1b[Z"
 
-	r.shows("GPT-5.5 default")
+	// A mode that is chosen while Codex starts may be lost, so a turn comes first.
+	r.hears("Say hello")
+	r.says("Hello.")
+	r.shows("Worked for")
 	press(shiftTab)
 	r.shows("Plan mode")
 	press("\x1b[200~Make the files\x1b[201~" + enter)
