@@ -82,10 +82,7 @@ func (c hookConnection) run(cmd *cobra.Command) error {
 	if c.remove {
 		return c.disconnect(cmd.OutOrStdout(), path, file, command)
 	}
-	if builtByGoRun.MatchString(filepath.ToSlash(command.Program)) {
-		return errors.New("this planroom is a temporary build of `go run`, which the hooks would lose; install it, and connect again")
-	}
-	if err := c.tracking.validate(cmd); err != nil {
+	if err := cmp.Or(checkLasting(command.Program), c.tracking.validate(cmd)); err != nil {
 		return err
 	}
 	if c.patience <= 0 {
@@ -218,6 +215,14 @@ func (c hookConnection) removal(user bool) string {
 }
 
 var builtByGoRun = regexp.MustCompile(`/go-build\d*/`)
+
+// checkLasting refuses a program that will be gone when an agent comes to run it.
+func checkLasting(program string) error {
+	if builtByGoRun.MatchString(filepath.ToSlash(program)) {
+		return errors.New("this planroom is a temporary build of `go run`, which the agent would lose; install it, and connect again")
+	}
+	return nil
+}
 
 // ownPath prefers the name on PATH, which is often a link that outlives an upgrade.
 func ownPath() (string, error) {

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,10 +60,7 @@ func (c mcpConnection) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if builtByGoRun.MatchString(filepath.ToSlash(program)) {
-		return errors.New("this planroom is a temporary build of `go run`, which the host would lose; install it, and connect again")
-	}
-	if err := c.tracking.validate(cmd); err != nil {
+	if err := cmp.Or(checkLasting(program), c.tracking.validate(cmd)); err != nil {
 		return err
 	}
 	if c.host.Expands && strings.Contains(c.tracking.check, "${") {

@@ -2,14 +2,19 @@ package settings
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
+
+	"github.com/tailscale/hujson"
 )
 
-// hookDepth is how far a hook lies below the root: hooks, an event, a group, its hooks, the hook.
-const hookDepth = 5
+// File is a settings file that takes hooks. It need not exist.
+type File struct {
+	file file
+	doc  document
+	// events is nil if the file has no hooks. Each of its members is a list of groups.
+	events *hujson.Object
+}
 
 type group struct {
 	Hooks []hook `json:"hooks"`
@@ -39,57 +44,111 @@ type placed struct {
 	event, matcher string
 }
 
-// outline parses settings, and refuses those whose hooks have no safe place.
-func outline(text string) (node, error) {
-	root, err := parse(text, hookDepth)
-	if err != nil {
-		return root, err
+// Open reads a settings file. It refuses one that cannot be edited safely.
+func Open(path string) (*File, error) {
+	f := &File{file: file{target: path}}
+	if err := f.read(); err != nil {
+		return nil, leftAsItIs(path, err)
 	}
-	if text[root.start] != '{' {
-		return root, errors.New("it holds JSON, but not an object")
-	}
-	hooks, ok := root.member("hooks")
-	if !ok {
-		return root, nil
-	}
-	if text[hooks.start] != '{' {
-		return root, errors.New(`its "hooks" is not an object`)
-	}
-	if root.repeats(hooks) {
-		return root, errors.New(`it has "hooks" twice, and only the last would count`)
-	}
-	for _, event := range hooks.items {
-		if text[event.start] != '[' {
-			return root, fmt.Errorf(`its hooks for %q are not a list`, event.key)
-		}
-		if hooks.repeats(event) {
-			return root, fmt.Errorf(`it has hooks for %q twice, and only the last would count`, event.key)
-		}
-	}
-	return root, nil
+	return f, nil
 }
 
-func (n node) repeats(member node) bool {
-	return slices.ContainsFunc(n.items, func(item node) bool { return item.key == member.key && item.from != member.from })
+func (f *File) read() (err error) {
+	if err = f.file.read(); err != nil {
+		return err
+	}
+	if f.doc, err = parseDocument(f.file.text, false); err != nil {
+		return err
+	}
+	if f.events, err = objectAt(f.doc.root, "hooks"); err != nil || f.events == nil {
+		return err
+	}
+	for _, event := range f.events.Members {
+		if _, err := listAt(f.events, nameOf(event)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// ours returns Planroom's hooks, each with the nodes from the root down to it.
-func ours(text string, root node, c Command) map[placed][]node {
-	found := map[placed][]node{}
-	hooks, _ := root.member("hooks")
-	for _, event := range hooks.items {
-		for _, g := range event.items {
-			var matcher struct {
-				Text string `json:"matcher"`
-			}
-			list, ok := g.member("hooks")
-			if !ok || json.Unmarshal([]byte(g.in(text)), &matcher) != nil {
-				continue
-			}
-			for _, item := range list.items {
-				var h hook
-				if json.Unmarshal([]byte(item.in(text)), &h) == nil && c.replaces(h.Command) {
-					found[placed{h, event.key, matcher.Text}] = []node{root, hooks, event, g, list, item}
+// Has reports whether the file holds any of Planroom's hooks, and whether one
+// of them runs another command than c.
+func (f *File) Has(c Command) (found, differs bool) {
+	ours := f.ours(c)
+	return len(ours) > 0, slices.ContainsFunc(ours, func(h placed) bool { return h.Command != c.String() })
+}
+
+// Hindrance says what in the file keeps an agent from running any hook, if anything does.
+func (f *File) Hindrance(a Agent) string {
+	for _, member := range f.doc.root.Members {
+		switch name := nameOf(member); {
+		case a.Members != nil && !slices.Contains(a.Members, name):
+			return fmt.Sprintf("has %q, for which %s ignores the whole file", name, a.Name)
+		case name == "disableAllHooks" && member.Value.Value.Kind() == 't':
+			return "sets disableAllHooks"
+		}
+	}
+	return ""
+}
+
+// Add writes the file with Planroom's hooks after those of others, in place of any
+// earlier ones, and reports whether that changed it.
+func (f *File) Add(c Command) (bool, error) {
+	// Hooks in such a file would never run, and every plan would pass unreviewed.
+	if marked := len(f.file.form.Encode("")) > 0; marked && !c.Agent.ReadsMarks {
+		return false, leftAsItIs(f.file.target, fmt.Errorf(
+			"it begins with a byte order mark, and %s does not load such a file; save it again as UTF-8 without one", c.Agent.Name))
+	}
+	present, entries := f.ours(c), c.Agent.Entries
+	missing := func(e Entry) bool { return !slices.Contains(present, placed{hookOf(e, c), e.Event, ""}) }
+	if len(present) == len(entries) && !slices.ContainsFunc(entries, missing) {
+		return false, nil
+	}
+	f.cut(c)
+	for _, e := range entries {
+		if err := f.addGroup(e.Event, group{Hooks: []hook{hookOf(e, c)}}); err != nil {
+			return false, err
+		}
+	}
+	return true, f.file.write(f.doc.String())
+}
+
+// Remove writes the file without Planroom's hooks, and reports whether that changed it.
+func (f *File) Remove(c Command) (bool, error) {
+	if f.ours(c) == nil {
+		return false, nil
+	}
+	f.cut(c)
+	return true, f.file.write(f.doc.String())
+}
+
+// hooksOf returns a group's list of hooks, which is empty if it is no group.
+func hooksOf(g hujson.Value) *hujson.Array {
+	if object, ok := g.Value.(*hujson.Object); ok {
+		if list, _ := listAt(object, "hooks"); list != nil {
+			return list
+		}
+	}
+	return &hujson.Array{}
+}
+
+// ownHook reads a hook, if it is one of Planroom's.
+func ownHook(item hujson.Value, c Command) (h hook, ok bool) {
+	ok = decode(item.Value, &h) == nil && c.replaces(h.Command)
+	return h, ok
+}
+
+func (f *File) ours(c Command) (found []placed) {
+	if f.events == nil {
+		return nil
+	}
+	for _, event := range f.events.Members {
+		for _, g := range event.Value.Value.(*hujson.Array).Elements {
+			var when struct{ Matcher string }
+			_ = decode(g.Value, &when) // what is no group has no hooks either
+			for _, item := range hooksOf(g).Elements {
+				if h, ok := ownHook(item, c); ok {
+					found = append(found, placed{h, nameOf(event), when.Matcher})
 				}
 			}
 		}
@@ -97,67 +156,33 @@ func ours(text string, root node, c Command) map[placed][]node {
 	return found
 }
 
-// removeHooks cuts out Planroom's hooks, and whatever held nothing but them.
-func removeHooks(text string, c Command) (string, error) {
-	for {
-		root, err := outline(text)
-		if err != nil {
-			return "", err
+// cut takes out Planroom's hooks, and whatever held nothing but them.
+func (f *File) cut(c Command) {
+	if f.ours(c) == nil {
+		return
+	}
+	own := func(item hujson.Value) bool { _, ok := ownHook(item, c); return ok }
+	for _, event := range slices.Clone(f.events.Members) {
+		if cutElements(event.Value.Value.(*hujson.Array), func(g hujson.Value) bool { return cutElements(hooksOf(g), own) }) {
+			cutMember(f.events, nameOf(event))
 		}
-		paths := slices.Collect(maps.Values(ours(text, root, c)))
-		if len(paths) == 0 {
-			return text, nil
-		}
-		path := slices.MaxFunc(paths, func(a, b []node) int { return a[hookDepth].from - b[hookDepth].from })
-		hooks, event, g, list, item := path[1], path[2], path[3], path[4], path[5]
-		switch {
-		case len(list.items) > 1:
-			text = list.without(text, item)
-		case len(event.items) > 1:
-			text = event.without(text, g)
-		case len(hooks.items) > 1:
-			text = hooks.without(text, event)
-		default:
-			text = root.without(text, hooks)
-		}
+	}
+	if len(f.events.Members) == 0 {
+		cutMember(f.doc.root, "hooks")
+		f.events = nil
 	}
 }
 
-// addHooks puts Planroom's hooks after those of others, in place of any earlier ones.
-func addHooks(text string, c Command) (string, error) {
-	root, err := outline(text)
-	if err != nil {
-		return "", err
-	}
-	present, entries := ours(text, root, c), c.Agent.Entries
-	missing := func(e Entry) bool { return present[placed{hookOf(e, c), e.Event, ""}] == nil }
-	if len(present) == len(entries) && !slices.ContainsFunc(entries, missing) {
-		return text, nil
-	}
-	unit := root.indentUnit(text)
-	if text, err = removeHooks(text, c); err != nil {
-		return "", err
-	}
-	for _, e := range entries {
-		if text, err = addGroup(text, unit, e.Event, group{Hooks: []hook{hookOf(e, c)}}); err != nil {
-			return "", err
+func (f *File) addGroup(event string, g group) (err error) {
+	unit := f.doc.unit
+	if f.events == nil {
+		if err = putMember(f.doc.root, "", unit, "hooks", map[string][]group{event: {g}}); err == nil {
+			f.events, err = objectAt(f.doc.root, "hooks")
 		}
+		return err
 	}
-	return text, nil
-}
-
-func addGroup(text, unit, event string, g group) (string, error) {
-	root, err := outline(text)
-	if err != nil {
-		return "", err
+	if groups, _ := listAt(f.events, event); groups != nil {
+		return appendElement(groups, unit+unit, unit, g)
 	}
-	hooks, ok := root.member("hooks")
-	if !ok {
-		return root.with(text, unit, "hooks", map[string][]group{event: {g}})
-	}
-	groups, ok := hooks.member(event)
-	if !ok {
-		return hooks.with(text, unit, event, []group{g})
-	}
-	return groups.with(text, unit, "", g)
+	return putMember(f.events, unit, unit, event, []group{g})
 }

@@ -2,14 +2,9 @@ package settings
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
-
-	"github.com/natefinch/atomic"
 )
 
 // mcpName is that of Planroom's entry among a host's servers.
@@ -36,16 +31,16 @@ type mcpFormat interface {
 
 // MCPFile is a host's list of servers as it was read. It need not exist.
 type MCPFile struct {
-	file    File
+	file    file
 	host    MCPHost
 	present entry
 }
 
 // OpenMCP reads a host's settings. It refuses a file that cannot be edited safely.
 func OpenMCP(host MCPHost, path string) (*MCPFile, error) {
-	f := &MCPFile{file: File{target: path}, host: host}
+	f := &MCPFile{file: file{target: path}, host: host}
 	if err := f.read(); err != nil {
-		return nil, fmt.Errorf("%s was left as it is: %w", path, err)
+		return nil, leftAsItIs(path, err)
 	}
 	return f, nil
 }
@@ -100,18 +95,9 @@ func (f *MCPFile) save(e entry) (bool, error) {
 		return false, nil
 	}
 	text, err := f.host.format.set(f.file.text, e)
-	if f.file.readOnly {
-		err = errors.New("it is read-only")
-	}
 	if err != nil {
-		return false, fmt.Errorf("%s was left as it is: %w", f.file.target, err)
+		return false, leftAsItIs(f.file.target, err)
 	}
-	if err = os.MkdirAll(filepath.Dir(f.file.target), 0o750); err == nil {
-		err = atomic.WriteFile(f.file.target, bytes.NewReader(f.file.form.Encode(text))) // keeps the mode
-	}
-	if err != nil {
-		return false, fmt.Errorf("write %s: %w", f.file.target, err)
-	}
-	f.file.text, f.present = text, e
-	return true, nil
+	f.present = e
+	return true, f.file.write(text)
 }

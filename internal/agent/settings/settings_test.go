@@ -156,11 +156,11 @@ func TestABrokenFileIsRefusedWithTheCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		"{\n  \"a\": 1,\n}":                 "not valid JSON: line 3",
 		"{\n  // why\n}":                    "not valid JSON: line 2",
-		`{"a":`:                             "unexpected end",
+		`{"a":`:                             "unexpected EOF",
 		`{} {}`:                             "not valid JSON",
 		`[]`:                                "not an object",
 		`{"hooks":[]}`:                      `"hooks" is not an object`,
-		`{"hooks":{"Stop":{}}}`:             `"Stop" are not a list`,
+		`{"hooks":{"Stop":{}}}`:             `"Stop" is not a list`,
 		`{"hooks":{},"hooks":{}}`:           `"hooks" twice`,
 		`{"hooks":{"Stop":[],"Stop":[]}}`:   `"Stop" twice`,
 		"{\"a\":\"caf\xe9\"}":               "not valid UTF-8",
