@@ -41,6 +41,17 @@ func (t *tool) files() []string {
 	return slices.DeleteFunc(slices.Compact(named), func(name string) bool { return name == "" })
 }
 
+// edited returns the call's files, if changing them is all it does and none can be missing from them.
+func (t *tool) edited() []string {
+	files := t.files()
+	// OpenCode's patch names its files only in its text, or in a list of its own.
+	opaque := t.input["command"] != nil || t.input["patchText"] != nil || t.input["files"] != nil
+	if !t.changesFiles() || opaque || t.kind == sdk.ToolKindMove && len(files) < 2 {
+		return nil
+	}
+	return files
+}
+
 // paths returns where each of the call's files really is.
 func (t *tool) paths(workspace string) []string {
 	paths := t.files()

@@ -65,7 +65,8 @@ func (x *exchange) answer(p *permission, allow bool) {
 // consult puts a request for permission to people.
 func (x *exchange) consult(ctx context.Context, p *permission) (planmode.Call, error) {
 	t := x.tools[p.ToolCall.ToolCallId]
-	return x.call(ctx, p.waiter, planmode.CallApproveTool, client.NewID("permit"), planmode.ToolArguments{Tool: t.label(), Input: t.proposal()})
+	arguments := planmode.ToolArguments{Tool: t.label(), Input: t.proposal(), Edits: x.turn.Edits(t.edited())}
+	return x.call(ctx, p.waiter, planmode.CallApproveTool, client.NewID("permit"), arguments)
 }
 
 // call waits for people on a request's behalf. If the program stops waiting, the call is taken back.

@@ -64,7 +64,7 @@ func patched(patch, cwd string) (paths []string) {
 		case filepath.IsAbs(match[1]):
 			paths = append(paths, match[1])
 		default:
-			paths = append(paths, filepath.Join(cwd, match[1]))
+			paths = append(paths, cwd+string(filepath.Separator)+match[1]) // not Join, which would clean a link away
 		}
 	}
 	return paths

@@ -65,6 +65,9 @@ func (t *Turn) Observe(ctx context.Context) error { return t.steps.Observe(ctx, 
 // Attach sends the files that a plan names. An agent calls it just before it submits that plan.
 func (t *Turn) Attach(ctx context.Context, plan string) { t.steps.Attach(ctx, t.tracked(), plan) }
 
+// Edits returns what a request for a tool that changes only these files may give as its edits.
+func (t *Turn) Edits(paths []string) []string { return t.steps.Edits(t.State, paths) }
+
 // Site returns where the session works: the runner's folder, or its place in the session's own worktree.
 func (t *Turn) Site() workspace.Site { return t.steps.Site() }
 

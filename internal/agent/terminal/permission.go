@@ -24,10 +24,18 @@ func (c *Conversation) permission(ctx context.Context) (Reply, error) {
 	return c.askTool(ctx)
 }
 
-// askTool is the one place where a permission request becomes an approve_tool call.
-// By now the event has the command in its input, or the paths that it edits.
+// askTool makes an approve_tool call of a permission request.
 func (c *Conversation) askTool(ctx context.Context) (Reply, error) {
-	call, refused, err := c.AskInStep(ctx, planmode.CallApproveTool, planmode.ToolArguments{Tool: c.Event.Tool, Input: c.Event.ToolInput})
+	arguments := planmode.ToolArguments{Tool: c.Event.Tool, Input: c.Event.ToolInput}
+	if c.Event.Edits != nil {
+		// If the server is away, asking finds that out too.
+		_ = c.tryOnce(ctx, func(ctx context.Context) error {
+			state, err := c.session().Get(ctx)
+			arguments.Edits = c.tracker().Edits(state, c.Event.Edits)
+			return err
+		})
+	}
+	call, refused, err := c.AskInStep(ctx, planmode.CallApproveTool, arguments)
 	switch {
 	case err != nil:
 		return Reply{}, err

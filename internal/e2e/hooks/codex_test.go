@@ -141,7 +141,7 @@ func TestCodexsPermissionRequestNamesTheFilesAndEndsWithEsc(t *testing.T) {
 	c.before(with(edit, "cwd", "/elsewhere/sub")).passes()
 	dialog := c.permission(edit)
 	input := c.question("approve_tool").Payload["input"].(map[string]any)
-	equal(t, fmt.Sprint(input["files"], input["command"]), "[/c /elsewhere/b /elsewhere/sub/a] <nil>")
+	equal(t, fmt.Sprint(input["files"], input["command"]), "[/c /elsewhere/sub/../b /elsewhere/sub/a] <nil>")
 	c.answer("approve_tool", rig.Fields{"approved": true})
 	equal(t, dialog.plainly().reply().Specific.Decision.Behavior, "allow")
 
@@ -153,6 +153,25 @@ func TestCodexsPermissionRequestNamesTheFilesAndEndsWithEsc(t *testing.T) {
 	// The terminal showed no dialog, so nothing was answered there.
 	equal(t, strings.Contains(c.log("call_closed"), "external"), false)
 	c.before(c.bash("ls")).denies("no step")
+}
+
+func TestAllowedEditsCoverAPatchOnlyIfAllItsFilesAreInside(t *testing.T) {
+	c := codexInStepOne(t)
+	request := func(lines ...string) hook {
+		edit := c.patch(lines...)
+		c.before(edit).passes()
+		return c.permission(edit)
+	}
+	first := request("*** Add File: a")
+	c.answer("approve_tool", rig.Fields{"approved": true, "allow": "edits"})
+	equal(t, first.plainly().reply().Specific.Decision.Behavior, "allow")
+	equal(t, request("*** Update File: a", "*** Move to: b").plainly().reply().Specific.Decision.Behavior, "allow")
+
+	for _, target := range []string{"../b", "link/../b", ".codex/hooks.json"} {
+		dialog := request("*** Update File: a", "*** Move to: "+target)
+		c.answer("approve_tool", rig.Fields{"approved": false})
+		equal(t, dialog.plainly().reply().Specific.Decision.Behavior, "deny")
+	}
 }
 
 func TestCodexsHookIgnoresAnotherTerminalsVariables(t *testing.T) {
