@@ -135,10 +135,8 @@ func (p *player) forward() move {
 		return p.call(planmode.CallExitPlanMode)
 	case running && pick(p, true, false, false):
 		return p.evidence()
-	case running && pick(p, true, false, false):
-		return p.call(planmode.CallApproveTool)
 	case running:
-		return p.call(planmode.CallFinishStep)
+		return p.call(pick(p, planmode.CallApproveTool, planmode.CallFinishStep, planmode.CallFinishStep))
 	case s.Plan.Unfinished():
 		return p.call(planmode.CallNextStep)
 	default:
