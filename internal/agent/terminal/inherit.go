@@ -10,7 +10,7 @@ import (
 )
 
 // inherit takes over the state of the conversation whose plan this one begins
-// with, if there is one. The state is moved, so one approval serves one conversation.
+// with, if there is one. That one is halted, so one approval serves one conversation.
 func (c *Conversation) inherit(ctx context.Context) error {
 	from := c.author()
 	if from == "" {
@@ -25,12 +25,12 @@ func (c *Conversation) inherit(ctx context.Context) error {
 		return nil // another took it first
 	}
 	old.Read = 0 // this conversation has a transcript of its own
-	err := from.Save(&old.state)
+	err := from.Save(&state{Phase: Halted})
 	if err == nil {
 		err = os.MkdirAll(string(c.folder), 0o700)
 	}
 	if err == nil {
-		err = os.Rename(from.Path(stateFile), c.folder.Path(stateFile))
+		err = c.folder.Save(&old.state)
 	}
 	if err != nil {
 		return fmt.Errorf("take over the plan from the last conversation: %w", err)
@@ -56,8 +56,9 @@ func (c *Conversation) author() (latest Folder) {
 }
 
 // continues reports whether s has the inherited plan, for the same workspace, and has not started on it.
+// One that still waits for a verdict has offered nobody a Yes, and only has the same text.
 func (c *Conversation) continues(s state) bool {
 	plan := strings.TrimSpace(c.Event.Inherits.Plan)
-	return plan != "" && plan == strings.TrimSpace(s.Draft.Plan) && s.Workspace == c.workspace() &&
+	return plan != "" && plan == strings.TrimSpace(s.Draft.Plan) && s.Workspace == c.workspace() && len(s.Cards) == 0 &&
 		(s.Phase == Planning || s.Phase == Approved || s.Phase == Halted)
 }

@@ -79,6 +79,24 @@ func TestCodexTakesItsApprovalIntoOneClearedContext(t *testing.T) {
 	c.clears("again", plan).holdsBack("has not approved")
 }
 
+func TestAClearedContextLiftsNoOtherConversationsGate(t *testing.T) {
+	c := newCodex(t).startPlanning().approve(rig.Fields{"execution": "auto"})
+	c.begin("same text")
+	waiting := c.startPlanning().proposes(plan)
+	waiting.Await("Waiting for a decision")
+	contains(t, c.clears("cleared", plan).passes().Specific.AdditionalContext, "Carry out step 1")
+	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Not twice."})
+	waiting.instructs("Not twice.")
+}
+
+func TestAConversationThatGaveItsPlanAwayDoesNotImplementIt(t *testing.T) {
+	c := newCodex(t).startPlanning().approve(rig.Fields{"execution": "auto"})
+	c.clears("cleared", plan).passes()
+	c.begin("conversation")
+	c.implements().holdsBack("has not approved")
+	c.before(c.bash("ls")).denies("no earlier approval holds")
+}
+
 func TestCodexHearsALongInstructionInParts(t *testing.T) {
 	c := newCodex(t).startPlanning()
 	feedback := strings.Repeat("é", planmode.MaxFeedback)
