@@ -70,7 +70,11 @@ func (c *conversation) advanceQuestion(ctx context.Context) (result, error) {
 		return result{}, errNoAnswer
 	}
 	answer := strings.Join(call.Result.Answers, "\n")
-	return result{State: answered, Answer: answer, Next: prompt.Paragraphs(sayAnswer(answer), sayAnswered), of: &c.Question}, nil
+	next := sayAnswered
+	if c.Request.Heard == execute && !c.runs(c.now.Plan) {
+		next = prompt.Paragraphs(sayStopped(c.Attempt.Number), sayAskNext)
+	}
+	return result{State: answered, Answer: answer, Next: prompt.Paragraphs(sayAnswer(answer), next), of: &c.Question}, nil
 }
 
 // dropQuestion takes down a question that nobody is left to hear the answer to. One that has an answer leaves it as a note.

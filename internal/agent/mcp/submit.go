@@ -22,9 +22,12 @@ func submitIntent(a arguments) intent {
 			return same && s.Request.Heard != cancelled, checkPlan(a.Plan)
 		},
 		store: func(ctx context.Context, c *conversation) (err error) {
+			endHeard := c.Request.Heard == cancelled
 			if c.Request.pending() {
 				switch earlier, err := c.page.Withdraw(ctx, c.Request.Call); {
-				case err != nil && planmode.CodeOf(err) != planmode.CodeNoSuchCall:
+				case planmode.CodeOf(err) == planmode.CodeNoSuchCall:
+					endHeard = c.Request.Anew // it never reached the page, so no Cancel was about it
+				case err != nil:
 					return err
 				case earlier.State == planmode.CallResolved:
 					return errDecided
@@ -38,7 +41,7 @@ func submitIntent(a arguments) intent {
 			}
 			r := newRequest(toolSubmit)
 			r.Plan = a.Plan
-			r.Anew = !c.now.PlanMode && (!c.wasCancelled() || c.Request.Heard == cancelled || c.Request.pending() && c.Request.Anew)
+			r.Anew = !c.now.PlanMode && (!c.wasCancelled() || endHeard)
 			c.replace(r)
 			return nil
 		},
@@ -92,10 +95,12 @@ func (c *conversation) advancePlan(ctx context.Context) (result, error) {
 	if err := c.look(ctx); err != nil {
 		return result{}, err
 	}
+	// A revision that leaves no step to run is complete as soon as it is approved.
+	holds := c.planIs(planmode.PlanRunning) || c.planIs(planmode.PlanCompleted)
 	switch verdict := call.Result; {
 	case c.wasCancelled():
 		return c.cancellation(ctx)
-	case call.Granted() && c.planIs(planmode.PlanRunning) && c.now.Plan.Text == verdict.Plan:
+	case call.Granted() && holds && c.now.Plan.Text == verdict.Plan:
 		return result{State: approved, Plan: verdict.Plan, Next: prompt.Paragraphs(prompt.Approved(*verdict), sayApproved)}, nil
 	case verdict != nil && !call.Granted():
 		return result{State: rejected, Feedback: verdict.Feedback, Next: prompt.Paragraphs(prompt.Rejected(*verdict), sayResubmit)}, nil

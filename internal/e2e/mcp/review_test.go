@@ -146,6 +146,17 @@ func TestNoEndOfAReviewPassesForApproval(t *testing.T) {
 	h.wait().fails("The session was deleted")
 }
 
+func TestAnotherTextDoesNotPassOverTheCancelOfALaterPlan(t *testing.T) {
+	h := newHost(t)
+	h.submit(plan).waits()
+	h.cancel()
+	h.wait().is("cancelled")
+	h.submit(plan).waits()
+	h.cancel()
+	equal(t, h.submit(plan+"3. Rest\n").while("still at work").State, "cancelled")
+	equal(t, len(h.now().Pending), 0)
+}
+
 func TestAnOutageApprovesNothingAndLosesNothing(t *testing.T) {
 	h := newHost(t).inStepOne("auto")
 	h.WriteFile("a.txt", "")

@@ -127,6 +127,28 @@ func TestStepsAreStoppedSkippedAcceptedAndRevised(t *testing.T) {
 	equal(t, len(h.now().Pending), 0)
 }
 
+func TestAnAnswerDoesNotSendTheModelBackToAStoppedStep(t *testing.T) {
+	h := newHost(t).inStepOne("auto")
+	h.call("ask_team", "question", "Which?").waits()
+	h.answer("ask_user", rig.Fields{"answers": []string{"That"}})
+	h.wait().is("answered", "Go on")
+	h.press("/interrupt", rig.Fields{"step": 1})
+	equal(t, strings.Contains(h.wait().is("answered", "That", "Step 1 was stopped", "next_step").Next, "Go on"), false)
+	h.next().waits()
+}
+
+func TestARevisionThatLeavesNoStepIsApproved(t *testing.T) {
+	h := newHost(t).inStepOne("manual")
+	h.finish("completed").is("completed")
+	h.next().waits()
+	h.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Drop the rest."})
+	h.wait().is("revise")
+	h.submit("# Greet\n\n1. Write `a.txt`\n").waits()
+	h.answer("exit_plan_mode", rig.Fields{"approved": true, "feedback": "Leave it there."})
+	h.wait().is("approved", "Leave it there.")
+	h.next().is("done")
+}
+
 func TestAStepIsUndoneOrFixedBetweenCalls(t *testing.T) {
 	h := newHost(t).inStepOne("manual")
 	h.WriteFile("a.txt", "")
