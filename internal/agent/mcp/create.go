@@ -30,7 +30,7 @@ func (s *server) create(ctx context.Context, host, plan string) (string, error) 
 		}
 		created, err := link.Client.Create(ctx, wire.NewSession{
 			PlanMode: true,
-			Title: show.Abridge(markdown.Title(plan), planmode.MaxTitle), Terminal: show.Abridge(host, planmode.MaxLabel),
+			Title:    show.Abridge(markdown.Title(plan), planmode.MaxTitle), Terminal: show.Abridge(host, planmode.MaxLabel),
 		})
 		stored.Server, stored.Session, stored.URL = link.Client.Server(), created.ID, created.URL
 		return err
