@@ -18,8 +18,7 @@ import (
 func (s Store) Direct(folder string, paths []string) (relative []string) {
 	resolved := sandbox.Resolve(folder)
 	for _, path := range paths {
-		// Cleaning "link/.." would hide the link.
-		if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..") {
+		if !readsOneWay(filepath.ToSlash(path)) {
 			return nil
 		}
 		// The workspace itself may be known by a link, as /tmp is on macOS.
@@ -42,6 +41,12 @@ func (s Store) Direct(folder string, paths []string) (relative []string) {
 	}
 	slices.Sort(relative)
 	return slices.Compact(relative)
+}
+
+// readsOneWay reports whether every agent takes a path for the same file. Kimi Code reads a leading
+// "~" as the home folder and a backslash as a slash, and cleaning "link/.." would hide the link.
+func readsOneWay(path string) bool {
+	return !strings.HasPrefix(path, "~") && !strings.Contains(path, `\`) && !slices.Contains(strings.Split(path, "/"), "..")
 }
 
 // isLoneFile reports whether a path is free, or is the only name of a regular file.

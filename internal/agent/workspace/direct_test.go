@@ -29,6 +29,7 @@ func TestOnlyPlainFilesInsideAreDirect(t *testing.T) {
 	}
 	for _, path := range []string{
 		at("secret"), "../secret", "lib/a.go", "out/new", "out/../a.go", "dangling", "twin", "src", "", "data/token", "snapshots/x",
+		"~/notes", `src\..\..\secret`, at(`work/src\.git\config`),
 	} {
 		if got := store.Direct(filepath.Join(top, "work"), []string{"src/a.go", path}); got != nil {
 			t.Errorf("%q was taken for a plain file of the workspace: %q", path, got)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/programs"
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 )
@@ -43,6 +44,29 @@ func TestACPAgentsAreNotAskedTwiceForWhatIsAllowed(t *testing.T) {
 			}
 			r.expectFiles("at the end", map[string]string{"log.txt": "built\nbuilt\n", "a.txt": "a\n", "b.txt": "b\n"})
 		})
+	}
+}
+
+func TestKimiIsAskedAboutPathsThatItReadsItsOwnWay(t *testing.T) {
+	agent := acpAgentNamed(programs.Kimi)
+	r := newACPRoom(t, agent)
+	r.once(acpTask, agent.submit(agent, acpDraft)...)
+	r.open(wire.NewSession{Text: acpTask, PlanMode: true})
+	review := r.question("exit_plan_mode")
+
+	paths := []string{"~/notes.txt", r.Work + `/src\..\..\notes.txt`, `src\.git\config`}
+	var moves []acpMove
+	for _, path := range paths {
+		moves = append(moves, acpReply(agent.write(path, "a\n")))
+	}
+	r.once("hello.txt", moves...)
+	r.admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
+	for _, path := range paths {
+		q := r.admin.AwaitQuestion(r.id, "approve_tool")
+		if scope := q.Payload["scope"]; scope != nil {
+			t.Errorf("%s has the scope %v", path, scope)
+		}
+		r.admin.Respond(q, rig.Fields{"approved": true})
 	}
 }
 
