@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/workspace"
 	"planroom/planmode"
 )
@@ -23,9 +24,12 @@ func identify(ctx context.Context, name string) string {
 		return ""
 	}
 	folder, base := filepath.Split(full)
-	// A checkout has a branch, or in CI perhaps only a commit.
-	if w := workspace.Describe(ctx, folder); w.Branch != "" || w.Commit != "" {
+	switch w := workspace.Describe(ctx, folder); {
+	case w.Repository != "":
 		return planmode.TextSum(strings.TrimSuffix(w.Repository, ".git") + "\n" + path.Join(w.Subfolder, base))
+	case w.Branch != "" || w.Commit != "":
+		// Only its place tells a checkout with no origin from another.
+		return planmode.TextSum(filepath.ToSlash(filepath.Join(sandbox.Resolve(folder), base)))
 	}
 	return planmode.TextSum(filepath.ToSlash(filepath.Join(fromHere(folder), base)))
 }

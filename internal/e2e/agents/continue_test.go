@@ -304,6 +304,18 @@ func TestAFileInGitIsKnownByItsOriginAndPath(t *testing.T) {
 	s.expectSame(leave("https://git.example/bank.git", ".", "docs/PLAN.md"), false)
 }
 
+func TestRepositoriesWithNoOriginKeepTheirReviewsApart(t *testing.T) {
+	shop := newJob(t)
+	bank := shop.elsewhere()
+	for _, j := range []job{shop, bank} {
+		expectExit(t, j.Run(exec.Command("git", "init", "-q")), 0, "")
+	}
+	s := shop.leave(firstDraft)
+	s.reject("Add a test.")
+	s.expectSame(bank.leave(secondDraft), false)
+	s.expectVerdict(shop.look(firstDraft), "rejected", 1)
+}
+
 func TestReviewRefusesWhatCannotBeContinued(t *testing.T) {
 	j := newJob(t)
 	over := j.leave(firstDraft).approve("manual")
