@@ -13,7 +13,7 @@ import (
 )
 
 // identify returns what a later run knows a plan's file by, even in another checkout on another machine:
-// a digest of the origin and the path within its git repository, or else of the path from the current folder.
+// a digest of the origin and the path within its git repository, or else of its full path.
 // It returns "" for a pipe or a descriptor, whose name says nothing of what comes through it.
 func identify(ctx context.Context, name string) string {
 	full, err := filepath.Abs(name)
@@ -24,28 +24,10 @@ func identify(ctx context.Context, name string) string {
 		return ""
 	}
 	folder, base := filepath.Split(full)
-	switch w := workspace.Describe(ctx, folder); {
-	case w.Repository != "":
+	if w := workspace.Describe(ctx, folder); w.Repository != "" {
 		return planmode.TextSum(strings.TrimSuffix(w.Repository, ".git") + "\n" + path.Join(w.Subfolder, base))
-	case w.Branch != "" || w.Commit != "":
-		// Only its place tells a checkout with no origin from another.
-		return planmode.TextSum(filepath.ToSlash(filepath.Join(sandbox.Resolve(folder), base)))
 	}
-	return planmode.TextSum(filepath.ToSlash(filepath.Join(fromHere(folder), base)))
-}
-
-// fromHere returns a folder's path from the current one if it is inside that, and otherwise in full. Neither has links.
-func fromHere(folder string) string {
-	resolved, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return folder
-	}
-	here, _ := os.Getwd() // without it, or its target, no path is inside
-	here, _ = filepath.EvalSymlinks(here)
-	if inside, err := filepath.Rel(here, resolved); err == nil && filepath.IsLocal(inside) {
-		return inside
-	}
-	return resolved
+	return planmode.TextSum(filepath.ToSlash(filepath.Join(sandbox.Resolve(folder), base)))
 }
 
 // fileChanged reports whether the plan's file now has another text than the one that was read.

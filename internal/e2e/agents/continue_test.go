@@ -3,6 +3,7 @@
 package agents_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -32,6 +33,8 @@ type job struct {
 	t           *testing.T
 	admin       *rig.Client
 	link, token string
+	// work, if set, is the job's folder on every machine.
+	work string
 }
 
 func newJob(t *testing.T) job {
@@ -44,6 +47,7 @@ func newJob(t *testing.T) job {
 // elsewhere returns the same job on a new machine.
 func (j job) elsewhere() job {
 	j.Machine = rig.NewMachine(j.t)
+	j.Work = cmp.Or(j.work, j.Work)
 	j.Env = append(j.Env, "PLANROOM_SERVER="+j.link, "PLANROOM_TOKEN="+j.token)
 	return j
 }
@@ -120,7 +124,7 @@ func TestAReviewContinuesOnNewMachinesAndOtherReplicas(t *testing.T) {
 	redis := "redis://" + redistest.Start(t).Addr
 	one := rig.NewMachine(t).Serve("--redis", redis)
 	two := rig.NewMachine(t).Serve("--redis", redis, "--public-url", one.URL)
-	j := job{t: t, admin: one.Admin, link: one.URL, token: one.Admin.NewAgent("CI").Token}
+	j := job{t: t, admin: one.Admin, link: one.URL, token: one.Admin.NewAgent("CI").Token, work: t.TempDir()}
 	other := j
 	other.link = strings.Replace(two.URL, "127.0.0.1", "localhost", 1)
 
@@ -214,7 +218,7 @@ func TestRacingProcessesCollectAnApprovalOnce(t *testing.T) {
 func TestAProcessThatWaitsIsLeftAloneUntilItDies(t *testing.T) {
 	j := newJob(t)
 	first, s := j.wait(firstDraft)
-	second, other := j.elsewhere().wait(secondDraft, "--wait", "1h")
+	second, other := j.wait(secondDraft, "--wait", "1h")
 	s.expectSame(other, false)
 	contains(t, second.Stderr(), "Another process is waiting")
 
@@ -304,12 +308,9 @@ func TestAFileInGitIsKnownByItsOriginAndPath(t *testing.T) {
 	s.expectSame(leave("https://git.example/bank.git", ".", "docs/PLAN.md"), false)
 }
 
-func TestRepositoriesWithNoOriginKeepTheirReviewsApart(t *testing.T) {
+func TestFoldersWithNoOriginKeepTheirReviewsApart(t *testing.T) {
 	shop := newJob(t)
 	bank := shop.elsewhere()
-	for _, j := range []job{shop, bank} {
-		expectExit(t, j.Run(exec.Command("git", "init", "-q")), 0, "")
-	}
 	s := shop.leave(firstDraft)
 	s.reject("Add a test.")
 	s.expectSame(bank.leave(secondDraft), false)
