@@ -96,6 +96,7 @@ func TestDroppedSocketCatchesUpWithoutGapsOrRepeats(t *testing.T) {
 	r.proxy.Cut()
 	r.link("reconnecting")
 	r.sees("Reconnecting")
+	r.photograph("reconnecting")
 	for i := 1; i <= 3; i++ {
 		r.say(fmt.Sprint("note-", i))
 	}

@@ -66,6 +66,13 @@ func TestAGuestIsNotOfferedAnApprovalThatNeedsAnAccount(t *testing.T) {
 	guest.photograph("guest-second-approver")
 	guest.seesNo("Approve and Exit")
 	guest.seesNo("Auto Execute")
+
+	answers("exit_plan_mode", fields{"approved": true, "execution": "auto"})(r, r.colleague("Colleague"))
+	r.ask("next_step", nil)
+	r.building()
+	r.sees("Allow for the rest of this plan")
+	guest.sees("Deny")
+	guest.seesNo("Allow for the rest of this plan")
 }
 
 func TestAnAuthorIsToldWhyTheyCannotApprove(t *testing.T) {
