@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -50,7 +49,7 @@ Model Context Protocol on standard input and output, and ends when its input doe
 	cmd.Flags().StringVar(&folder, "workspace", ".", "the `FOLDER` that the host's model works in")
 	// Tests shorten these.
 	cmd.Flags().DurationVar(&config.Wait, "wait", mcp.MaxWait, "how long a call waits before it says pending")
-	cmd.Flags().DurationVar(&config.Patience, "patience", 10*time.Second, "how long the server may be away before a call fails")
+	cmd.Flags().DurationVar(&config.Patience, "patience", defaultPatience, "how long the server may be away before a call fails")
 	cmd.Flags().Lookup("wait").Hidden, cmd.Flags().Lookup("patience").Hidden = true, true
 	return cmd
 }

@@ -147,12 +147,7 @@ func readPlanPrompt(path string) (string, error) {
 	if path == "" {
 		return "", nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close() //nolint:errcheck // it was only read
-	text, err := textfile.Read(file, maxPlanPrompt)
+	text, err := textfile.ReadFile(path, maxPlanPrompt)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}

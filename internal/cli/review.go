@@ -106,7 +106,7 @@ func (f *reviewFlags) validate(cmd *cobra.Command) error {
 
 // givenAs names a flag, and its variable too if that is set, since it is easily forgotten.
 func givenAs(flag string) string {
-	if variable := "PLANROOM_" + strings.ToUpper(flag); os.Getenv(variable) != "" {
+	if variable := variableOf(flag); os.Getenv(variable) != "" {
 		return fmt.Sprintf("--%s (or %s)", flag, variable)
 	}
 	return "--" + flag

@@ -75,7 +75,7 @@ current folder. Each flag is also a variable: --public-url is PLANROOM_PUBLIC_UR
 // hidden flag has no variable: it is how one of our processes starts another.
 func readVariables(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
-		name := "PLANROOM_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		name := variableOf(f.Name)
 		value := os.Getenv(name)
 		if _, cobras := f.Annotations[cobra.FlagSetByCobraAnnotation]; cobras || f.Hidden || f.Changed || value == "" {
 			return
@@ -85,4 +85,8 @@ func readVariables(flags *pflag.FlagSet) (err error) {
 		}
 	})
 	return err
+}
+
+func variableOf(flag string) string {
+	return "PLANROOM_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,6 +18,16 @@ var (
 	ErrEncoding = errors.New("the file is not valid UTF-8 or UTF-16; save it again as UTF-8")
 	ErrTooLong  = errors.New("the file is too long")
 )
+
+// ReadFile is [Read] for the file at a path. Its errors leave the path to the caller.
+func ReadFile(path string, maxChars int) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", errors.Unwrap(err)
+	}
+	defer func() { _ = file.Close() }()
+	return Read(file, maxChars)
+}
 
 // Read returns the text of a file, without a byte order mark and with LF line
 // endings. It refuses text of more than maxChars characters, surrounding white

@@ -92,12 +92,7 @@ func readPlan(path string) (string, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return "", errors.New("the plan's file is missing, or is no regular file")
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	return textfile.Read(file, planmode.MaxPlan)
+	return textfile.ReadFile(path, planmode.MaxPlan)
 }
 
 func namedLikePlan(path string) bool {

@@ -20,15 +20,7 @@ func (s *server) create(ctx context.Context, host, plan string) (string, error) 
 	stored := state{Workspace: s.Steps.Folder}
 	link := terminal.Link{Dial: s.Dial, Patience: s.Patience}
 	if err := link.RetryUntilDeadline(ctx, &stored.Contact, func(ctx context.Context) error {
-		me, err := link.Client.AwaitMe(ctx)
-		if err != nil {
-			return err
-		}
-		if me.Kind != wire.AgentToken {
-			return errors.New("this is a personal token, with which an agent could approve its own plans; " +
-				"the user can get an agent token with `planroom login`")
-		}
-		created, err := link.Client.Create(ctx, wire.NewSession{
+		created, err := link.Create(ctx, wire.NewSession{
 			PlanMode: true,
 			Title:    show.Abridge(markdown.Title(plan), planmode.MaxTitle), Terminal: show.Abridge(host, planmode.MaxLabel),
 		})

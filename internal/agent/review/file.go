@@ -9,6 +9,7 @@ import (
 
 	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/workspace"
+	"planroom/internal/textfile"
 	"planroom/planmode"
 )
 
@@ -35,6 +36,6 @@ func (r *Review) fileChanged() bool {
 	if r.file == "" {
 		return false
 	}
-	now, err := readPlanFile(r.name)
+	now, err := textfile.ReadFile(r.name, planmode.MaxPlan)
 	return err == nil && now != r.plan
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,7 +23,7 @@ func (r *Review) Read(ctx context.Context, name string, stdin io.Reader) error {
 		name = "standard input"
 	} else {
 		r.name, r.path, r.file = name, filepath.ToSlash(show.Printable(name)), identify(ctx, name)
-		source = func() (string, error) { return readPlanFile(name) }
+		source = func() (string, error) { return textfile.ReadFile(name, planmode.MaxPlan) }
 	}
 	plan, err := interruptible(ctx, source)
 	if err != nil {
@@ -51,15 +50,6 @@ func disguisedMarker(plan string) int {
 		return 0
 	}
 	return 1 + strings.Count(plan[:at[0]], "\n")
-}
-
-func readPlanFile(name string) (string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return "", errors.Unwrap(err) // the caller names the file
-	}
-	defer func() { _ = file.Close() }()
-	return textfile.Read(file, planmode.MaxPlan)
 }
 
 // interruptible lets Ctrl-C end the wait for a terminal or a pipe.

@@ -49,14 +49,19 @@ func (a Agent) Path(user bool) (string, error) {
 	if !user {
 		return filepath.Abs(filepath.Join(a.Folder, a.ProjectFile))
 	}
-	if dir := os.Getenv(a.FolderVariable); dir != "" {
-		return filepath.Abs(filepath.Join(dir, a.UserFile))
+	return userPath(a.Name, a.FolderVariable, os.UserHomeDir, a.Folder, a.UserFile)
+}
+
+// userPath returns a program's file in the folder that a variable names, or else in its usual folder under root.
+func userPath(program, variable string, root func() (string, error), folder, file string) (string, error) {
+	if dir := os.Getenv(variable); dir != "" {
+		return filepath.Abs(filepath.Join(dir, file))
 	}
-	home, err := os.UserHomeDir()
+	top, err := root()
 	if err != nil {
-		return "", fmt.Errorf("find %s's settings: %w", a.Name, err)
+		return "", fmt.Errorf("find %s's settings: %w", program, err)
 	}
-	return filepath.Join(home, a.Folder, a.UserFile), nil
+	return filepath.Join(top, folder, file), nil
 }
 
 // InForce returns the user's and the current project's files, as far as they can be found.

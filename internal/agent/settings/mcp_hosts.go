@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -65,12 +64,5 @@ func (h MCPHost) Path(user bool) (string, error) {
 	if !user {
 		return filepath.Abs(h.project)
 	}
-	if dir := os.Getenv(h.userVariable); dir != "" {
-		return filepath.Abs(filepath.Join(dir, h.userFile))
-	}
-	root, err := h.userRoot()
-	if err != nil {
-		return "", fmt.Errorf("find %s's settings: %w", h.Title, err)
-	}
-	return filepath.Join(root, h.userFolder, h.userFile), nil
+	return userPath(h.Title, h.userVariable, h.userRoot, h.userFolder, h.userFile)
 }

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"os"
 
 	"planroom/internal/textfile"
 	"planroom/planmode"
@@ -17,12 +16,7 @@ type Draft struct {
 
 // ReadDraft reads a plan that an agent has left in a file.
 func ReadDraft(path string) (Draft, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Draft{}, err
-	}
-	defer func() { _ = file.Close() }()
-	plan, err := textfile.Read(file, planmode.MaxPlan)
+	plan, err := textfile.ReadFile(path, planmode.MaxPlan)
 	if err != nil {
 		return Draft{}, fmt.Errorf("%s: %w", path, err)
 	}

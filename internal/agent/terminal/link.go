@@ -47,6 +47,19 @@ func (l *Link) TryOnce(ctx context.Context, to *Contact, requests func(context.C
 	return l.run(ctx, to, true, requests)
 }
 
+// Create starts a session, within requests that the link runs. It refuses any token but an agent's.
+func (l *Link) Create(ctx context.Context, draft wire.NewSession) (wire.Session, error) {
+	me, err := l.Client.AwaitMe(ctx)
+	if err != nil {
+		return wire.Session{}, err
+	}
+	if me.Kind != wire.AgentToken {
+		return wire.Session{}, errors.New("this is a personal token, with which an agent could approve its own plans; " +
+			"get an agent token with `planroom login`")
+	}
+	return l.Client.Create(ctx, draft)
+}
+
 func (l *Link) run(ctx context.Context, to *Contact, once bool, requests func(context.Context) error) error {
 	if l.Client == nil {
 		dialled, err := l.Dial(ctx, to.Server)

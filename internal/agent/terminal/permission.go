@@ -30,7 +30,7 @@ func (c *Conversation) askTool(ctx context.Context) (Reply, error) {
 	if c.Event.Edits != nil {
 		// If the server is away, asking finds that out too.
 		_ = c.tryOnce(ctx, func(ctx context.Context) error {
-			state, err := c.session().Get(ctx)
+			state, err := c.session().Brief(ctx)
 			arguments.Edits = c.tracker().Edits(state, c.Event.Edits)
 			return err
 		})

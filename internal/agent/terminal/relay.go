@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,16 +82,8 @@ func (c *Conversation) catchUp(ctx context.Context) error {
 }
 
 func (c *Conversation) create(ctx context.Context) error {
-	me, err := c.link.Client.AwaitMe(ctx)
-	if err != nil {
-		return err
-	}
-	if me.Kind != wire.AgentToken {
-		return errors.New("this is a personal token, with which an agent could approve its own plans; " +
-			"get an agent token with `planroom login`")
-	}
 	c.Key = cmp.Or(c.Key, c.newID())
-	s, err := c.link.Client.Create(ctx, wire.NewSession{ID: c.Key, Terminal: c.agent.Name, PlanMode: true, Title: c.title()})
+	s, err := c.link.Create(ctx, wire.NewSession{ID: c.Key, Terminal: c.agent.Name, PlanMode: true, Title: c.title()})
 	if err != nil {
 		return err
 	}

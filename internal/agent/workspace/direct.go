@@ -17,6 +17,7 @@ import (
 // is not a regular file, or is reached through a link or has another name.
 func (s Store) Direct(folder string, paths []string) (relative []string) {
 	resolved := sandbox.Resolve(folder)
+	own := s.ownFolders(resolved)
 	for _, path := range paths {
 		if !readsOneWay(filepath.ToSlash(path)) {
 			return nil
@@ -28,10 +29,8 @@ func (s Store) Direct(folder string, paths []string) (relative []string) {
 			}
 		}
 		whole := filepath.Join(resolved, path)
-		own := func(dir string) bool {
-			return dir != "" && sandbox.Within(sandbox.Resolve(dir), whole) && !sandbox.Within(sandbox.Resolve(dir), resolved)
-		}
-		if !filepath.IsLocal(path) || sandbox.Resolve(whole) != whole || !isLoneFile(whole) || own(s.Dir) || slices.ContainsFunc(s.Hidden, own) {
+		isOwn := slices.ContainsFunc(own, func(dir string) bool { return sandbox.Within(dir, whole) })
+		if !filepath.IsLocal(path) || isOwn || sandbox.Resolve(whole) != whole || !isLoneFile(whole) {
 			return nil
 		}
 		relative = append(relative, planmode.ListedPath(filepath.ToSlash(filepath.Clean(path))))
@@ -41,6 +40,16 @@ func (s Store) Direct(folder string, paths []string) (relative []string) {
 	}
 	slices.Sort(relative)
 	return slices.Compact(relative)
+}
+
+// ownFolders returns Planroom's own, without links, except any that holds the whole workspace.
+func (s Store) ownFolders(workspace string) (own []string) {
+	for _, dir := range append([]string{s.Dir}, s.Hidden...) {
+		if resolved := sandbox.Resolve(dir); dir != "" && !sandbox.Within(resolved, workspace) {
+			own = append(own, resolved)
+		}
+	}
+	return own
 }
 
 // readsOneWay reports whether every agent takes a path for the same file. Kimi Code reads a leading
