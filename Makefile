@@ -17,7 +17,7 @@ GOTEST := go test -vet=off -count=1 -timeout=15m
 PACKAGES ?= ./...
 TESTFLAGS ?=
 
-.PHONY: bench build dist generate test test-agents test-faults test-pressure test-bench lint lint-bench lint-go lint-js lint-templ format js-tools
+.PHONY: bench build dist generate pictures test test-agents test-faults test-pressure test-bench lint lint-bench lint-go lint-js lint-templ format js-tools
 .DELETE_ON_ERROR:
 
 build:
@@ -50,9 +50,17 @@ test: $(JS_TOOLS) $(CLIENT_TOOLS)
 # model. For example: make test-agents AGENTS="claude kimi"
 AGENTS ?= $(notdir $(patsubst %/,%,$(wildcard .ci/agents/*/)))
 test-agents:
-	@sh .ci/need bwrap git
+	@sh .ci/need bwrap chromium git
 	@sh .ci/agents/install $(AGENTS)
 	PLANROOM_TEST_AGENTS="$(AGENTS)" $(GOTEST) -tags=agents $(TESTFLAGS) ./internal/e2e/programs/...
+	PLANROOM_TEST_AGENTS="$(AGENTS)" $(GOTEST) -tags=agents -run=GuideToYourOwnAgent ./internal/e2e/browser
+
+# Follows the three guides, and replaces docs/pictures with what they show. They
+# are set in Inter, if it is installed: fonts-inter on Debian.
+pictures:
+	@sh .ci/need bwrap chromium git
+	@sh .ci/agents/install claude
+	PLANROOM_TEST_ALL=1 PLANROOM_TEST_PICTURES=1 $(GOTEST) -tags=agents -run=TestGuide ./internal/e2e/browser
 
 # The fault test at length, with a new seed unless SEED gives one.
 DECISIONS ?= 20000

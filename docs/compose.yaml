@@ -1,4 +1,4 @@
-# Two replicas behind a proxy, on one Redis. See team.md. Needs Compose 2.23.1 or later.
+# Two replicas behind a proxy, on one Redis. See hosting.md. Needs Compose 2.23.1 or later.
 name: planroom
 
 x-replica: &replica

@@ -1,8 +1,3 @@
-// Command bench measures Planroom against its targets, and prints a Markdown
-// table. docs/performance.md gives the method.
-//
-// It is a module of its own, so that centrifuge stays out of the product. It
-// needs Linux, where one process can read another's CPU time and memory.
 package main
 
 import (

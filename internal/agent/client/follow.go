@@ -24,7 +24,7 @@ var ErrReset = errors.New("the session's log was reset")
 var ErrSocketsBlocked = errors.New("a proxy does not pass WebSockets")
 
 // ProxyRemedy tells a person how to let sockets through.
-const ProxyRemedy = "have it forward the Upgrade and Connection headers over HTTP/1.1, as in the manual's docs/team.md"
+const ProxyRemedy = "have it forward the Upgrade and Connection headers over HTTP/1.1, as in the manual's docs/hosting.md"
 
 // silence is how long a socket may go without even a heartbeat.
 const silence = 45 * time.Second

@@ -22,7 +22,7 @@ import (
 
 func TestMain(m *testing.M) {
 	acptest.Serve()
-	rig.Main(m)
+	runTests(m)
 }
 
 // chromium is a browser with a new profile, which can reach only loopback.

@@ -43,7 +43,7 @@ func TestTheManualsNginxRecipe(t *testing.T) {
 	public := "https://" + addr
 	server := m.Serve("--public-url", public, "--trusted-proxy", "127.0.0.1")
 	certificate := rig.NewCertificate(t, m.Root, "127.0.0.1", time.Now().Add(time.Hour))
-	manual, err := os.ReadFile("../../../docs/team.md")
+	manual, err := os.ReadFile("../../../docs/hosting.md")
 	must(t, err)
 	m.Nginx(addr, strings.NewReplacer(
 		"listen 443", "listen "+addr, "127.0.0.1:7526", server.Addr,

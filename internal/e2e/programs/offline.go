@@ -30,7 +30,9 @@ func Main(m *testing.M) {
 type offline struct{ status int }
 
 func (o *offline) Run() int {
-	confine := []string{"--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent", "--"}
+	confine := []string{"--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent"}
+	// The manual's pictures show the host's name.
+	confine = append(confine, "--unshare-uts", "--hostname", "laptop", "--")
 	cmd := exec.Command("bwrap", append(confine, os.Args...)...)
 	cmd.Env = append(os.Environ(), offlineVariable+"=1")
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
