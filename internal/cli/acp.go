@@ -20,8 +20,8 @@ type acpFlags struct {
 }
 
 func (f *acpFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.command, "acp", "", "have the Agent Client Protocol agent that this `COMMAND` starts do the work, such as \"kimi acp\"")
-	cmd.Flags().DurationVar(&f.idle, "acp-idle", 30*time.Minute, "how long a session's ACP agent is kept running with nothing to do")
+	cmd.Flags().StringVar(&f.command, "acp", "", "have the Agent Client Protocol agent that this `COMMAND` starts do the work, such as \"kimi acp\". No shell runs it, so nothing is expanded. It runs its own tools, with your permissions")
+	cmd.Flags().DurationVar(&f.idle, "acp-idle", 30*time.Minute, "the `TIME` for which a session's ACP agent is kept running with nothing to do")
 }
 
 // choose checks the flags. A missing program is only a warning, since it can be installed later.

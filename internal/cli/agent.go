@@ -29,9 +29,17 @@ func newAgentCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "agent",
 		Short: "Run an agent in a folder, for a server elsewhere",
-		Long: "Connect a runner to a server. With --model, sessions started on it go to that model, and with --acp to\n" +
-			"that program. With neither, they go to the runbook agent, which puts each message up for review as a plan,\n" +
-			"and runs the sh and bash blocks of the steps that are approved.",
+		Long: `Connect a runner to a server, after "planroom login". The runner works in the
+current folder, and model keys stay with it.
+
+Sessions go to the model that --model names, or to the program that --acp
+starts. With neither they go to Runbook, which takes a plan that you write, and
+runs the sh and bash blocks of the steps that are approved.
+
+A runner is known by its token, machine, folder and kind of agent. Start it with
+the same ones to take up its sessions again.`,
+		Example: `  planroom agent --model anthropic/NAME --check "make test"
+  planroom agent --acp "kimi acp" --worktree --worktree-setup "npm ci"`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()

@@ -38,8 +38,13 @@ type hookConnection struct {
 func newConnectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "connect",
-		Short: "Bring the plans of an agent that you already use into Planroom",
-		Args:  cobra.NoArgs,
+		Short: "Have the plans of an agent that you already use reviewed",
+		Long: `Go on working in an agent that you already use, while the team reviews its plans
+in the browser. With hooks, its tools are refused between steps. With MCP, which
+any host can use, its model is only asked to wait. Use one, and not both.`,
+		Example: `  planroom connect claude
+  planroom connect mcp cursor --check "make test"`,
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return errors.New("name the agent: `planroom connect claude`, `planroom connect codex` or `planroom connect mcp HOST`")
 		},
@@ -53,8 +58,23 @@ func newConnectHooksCommand(agent settings.Agent) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   agent.Command,
 		Short: "Add Planroom's hooks to " + agent.Name + "'s settings",
-		Long: fmt.Sprintf("Add Planroom's hooks to %s/%s in the current folder, so that %s's\n"+
-			"plans wait for review. The rest of the file is kept, and no token is put in it.", agent.Folder, agent.ProjectFile, agent.Name),
+		Long: fmt.Sprintf(`Add Planroom's hooks to %s's settings, so that its plans wait for
+review and run one step at a time. This needs version %s or later.
+
+  in the project  %s/%s
+  with --user     %s in ~/%[3]s or $%[6]s
+
+The rest of the file is kept, and no token is put in it.
+
+Once a conversation plans, the server gets its prompts, replies and tool calls,
+with the contents of files that it reads. Unless you give --no-diff, it also
+gets the files that a plan names, and each step's diff.
+
+The hooks hold the full path of planroom, and the flags that you give here. Keep
+the file out of version control, and connect again, with the same flags, after
+moving or upgrading planroom.`, agent.Name, agent.Since, agent.Folder, agent.ProjectFile, agent.UserFile, agent.FolderVariable),
+		Example: fmt.Sprintf(`  planroom connect %s --check "make test"
+  planroom connect %[1]s --remove`, agent.Command),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
 	}

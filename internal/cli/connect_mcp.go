@@ -30,8 +30,23 @@ func newConnectMCPCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp " + strings.Join(names, "|"),
 		Short: "Add Planroom's MCP server to a host's settings",
-		Long: "Add \"planroom mcp\" to a host's settings for the current folder, so that its model can have plans\n" +
-			"reviewed. The rest of the file is kept, and no token is put in it.",
+		Long: `Add "planroom mcp" to a host's settings for the current folder. Then restart the
+host, and ask its model to "plan this with Planroom". The model is asked to wait
+for the team, but Planroom cannot block the host's other tools.
+
+  HOST    in the project      with --user
+  claude  .mcp.json           .claude.json in ~ or $CLAUDE_CONFIG_DIR
+  codex   .codex/config.toml  config.toml in ~/.codex or $CODEX_HOME
+  cursor  .cursor/mcp.json    ~/.cursor/mcp.json
+  vscode  .vscode/mcp.json    mcp.json of the default profile
+
+In any other host, add a stdio server that runs "planroom mcp" in the project.
+
+The rest of the file is kept, and no token is put in it. The entry holds the
+full path of planroom, and the flags that you give here. Keep it out of version
+control, and connect again, with the same flags, after moving planroom.`,
+		Example: `  planroom connect mcp codex --check "make test"
+  planroom connect mcp codex --remove`,
 		ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || !slices.Contains(names, args[0]) {

@@ -24,7 +24,7 @@ type clientFlags struct {
 
 func (f *clientFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.server, "server", "", "the server's `URL` (default: that of the latest login, or of a running planroom up)")
-	cmd.Flags().StringVar(&f.token, "token", "", "an agent `TOKEN` (default: the one saved for that server)")
+	cmd.Flags().StringVar(&f.token, "token", "", "an agent `TOKEN`, never a personal one (default: the one saved for that server)")
 }
 
 // dial returns a client whose token the server knows as an agent's. A server

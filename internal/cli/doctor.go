@@ -24,11 +24,19 @@ func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check this machine's set-up, and say how to mend each fault",
-		Long: `Check the server, the token, a socket through any proxy, git, the sandbox, the model, and the
-agents that are connected in the current folder. It takes the flags, variables and saved login of
-"planroom agent", and changes nothing. It exits with 1 if it finds a fault.`,
-		Example: "  planroom doctor\n  planroom doctor --server https://planroom.example.com --model anthropic/NAME",
-		Args:    cobra.NoArgs,
+		Long: `Check the server, the token, a socket through any proxy, git, the sandbox, the
+model, and the agents that are connected in the current folder. Give it the
+flags that you give "planroom agent". It changes nothing, and spends no tokens.
+
+Each line begins with ok, with FAULT, or with - for what is not set up or could
+not be checked. It exits with 1 if there is a FAULT.
+
+It cannot tell whether Codex trusts its hooks, or whether a host has started the
+MCP server. It does not start an ACP agent, run --check, or read an
+organisation's managed settings.`,
+		Example: `  planroom doctor
+  planroom doctor --server https://planroom.example.com --model anthropic/NAME`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			checks, err := doctorChecks(cmd, link, &flags)
 			if err != nil {

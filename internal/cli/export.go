@@ -21,8 +21,13 @@ func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export FILE",
 		Short: "Write a backup of a store, which may be in use",
-		Long: `Export writes all that a store holds to FILE, or with - to standard output.
-The backup holds every plan and the key of the cookies: keep it private.`,
+		Long: `Write all that a store holds to FILE, or with - to standard output. Its server
+may be running. The backup holds every plan and the key of the cookies, so keep
+it private.
+
+With --salvage, it exits with 1 if it wrote a backup that lacks something.`,
+		Example: `  planroom export planroom.backup
+  planroom export --salvage --data ./damaged rescued.backup`,
 		Args:              oneFile("output"),
 		PersistentPreRunE: flags.readForTransfer,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {

@@ -24,8 +24,10 @@ func newHealthCommand() *cobra.Command {
 	var address string
 	cmd := &cobra.Command{
 		Use:   "health",
-		Short: "Exit with 0 if the server on this machine is ready, and with 1 if not",
-		Args:  cobra.NoArgs,
+		Short: "Check that the server on this machine is ready",
+		Long: `Ask the server on this machine whether it is ready, as a container's health
+check does. It exits with 0 if so, and with 1 if not.`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if _, _, err := net.SplitHostPort(address); err != nil {
 				return fmt.Errorf("--listen takes HOST:PORT, such as %s: %w", defaultListen, err)
@@ -41,7 +43,7 @@ func newHealthCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&address, "listen", defaultListen, "`address` that the server listens on")
+	cmd.Flags().StringVar(&address, "listen", defaultListen, "`ADDRESS` that the server listens on")
 	return cmd
 }
 

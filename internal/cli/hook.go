@@ -24,7 +24,7 @@ const defaultPatience = 10 * time.Second
 func newHookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Answer another agent's hooks",
+		Short: "Answer the hooks of Claude Code or Codex",
 		Args:  cobra.NoArgs,
 		// Help would exit 0, which a hook's caller takes for consent.
 		RunE: func(*cobra.Command, []string) error {
@@ -47,9 +47,9 @@ func newAgentHookCommand(agent terminal.Agent, workspace string) *cobra.Command 
 	cmd := &cobra.Command{
 		Use:   agent.Command,
 		Short: "Answer one of " + agent.Name + "'s hook events",
-		Long: fmt.Sprintf(`%s runs this, once "planroom connect %s" has set it up. It reads an
-event on standard input, and writes the reply on standard output. Exit status 2
-blocks the plan or the tool, and standard error says why.`, agent.Name, agent.Command),
+		Long: fmt.Sprintf(`%s runs this, once "planroom connect %s" has set it up.
+It reads an event on standard input, and writes the reply on standard output.
+Exit status 2 blocks the plan or the tool, and standard error says why.`, agent.Name, agent.Command),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := tracking.validate(cmd); err != nil {
@@ -73,13 +73,14 @@ blocks the plan or the tool, and standard error says why.`, agent.Name, agent.Co
 }
 
 func registerPatience(cmd *cobra.Command, patience *time.Duration) {
-	cmd.Flags().DurationVar(patience, "patience", defaultPatience, "how long the server may be away before a plan or a tool is blocked")
+	cmd.Flags().DurationVar(patience, "patience", defaultPatience, "the `TIME` for which the server may be away before a plan or a tool is blocked")
 }
 
 // withoutVariables has a hook heed only its flags. Codex runs every terminal's hooks in one
 // daemon, with the variables of the first: another project's check, or another server's token.
 func withoutVariables(hook *cobra.Command) *cobra.Command {
-	hook.Long += "\nIt takes no flag from a PLANROOM_ variable."
+	hook.Long += "\n\nIt takes no flag from a PLANROOM_ variable, so give them to connect."
+	hook.Annotations = map[string]string{readsNoVariables: "true"}
 	hook.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("watch-card") {
 			return readVariables(cmd.Flags()) // which its hook has set

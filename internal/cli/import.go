@@ -22,8 +22,11 @@ func newImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Fill an empty store from a backup",
-		Long: `Import reads what export wrote from FILE, or with - from standard input.
-It checks the whole file before it writes anything. If it is interrupted, run it again.`,
+		Long: `Fill an empty store from what "planroom export" wrote. FILE may be - for
+standard input. The whole file is checked before anything is written. If the
+import is interrupted, run it again.`,
+		Example: `  planroom import --check planroom.backup
+  planroom import --redis redis://redis.internal:6379 planroom.backup`,
 		Args: oneFile("input"),
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			// Other commands take a shell command from PLANROOM_CHECK, which here is no flag's value.

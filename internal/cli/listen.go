@@ -24,8 +24,8 @@ type deviceFlags struct {
 
 func (f *deviceFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "listen on every interface, and put this machine's local network address in links")
-	cmd.Flags().StringVar(&f.tlsCert, "tls-cert", "", "serve https with the certificate chain in this PEM `file`")
-	cmd.Flags().StringVar(&f.tlsKey, "tls-key", "", "PEM `file` with the key of --tls-cert")
+	cmd.Flags().StringVar(&f.tlsCert, "tls-cert", "", "serve https with the certificate chain in this PEM `FILE`")
+	cmd.Flags().StringVar(&f.tlsKey, "tls-key", "", "PEM `FILE` with the key of --tls-cert")
 }
 
 // open listens, and returns the public URL: the one given, or else the default.

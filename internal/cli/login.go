@@ -18,9 +18,14 @@ func newLoginCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "login --server URL",
 		Short: "Get an agent token from a server, and save it",
-		Long: "Ask a server for an agent token. Someone who is signed in confirms it in a browser. The token\n" +
-			"is saved for the agent and review commands, and is sent to that server only.",
-		Args: cobra.NoArgs,
+		Long: `Ask a server for an agent token. Someone who is signed in confirms it in a
+browser, within 10 minutes. The token is saved in planroom/credentials under
+your configuration folder, and is sent to that server only. The other commands
+then use the latest login.
+
+You need no login on a machine where "planroom up" is running.`,
+		Example: `  planroom login --server https://planroom.example.com`,
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return login(cmd.Context(), server, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},

@@ -21,8 +21,10 @@ func newMCPCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve Planroom's tools to an MCP host",
-		Long: `An MCP host runs this, once "planroom connect mcp HOST" has set it up. It speaks the
-Model Context Protocol on standard input and output, and ends when its input does.`,
+		Long: `An MCP host runs this, once "planroom connect mcp HOST" has set it up. It speaks
+the Model Context Protocol on standard input and output, and ends when its input
+does. Its tools are submit_plan, next_step, finish_step, ask_team,
+answer_question and wait.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := tracking.validate(cmd); err != nil {
@@ -46,7 +48,7 @@ Model Context Protocol on standard input and output, and ends when its input doe
 	}
 	flags.register(cmd)
 	tracking.register(cmd)
-	cmd.Flags().StringVar(&folder, "workspace", ".", "the `FOLDER` that the host's model works in")
+	cmd.Flags().StringVar(&folder, "workspace", ".", "the `DIR` that the host's model works in")
 	// Tests shorten these.
 	cmd.Flags().DurationVar(&config.Wait, "wait", mcp.MaxWait, "how long a call waits before it says pending")
 	cmd.Flags().DurationVar(&config.Patience, "patience", defaultPatience, "how long the server may be away before a call fails")

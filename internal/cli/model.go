@@ -48,10 +48,10 @@ type modelFlags struct {
 }
 
 func (f *modelFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.model, "model", "", "have this `model` do the work: anthropic/NAME, or openai/NAME for any compatible endpoint")
+	cmd.Flags().StringVar(&f.model, "model", "", "have this `MODEL` do the work: anthropic/NAME with ANTHROPIC_API_KEY, or openai/NAME with OPENAI_API_KEY. ANTHROPIC_BASE_URL or OPENAI_BASE_URL names another endpoint, and makes the key optional")
 	cmd.Flags().StringVar(&f.api, "model-api", "", "the `API` for an openai/ model: chat or responses (default: by the model's name)")
-	cmd.Flags().StringVar(&f.planPrompt, "plan-prompt", "", "a `FILE` that replaces the model's planning prompt")
-	cmd.Flags().IntVar(&f.window, "model-context", 0, "the `TOKENS` that the model's context holds, for an endpoint that does not say when it is full")
+	cmd.Flags().StringVar(&f.planPrompt, "plan-prompt", "", "a `FILE` that replaces the model's planning prompt. It changes what the model is told, not what it may do")
+	cmd.Flags().IntVar(&f.window, "model-context", 0, "the `TOKENS` that the model's context holds, 8192 or more, for an endpoint that does not say when it is full, such as Ollama")
 }
 
 // choose checks the flags and the variables. It sends nothing to the provider.

@@ -17,13 +17,13 @@ type notifyFlags struct {
 }
 
 func (f *notifyFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.pushServices, "push-service", nil, "`origin` of a push service to allow, beside those of the common browsers")
-	cmd.Flags().StringVar(&f.pushContact, "push-contact", "", "an email `address` or https URL at which push services can reach you (default: the public URL)")
+	cmd.Flags().StringSliceVar(&f.pushServices, "push-service", nil, "`ORIGIN` of a push service to allow, beside those of the common browsers")
+	cmd.Flags().StringVar(&f.pushContact, "push-contact", "", "an email `ADDRESS` or https URL at which push services can reach you (default: the public URL)")
 	cmd.Flags().StringVar(&f.webhookURL, "webhook-url", "", "`URL` to tell of what waits for a person, or of other --webhook-events")
 	cmd.Flags().StringVar(&f.webhookEvents, "webhook-events", "",
-		"`list` of what the webhook hears: plan, step, tool, question, failed, finished (default: the first four)")
-	cmd.Flags().StringVar(&f.webhookFormat, "webhook-format", "", "the webhook's `format`: slack, ntfy or json")
-	cmd.Flags().StringVar(&f.webhookSecret, "webhook-secret", "", "`secret` that signs json, or an access token for ntfy")
+		"`LIST` of what the webhook hears: plan, step, tool, question, failed, finished (default: the first four)")
+	cmd.Flags().StringVar(&f.webhookFormat, "webhook-format", "", "the webhook's `FORMAT`: slack, ntfy or json")
+	cmd.Flags().StringVar(&f.webhookSecret, "webhook-secret", "", "`SECRET` that signs json, or an access token for ntfy")
 }
 
 func (f *notifyFlags) notifyOptions() (options notify.Options, err error) {

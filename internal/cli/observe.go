@@ -21,10 +21,10 @@ type observeFlags struct {
 }
 
 func (f *observeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.logFormat, "log-format", "text", "`format` of the log on standard error: text or json")
-	cmd.Flags().StringVar(&f.logLevel, "log-level", "info", "least `level` to log: debug, info, warn or error")
-	cmd.Flags().StringVar(&f.metricsListen, "metrics-listen", "", "serve /metrics on this `address`, and not on that of --listen")
-	cmd.Flags().StringVar(&f.metricsToken, "metrics-token", "", "serve /metrics to the bearer of this `token`")
+	cmd.Flags().StringVar(&f.logFormat, "log-format", "text", "`FORMAT` of the log on standard error: text or json")
+	cmd.Flags().StringVar(&f.logLevel, "log-level", "info", "least `LEVEL` to log: debug, info, warn or error")
+	cmd.Flags().StringVar(&f.metricsListen, "metrics-listen", "", "serve /metrics on this `ADDRESS`, and not on that of --listen")
+	cmd.Flags().StringVar(&f.metricsToken, "metrics-token", "", "serve /metrics to the bearer of this `TOKEN`")
 }
 
 func (f *observeFlags) logger(out io.Writer) (*slog.Logger, error) {

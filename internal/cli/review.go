@@ -35,18 +35,28 @@ func newReviewCommand() *cobra.Command {
 		Use:   "review FILE",
 		Short: "Put a Markdown plan up for review, and wait for the verdict",
 		Long: `Put a Markdown plan up for review, and wait. FILE may be - for standard input.
-The session's URL, and any warnings about how the plan was read, go to standard error.
-Ctrl-C withdraws the plan, unless --wait is given.
+The session's URL and any warnings go to standard error. Ctrl-C withdraws the
+plan, unless --wait is given.
 
-Run again with the same token, file and title, it continues a review that was sent back,
-or whose verdict has not been collected. A changed text goes up as the next revision.
+Run again with the same token, file and title, it continues a review that was
+sent back or whose verdict has not been collected. A changed text goes up as the
+next revision. The title is usually the plan's first heading.
 
-Exit codes:
-  0  approved, with the approved text on standard output; with --run, completed too
-  1  more planning is wanted, with any feedback on standard output
+Exit status:
+  0  approved, and the approved text is printed; with --run, completed too
+  1  more planning is wanted, and any feedback is printed
   2  cancelled, or an error
-  3  nobody decided within --wait; the plan stays up`,
-		Example: "  planroom review PLAN.md > APPROVED.md\n  planroom review --wait 1m --json PLAN.md\n  planroom review --run DEPLOY.md",
+  3  nobody decided within --wait; the plan stays up
+
+--json prints one object for any verdict, and nothing on an error:
+  verdict                    approved, rejected, cancelled or pending
+  session_id, url, revision  which plan it is about
+  plan                       the approved text, with any edits
+  feedback, comments         the reviewer's words, and the open comments
+  earlier_feedback           what no earlier run had collected`,
+		Example: `  planroom review PLAN.md > APPROVED.md
+  planroom review --wait 60s --json PLAN.md   # repeat while it exits with 3
+  planroom review --run --check "make test" DEPLOY.md`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return errors.New("name one Markdown file to review, or - for standard input")
@@ -66,11 +76,11 @@ Exit codes:
 	}
 	f.link.register(cmd)
 	f.tracking.register(cmd)
-	cmd.Flags().BoolVar(&f.run, "run", false, "have the runbook agent run the approved steps in the current folder")
-	cmd.Flags().BoolVar(&f.files, "files", false, "attach the files in the current folder that the plan names, for reviewers to open")
+	cmd.Flags().BoolVar(&f.run, "run", false, "have Runbook run the sh and bash blocks of the approved steps in the current folder. It cannot go with --wait or --session, and --check needs it")
+	cmd.Flags().BoolVar(&f.files, "files", false, "send the files in the current folder that the plan names, whole, for reviewers to open")
 	cmd.Flags().BoolVar(&f.fresh, "new", false, "start a new review, even if one could be continued")
-	cmd.Flags().StringVar(&f.session, "session", "", "continue the review with this `ID` or URL, as after a change of title")
-	cmd.Flags().DurationVar(&f.wait, "wait", 0, "exit with 3 if nobody has decided within this `DURATION`, such as 90s, and leave the plan up (default: wait for ever)")
+	cmd.Flags().StringVar(&f.session, "session", "", "continue the review with this `ID` or URL, as after changing the title or moving the file")
+	cmd.Flags().DurationVar(&f.wait, "wait", 0, "exit with 3 if nobody has decided within this `TIME`, such as 90s, and leave the plan up. 0s looks once (default: wait for ever)")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the verdict as one JSON object")
 	return cmd
 }

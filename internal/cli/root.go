@@ -1,4 +1,3 @@
-// Package cli is the command line: commands, flags and wiring.
 package cli
 
 import (
@@ -51,10 +50,15 @@ func Main(args []string) int {
 func newRootCommand() *cobra.Command {
 	root := newUpCommand()
 	root.Use = "planroom"
-	root.Long = `Planroom is where a team watches an AI agent plan, and decides what it may do.
+	root.Long = `Planroom is where a team reviews an AI agent's plan, lets it run one step at a
+time, sees what each step changed, and can undo it.
 
-With no command it does what "up" does: it starts a server, and a runner for the
-current folder. Each flag is also a variable: --public-url is PLANROOM_PUBLIC_URL.`
+With no command it does what "planroom up" does, and takes the same flags.
+Any command exits with 2 on an error.`
+	root.Example = `  planroom                         # try it, with no account or model
+  planroom --model anthropic/NAME  # have a model work in this folder
+  planroom connect claude          # review what Claude Code plans here
+  planroom review PLAN.md          # get a verdict on a file`
 	root.Args = nil // so that a mistyped command gets a suggestion
 	root.Version = version()
 	root.SetVersionTemplate("planroom {{.Version}}\n")
@@ -63,11 +67,12 @@ current folder. Each flag is also a variable: --public-url is PLANROOM_PUBLIC_UR
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
-	root.AddCommand(
-		newUpCommand(), newServeCommand(), newAgentCommand(), newExportCommand(), newImportCommand(),
-		newReviewCommand(), newLoginCommand(), newHookCommand(), newConnectCommand(), newHealthCommand(), newVersionCommand(),
-	)
-	root.AddCommand(newMCPCommand(), newDoctorCommand())
+	root.SetUsageFunc(printUsage)
+	addCommands(root, "Running Planroom", newUpCommand(), newServeCommand(), newAgentCommand())
+	addCommands(root, "Bringing plans to it", newLoginCommand(), newConnectCommand(), newReviewCommand())
+	addCommands(root, "Looking after it", newDoctorCommand(), newHealthCommand(), newExportCommand(), newImportCommand())
+	addCommands(root, "Run by an agent that you have connected", newHookCommand(), newMCPCommand())
+	root.AddCommand(newVersionCommand())
 	return root
 }
 

@@ -28,7 +28,15 @@ func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Start a server, without a runner",
-		Args:  cobra.NoArgs,
+		Long: `Start a server for a team. It never runs a command or calls a model: agents
+connect to it from the machines that have the code, after "planroom login".
+It prints a sign-in link until an administrator has signed in.
+
+While PLANROOM_ADMIN_TOKEN is set, to 24 characters or more, that is a personal
+token of the first administrator.`,
+		Example: `  planroom serve --public-url https://planroom.example.com
+  planroom serve --listen :7526 --redis redis://redis.internal:6379`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return flags.serve(cmd, func(ctx context.Context, s started) error {
 				s.announce(cmd.OutOrStdout())
@@ -63,13 +71,13 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	f.signInFlags.register(cmd)
 	f.notifyFlags.register(cmd)
 	f.devices.register(cmd)
-	cmd.Flags().StringVar(&f.listen, "listen", defaultListen, "`address` to listen on")
-	cmd.Flags().StringVar(&f.publicURL, "public-url", "", "`URL` at which people reach the server (default: that of --listen)")
+	cmd.Flags().StringVar(&f.listen, "listen", defaultListen, "`ADDRESS` to listen on")
+	cmd.Flags().StringVar(&f.publicURL, "public-url", "", "the `URL` at which people reach the server. Other host names are refused, except localhost (default: that of --listen)")
 	cmd.Flags().BoolVar(&f.signInLink, "sign-in-link", false, "print a sign-in link, even if an administrator is signed in")
-	cmd.Flags().DurationVar(&f.drainDelay, "drain-delay", 0, "`time` to go on serving after SIGTERM while /readyz fails, such as 3s")
-	cmd.Flags().Float64Var(&f.factor, "limit-factor", 1, "`number` by which to multiply the limits on writes, uploads and sockets")
-	cmd.Flags().Var(&f.teamRole, "team-role", "`role` of the whole team in each new session: none, viewer or approver")
-	cmd.Flags().Var(&f.retention, "retention", "delete finished sessions after this `time`, such as 90d (default: keep them)")
+	cmd.Flags().DurationVar(&f.drainDelay, "drain-delay", 0, "`TIME` to go on serving after SIGTERM while /readyz fails, such as 3s")
+	cmd.Flags().Float64Var(&f.factor, "limit-factor", 1, "`NUMBER` by which to multiply the limits on writes, uploads and sockets")
+	cmd.Flags().Var(&f.teamRole, "team-role", "`ROLE` of the whole team in each new session: none, viewer or approver")
+	cmd.Flags().Var(&f.retention, "retention", "delete finished sessions after this `TIME`, such as 90d (default: keep them)")
 }
 
 // started is a server that is listening.

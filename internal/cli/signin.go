@@ -20,12 +20,12 @@ type signInFlags struct {
 func (f *signInFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.oidc.Issuer, "oidc-issuer", "", "`URL` of an OpenID Connect provider through which people sign in")
-	flags.StringVar(&f.oidc.ClientID, "oidc-client-id", "", "this server's client `id` at the provider")
-	flags.StringVar(&f.oidc.ClientSecret, "oidc-client-secret", "", "the client's `secret`; best given as PLANROOM_OIDC_CLIENT_SECRET")
-	flags.StringSliceVar(&f.oidc.Domains, "oidc-domain", nil, "email `domains` that may sign in through the provider, or * for all")
-	flags.StringVar(&f.oidc.Name, "oidc-name", "", "the provider's `name` on the sign-in page (default: its host)")
+	flags.StringVar(&f.oidc.ClientID, "oidc-client-id", "", "this server's client `ID` at the provider")
+	flags.StringVar(&f.oidc.ClientSecret, "oidc-client-secret", "", "the client's `SECRET`; best given as PLANROOM_OIDC_CLIENT_SECRET")
+	flags.StringSliceVar(&f.oidc.Domains, "oidc-domain", nil, "email `DOMAINS` that may sign in through the provider, or * for all")
+	flags.StringVar(&f.oidc.Name, "oidc-name", "", "the provider's `NAME` on the sign-in page (default: its host)")
 	flags.BoolVar(&f.oidc.TrustEmail, "oidc-trust-email", false, "admit addresses without email_verified, or with it false; only if people cannot choose their own at the provider")
-	flags.StringSliceVar(&f.trustedProxies, "trusted-proxy", nil, "`addresses` or networks of proxies whose X-Forwarded-For is believed")
+	flags.StringSliceVar(&f.trustedProxies, "trusted-proxy", nil, "`ADDRESSES` or networks of proxies whose X-Forwarded-For is believed")
 }
 
 func (f *signInFlags) configure(cfg *server.Config) (err error) {

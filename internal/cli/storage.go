@@ -24,7 +24,7 @@ type storeFlags struct {
 }
 
 func (f *storeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.data, "data", "", "`folder` of the embedded store (default: planroom in your data folder)")
+	cmd.Flags().StringVar(&f.data, "data", "", "the `DIR` of the embedded store, which one process uses at a time (default: planroom in ~/.local/share, or on macOS in ~/Library/Application Support)")
 	cmd.Flags().StringVar(&f.redis, "redis", "", "`URL` of a Redis to share with other replicas, in place of the embedded store")
 }
 

@@ -26,9 +26,9 @@ type trackingFlags struct {
 }
 
 func (f *trackingFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.check, "check", "", "a `COMMAND` to run before the first step and after each, such as \"make test\"; a step fails if it does")
-	cmd.Flags().DurationVar(&f.timeout, "check-timeout", step.DefaultCheckTimeout, "how long a check may run before it counts as failed")
-	cmd.Flags().BoolVar(&f.noDiff, "no-diff", false, "take no snapshots of the workspace, and send no diffs or files to the server")
+	cmd.Flags().StringVar(&f.check, "check", "", "a `COMMAND` to run before the first step and after each, such as \"make test\". A step fails if it does. It runs what the agent wrote, and is sandboxed only for the built-in model")
+	cmd.Flags().DurationVar(&f.timeout, "check-timeout", step.DefaultCheckTimeout, "the `TIME` that a check may take before it counts as failed")
+	cmd.Flags().BoolVar(&f.noDiff, "no-diff", false, "take no snapshots, and send no diffs or files to the server. Steps then cannot be undone")
 }
 
 func (f *trackingFlags) validate(cmd *cobra.Command) error {

@@ -23,8 +23,21 @@ func newUpCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "up",
-		Short: "Start a server, and a runner for a workspace",
-		Args:  cobra.NoArgs,
+		Short: "Start a server, and a runner for the current folder",
+		Long: `Start a server, and a runner that works in the current folder. Open the link
+that it prints to sign in. Ctrl-C stops both.
+
+Sessions go to the model that --model names, or to the program that --acp
+starts. With or without those there is Runbook, which takes a plan that you
+write, and runs the sh and bash blocks of the steps that are approved.
+
+What each step changes, and the files that a plan names, are shown to everyone
+who may see the session, unless you give --no-diff.`,
+		Example: `  planroom up
+  planroom up --model anthropic/NAME --check "make test"
+  planroom up --acp "kimi acp" --worktree
+  planroom up --lan`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// First, or a start that is bound to fail would point review away from a running up.
 			at, start, err := agent.choose(cmd)

@@ -21,8 +21,8 @@ type worktreeFlags struct {
 }
 
 func (f *worktreeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.on, "worktree", false, "give each session a git worktree and a branch of its own, and commit each completed step there")
-	cmd.Flags().StringVar(&f.setup, "worktree-setup", "", "a `COMMAND` to run once in each new worktree, such as \"npm ci\"")
+	cmd.Flags().BoolVar(&f.on, "worktree", false, "give each session a git worktree and a branch of its own, from your last commit, and commit each completed step there")
+	cmd.Flags().StringVar(&f.setup, "worktree-setup", "", "a `COMMAND` to run once in each new worktree, with no sandbox, such as \"npm ci\"")
 }
 
 // apply checks the flags, and returns the site that they make of at.

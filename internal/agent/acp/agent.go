@@ -1,12 +1,3 @@
-// Package acp drives another program through the Agent Client Protocol.
-//
-// The program runs its own tools, so Planroom governs only what it asks about:
-// it is kept in a mode in which it asks, and is prompted for one thing at a time.
-//
-// No request of the program's waits for a review. Its request to leave its plan
-// mode ends the prompt, and the verdict comes with a later one. That is the only
-// way for feedback and edits to reach it, and leaves everything that matters in
-// the session's log, so a process can be lost at any time and another told the story.
 package acp
 
 import (

@@ -12,7 +12,7 @@ import (
 const (
 	// maxBacklog is well under the 1,024 unhandled notifications at which the SDK drops a connection.
 	maxBacklog = 256
-	// maxLine is the SDK's limit on a message.
+	// maxLine is the SDK's limit on the bytes in a message. A program that sends more is ended.
 	maxLine = 10 << 20
 )
 

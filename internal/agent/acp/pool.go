@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// maxIdle bounds the processes that wait for a prompt. Each can take hundreds of megabytes.
+// maxIdle bounds the processes that wait for a prompt, since each can take hundreds of megabytes.
+// The one that has waited longest is ended to make room.
 const maxIdle = 8
 
 // pool keeps processes between prompts, and ends those that are idle too long.

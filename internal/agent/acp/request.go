@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// patience bounds every request but a prompt.
+	// patience bounds every request but a prompt. A program that takes longer is ended.
 	patience = 2 * time.Minute
 	// authRequired is the protocol's error code for a missing login.
 	authRequired = -32000

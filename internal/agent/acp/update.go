@@ -13,8 +13,8 @@ import (
 	"planroom/planmode"
 )
 
-// maxSaid bounds a message. People see less, but it is judged whole: its end may
-// report a failure, or be the end of a plan.
+// maxSaid bounds the bytes of text between two tool calls. A program that says more is ended. The
+// text cannot just be cut, since its end may report a failure or be the end of a plan.
 const maxSaid = 2 << 20
 
 // update shows people what the program says and does. Its thoughts and its to-do

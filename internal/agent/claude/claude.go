@@ -1,6 +1,3 @@
-// Package claude is what Claude Code does its own way, among the agents that
-// package terminal serves: it submits a plan by a tool, whose own Plan Mode holds
-// the model back until then, and it keeps its dialogs open while a hook waits.
 package claude
 
 import (
@@ -10,7 +7,8 @@ import (
 	"planroom/internal/agent/terminal"
 )
 
-// DefaultBlockCap is Claude Code's [terminal.Agent.BlockCap], unless a variable of its own changes that.
+// DefaultBlockCap is Claude Code's [terminal.Agent.BlockCap], unless
+// CLAUDE_CODE_STOP_HOOK_BLOCK_CAP changes that.
 const DefaultBlockCap = 8
 
 // Claude Code's names for the tools and the mode that matter here.

@@ -1,6 +1,3 @@
-// Package codex is what Codex does its own way, among the agents that package
-// terminal serves. Its Plan mode is only a prompt, a plan is part of the reply that
-// ends a turn, and only the person at the terminal can switch the mode.
 package codex
 
 import (

@@ -1,5 +1,6 @@
 // Package doctor looks at what Planroom needs on this machine, and says how to
-// mend each fault. It changes nothing, and no finding holds a token or a key.
+// mend each fault. It changes nothing, spends no model tokens, and no finding holds a
+// token or a key. Its checks use the same code as the commands that they check.
 package doctor
 
 import (

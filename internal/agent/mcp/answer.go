@@ -9,7 +9,9 @@ import (
 	"planroom/planmode"
 )
 
-// maxPuts is how often the model is given one question of a reviewer's. A host may have dropped the first result.
+// maxPuts is how often the model is given one question of a reviewer's. It is more than once
+// because a host may have dropped the first result. If the model still only waits on, the reviewer
+// is told that no answer will come.
 const maxPuts = 2
 
 // put is the reviewer's question that the model was last given, and how often.

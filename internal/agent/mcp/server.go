@@ -1,17 +1,3 @@
-// Package mcp is a Model Context Protocol server, through which the model of any
-// host has its plan reviewed and is handed the steps. It has no hold on the host's other tools.
-//
-// Hosts give up on a slow call, so none lasts longer than [MaxWait]. A call first
-// stores its request, and then pursues it for the time that is left. The tool wait
-// pursues whatever is stored, in this process or a later one. No verdict is stored:
-// each result is worked out from the session as the server has it at that moment.
-//
-//	tools.go, words.go, result.go              what the model sees
-//	call.go, conversation.go, state.go         a call's time limit, its lock, and what it stores
-//	submit.go, next.go, finish.go, ask.go      each tool's request
-//	answer.go                                  reviewers' questions about a plan
-//	create.go                                  the session of a first plan
-//	follow.go                                  what goes on between calls
 package mcp
 
 import (

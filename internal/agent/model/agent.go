@@ -1,12 +1,3 @@
-// Package model is the agent that a language model drives.
-//
-// The model only ever asks. What a call may do is settled by the gate, from the
-// session as it stands when the call is about to run, whatever the prompt said
-// and whichever tools were offered.
-//
-// Nothing stays in memory between turns. Each change to the conversation is a
-// record in the session's log, written before it is acted on, so a runner that
-// is killed at any point leaves the next one enough to carry on.
 package model
 
 import (

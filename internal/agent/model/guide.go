@@ -14,7 +14,9 @@ import (
 
 const (
 	guideName = "AGENTS.md"
-	maxGuide  = 100_000
+	// maxGuide is the most characters that the file may have. A longer one ends the turn with an
+	// error.
+	maxGuide = 100_000
 )
 
 // readGuide returns the workspace's instructions for agents, if it has any.

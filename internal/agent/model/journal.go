@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// maxPiece leaves room in a request for escaping, and for a message of the greatest length.
+	// maxPiece is the most bytes of a record's JSON that go into one event. It leaves room in the
+	// request for escaping them, and for a message of the greatest length beside them.
 	maxPiece = 128 << 10
+	// pageSize is how many events are read from the log in one request.
 	pageSize = 1000
 )
 

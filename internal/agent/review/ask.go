@@ -12,7 +12,8 @@ import (
 	"planroom/planmode"
 )
 
-// setupTime is how long past [Review.Wait] it may take to put the plan up.
+// setupTime is how long past [Review.Wait] a server that has stopped answering is given to take the
+// plan or hand over the verdict. The run then ends with an error.
 const setupTime = 30 * time.Second
 
 // round is one process's part in a plain review.

@@ -13,9 +13,10 @@ import (
 	"planroom/planmode"
 )
 
-// identify returns what a later run knows a plan's file by, even in another checkout on another machine:
-// a digest of the origin and the path within its git repository, or else of its full path.
-// It returns "" for a pipe or a descriptor, whose name says nothing of what comes through it.
+// identify returns what a later run knows a plan's file by, even in another checkout on another
+// machine: a digest of the origin and the path within its git repository, or else of its full path.
+// It returns "" for a pipe or a descriptor, whose name says nothing of what comes through it. The
+// branch is no part of it.
 func identify(ctx context.Context, name string) string {
 	full, err := filepath.Abs(name)
 	if err != nil || full == "/dev/stdin" || strings.HasSuffix(filepath.Dir(full), "/fd") && (strings.HasPrefix(full, "/dev/") || strings.HasPrefix(full, "/proc/")) {

@@ -1,6 +1,3 @@
-// Package review is the client behind "planroom review": it puts a Markdown
-// plan up for review, waits for the verdict, and tells a terminal how it went.
-// It keeps nothing on disk: the server knows which review a later run continues.
 package review
 
 import (

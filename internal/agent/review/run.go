@@ -11,7 +11,9 @@ import (
 	"planroom/planmode"
 )
 
-// Run has a private runner, which cfg describes, see the plan through.
+// Run has a private runner, which cfg describes, see the plan through, and returns nil only once
+// its steps are completed. That runner ends with the process, so each run has a session of its own,
+// and a plan that is sent back without a new text is cancelled.
 func (r *Review) Run(ctx context.Context, cfg runner.Config) error {
 	if err := r.Client.RequireSockets(ctx); err != nil {
 		return err

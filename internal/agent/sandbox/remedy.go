@@ -2,7 +2,8 @@ package sandbox
 
 import "strings"
 
-// loadProfile lets bwrap make user namespaces on Ubuntu 24.04, whose AppArmor forbids that by default.
+// loadProfile lets bwrap make user namespaces on Ubuntu 24.04, whose AppArmor forbids that by
+// default. These commands have not been run on Ubuntu.
 const loadProfile = "sudo apt-get install apparmor-profiles" +
 	" && sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/" +
 	" && sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"

@@ -1,5 +1,3 @@
-// Package sandbox confines an agent's commands, with bubblewrap on Linux and
-// sandbox-exec on macOS. docs/sandbox.md says what each stops and does not stop.
 package sandbox
 
 import (

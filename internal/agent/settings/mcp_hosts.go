@@ -26,7 +26,8 @@ type MCPHost struct {
 	userVariable, userFolder, userFile string
 }
 
-// MCPHosts returns those that Planroom can be added to.
+// MCPHosts returns those that Planroom can be added to. Cursor and VS Code have not been run: their
+// entries follow published descriptions of their files.
 func MCPHosts() []MCPHost {
 	stdio := entry{"type": "stdio"}
 	return []MCPHost{

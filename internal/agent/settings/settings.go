@@ -1,5 +1,6 @@
 // Package settings puts Planroom's hooks or its MCP server into an agent's settings
-// files, and takes them out again. It changes nothing else in a file.
+// files, and takes them out again. It changes nothing else in a file, comments included,
+// and puts no token in one. It leaves alone a file that is invalid, read-only or too large.
 package settings
 
 import (

@@ -26,7 +26,8 @@ const (
 	maxFailure = 4 << 10
 )
 
-// checks returns the commands that must pass after each step of a plan.
+// checks returns the commands that must pass after each step of a plan: the tracker's own, and the
+// one that an approval requires. Hooks and MCP take none from an approval.
 func (t *Tracker) checks(plan *planmode.Plan) (commands []string) {
 	if t.Check != "" {
 		commands = append(commands, t.Check)

@@ -114,6 +114,8 @@ func (t *Tracker) Commit(ctx context.Context, s Session) error {
 	return t.declare(ctx, s)
 }
 
+// commit makes a due commit, with trailers that tie it to the approved text, its approver, the
+// session and the step. It returns the changed files that were left out.
 func (t *Tracker) commit(ctx context.Context, s Session, state wire.Session, d due) ([]workspace.Omission, error) {
 	facts, err := s.Facts(ctx)
 	if err != nil {

@@ -10,10 +10,12 @@ import (
 
 // An attempt's file is touched while its agent works, so its time says when that work stopped.
 const (
+	// touchEvery is how often [Tracker.While] touches the file.
 	touchEvery = time.Second
-	// lastWrites is how long after that the agent's commands may still have written.
+	// lastWrites is how long after the last touch the agent's commands may still have written. In a
+	// late diff, the content of any file that was written later is withheld.
 	lastWrites = 5 * time.Second
-	// watchedFor is how long after that a hook's diff is not yet late.
+	// watchedFor is how long after the last touch a hook can take a diff that does not count as late.
 	watchedFor = time.Minute
 )
 

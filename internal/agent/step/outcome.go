@@ -45,7 +45,12 @@ func (d *Denial) ToolSucceeded() {
 	}
 }
 
-// judge returns the attempt's status and summary. The status is empty if nobody can tell how far it got.
+// judge returns the attempt's status and summary. The status is empty if nobody can tell how far
+// the attempt got, and it is then failed as interrupted.
+//
+// A step has failed if the agent crashed or was cut short, if a tool call was denied and no other
+// way succeeded, if the agent says so by a tool or a [prompt.Mark], or if it ended with no reply.
+// What Planroom saw outranks what the agent says.
 func (o Outcome) judge() (status planmode.StepStatus, summary string) {
 	reply := strings.TrimSpace(o.Reply)
 	reason, failed := prompt.MarkFailed.In(reply)

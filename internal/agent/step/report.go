@@ -12,7 +12,9 @@ import (
 	"planroom/planmode"
 )
 
-// maxReport leaves room in a request for all but the files.
+// maxReport bounds the JSON of the files in one request, whether they are a diff or attachments. It
+// leaves 128 KiB of the server's limit on a body for the other fields. A diff that is larger loses
+// the content of its largest files.
 const maxReport = wire.MaxBody - 128<<10
 
 // conclude takes an attempt's diff, unless that has been done, and returns the report of it.

@@ -1,16 +1,3 @@
-// Package step owns one attempt at a step, for every kind of agent.
-//
-// [Tracker.Begin] takes a snapshot of the workspace. [Tracker.End] takes another,
-// runs the checks, reports both as evidence, and only then finishes the step.
-// [Tracker.Recover] reports the attempts that a Cancel, a claim or a crash ended
-// first, and [Tracker.Undo] takes attempts back. Hooks begin and end a step in
-// different processes, so all that passes from one half to the other is on disk.
-//
-// A runner may give each session a worktree: see [Tracker.For], [Tracker.Prepare] and [Tracker.Commit].
-//
-// Nothing here stops a step for want of a snapshot: the step runs, and is
-// reported as not tracked, with the reason. A check is the opposite, and fails
-// its step whenever it has not been seen to pass.
 package step
 
 import (

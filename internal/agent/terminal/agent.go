@@ -1,22 +1,3 @@
-// Package terminal answers the hooks of an agent that a person drives from a
-// terminal, so that its plans wait for a team's review and are carried out one
-// step at a time. An [Agent] supplies what differs between the programs.
-//
-// Such an agent starts a process for each event, several at once. What they must
-// know of each other is in a [Folder] for the conversation, under a lock. That
-// state only says where to ask: the server says whether a tool may run. Each
-// process reaches it through a [Link], which bounds how long a person at the
-// terminal is kept waiting by an outage.
-//
-// [Hook.Answer] reads an [Event], and has the agent answer it for a [Conversation]:
-//
-//	turn.go, parts.go        prompts, and the ends of turns
-//	tool.go, permission.go   the gate, and the agent's own questions about a tool
-//	review.go                a plan's verdict, the team's or the terminal's
-//	aside.go                 a reviewer's question, which the model answers while its plan waits
-//	step.go, track.go        handing steps over, with their evidence
-//	card.go                  waiting for a person
-//	relay.go                 activity for the page
 package terminal
 
 import "context"

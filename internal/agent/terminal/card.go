@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// A watcher tries so often, for so long, to reach a server that is away.
+	// [Hook.Watch] tries to reach a server that is away every watchRetry, and gives up after watchFor.
 	watchRetry = time.Second
 	watchFor   = time.Hour
 )

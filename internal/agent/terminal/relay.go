@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// maxShown bounds a tool's input or output on the page, in characters.
+	// maxShown bounds a tool's output on the page, and each text in its input, in characters. An input
+	// that waits for a decision is sent whole.
 	maxShown = 16_000
 	// maxTools bounds the tools that are remembered as started.
 	maxTools = 64

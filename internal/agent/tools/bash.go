@@ -15,9 +15,11 @@ import (
 )
 
 const (
-	defaultTimeout = 120 // seconds
+	// A command is stopped after defaultTimeout seconds, unless the model asks for up to maxTimeout.
+	defaultTimeout = 120
 	maxTimeout     = 3600
-	// maxCommand is below Linux's limit for one argument.
+	// maxCommand is the most bytes in a command, which bash gets as one argument. Linux allows 128
+	// KiB.
 	maxCommand = 100 << 10
 	// maxEnd is how much is kept of each end of a command's output.
 	maxEnd = 16 << 10

@@ -15,7 +15,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// maxDiff leaves room for JSON's escapes in a request for approval.
+// maxDiff is the most bytes in the diff of one write. With JSON's escapes, it must still fit in a
+// request for approval.
 const maxDiff = 256 << 10
 
 // change returns the action that gives a file a new text.

@@ -16,7 +16,9 @@ import (
 )
 
 const (
+	// maxFile is the size in bytes of the largest file that the file tools read or change.
 	maxFile = 8 << 20
+	// maxPath is the most bytes in a path or a pattern.
 	maxPath = 4096
 )
 

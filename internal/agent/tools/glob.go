@@ -13,6 +13,7 @@ import (
 	"planroom/internal/agent/sandbox"
 )
 
+// maxNames is how many paths one search returns. The model is told if there were more.
 const maxNames = 500
 
 type patternArguments struct {

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	// maxMatches is how many lines one search returns, and maxMatchLine how many bytes of each.
 	maxMatches   = 200
 	maxMatchLine = 300
 )

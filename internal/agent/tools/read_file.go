@@ -11,8 +11,9 @@ import (
 const (
 	// maxResult is about the most that a tool returns, in bytes.
 	maxResult = 48 << 10
-	maxLines  = 2000
-	maxLine   = 2000
+	// maxLines is how many lines one read returns, and maxLine how many bytes of each.
+	maxLines = 2000
+	maxLine  = 2000
 )
 
 type readArguments struct {

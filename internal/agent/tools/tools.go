@@ -1,6 +1,3 @@
-// Package tools holds what a model can do in a workspace: read, search, write
-// and run. It knows nothing of sessions or modes. The caller decides, from a
-// tool's [Effect] and its prepared [Action], whether a call may go ahead.
 package tools
 
 import (

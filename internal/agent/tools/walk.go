@@ -14,6 +14,7 @@ import (
 	"planroom/internal/agent/sandbox"
 )
 
+// searchTimeout ends a search, which then returns what it has found and says that it is unfinished.
 const searchTimeout = 30 * time.Second
 
 // search gathers the lines that a search of the workspace finds.

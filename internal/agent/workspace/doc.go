@@ -29,4 +29,51 @@
 //	store.go       the folders of sessions; sweep.go bounds them
 //
 // Errors are short clauses, which people read after "Not tracked: ".
+//
+// # What a snapshot covers
+//
+// The folder need not be a repository, but git must be installed. A snapshot leaves out ignored
+// files, anything in a .git folder, and Planroom's own data. It writes nothing to the user's .git,
+// and runs no hook or filter. A home folder is never tracked.
+//
+// Both snapshots of an attempt use the ignore rules from before it, so a step cannot hide a file by
+// ignoring it. A changed .gitignore shows in the diff, and counts from the next step. A change to
+// .git/info/exclude or to the user's global rules shows in no diff, so it counts only from the next
+// plan.
+//
+// # Undo
+//
+// An undo puts back exactly the paths of a [Trail], byte for byte and with their modes, and removes
+// the folders that the step made unless they now hold something else. It looks at every path before
+// it changes one, and in doubt changes nothing. It never touches a .git folder, so a commit that
+// the step made stays.
+//
+// There is no journal. Files are replaced by renaming, so a crash leaves each path as it was before
+// the step or after it, or else absent between a file and a folder. A second run accepts those
+// states, and no others. A restored file is a new file: it has the present time, and none of the
+// old one's other hard links or extended attributes.
+//
+// # Worktrees
+//
+// [Worktrees] gives each session a branch, planroom/TITLE-ID, that begins at the checkout's last
+// commit, so uncommitted and ignored files are not there. A commit holds only the paths that steps
+// changed, each file whole, or every change if a step was not tracked. It leaves out secrets,
+// nested repositories and files that git would filter. Its author is the user's git identity, or
+// else Planroom. No hook, filter or signing program runs, since a step may have written it. Nothing
+// here pushes, merges or removes a branch.
+//
+//	worktree.go    a session's worktree; worktree_make.go and worktree_release.go begin and end it
+//	commit.go      the work that awaits a commit; commit_stage.go picks its files
+//	scratch.go     the repository in which the example runs
+//
+// # On disk
+//
+// In [Store.Dir]:
+//
+//	SESSION/manifests/ID      one snapshot; "latest" beside it names the last
+//	SESSION/git-sha1/         the private git directory, or git-sha256
+//	SESSION/lock              held for the length of each call
+//	replaced/SESSION-NAME/    plain copies of the files that an undo removed or replaced
+//
+// In [Worktrees.Dir], SESSION/ is the worktree, and SESSION.json is its record.
 package workspace

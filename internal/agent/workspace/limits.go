@@ -21,16 +21,19 @@ const (
 // KeepFor is how long a session's snapshots outlast its last use.
 const KeepFor = 30 * 24 * time.Hour
 
-// Limits bound the cost of snapshots. A zero field means its default.
+// Limits bound the cost of snapshots. A step whose snapshot would pass Files, Bytes, Total or Time
+// still runs, and is not tracked. A zero field means its default.
 type Limits struct {
 	// Files bounds the files in one snapshot, and likewise its folders.
 	Files int
 	// Bytes bounds what one snapshot copies. Content that the user's repository
 	// or an earlier snapshot already holds is not copied.
 	Bytes int64
-	// FileBytes is the size of the largest file that is copied. A larger one is still listed.
+	// FileBytes is the size of the largest file that is copied. A larger one is still listed, but an
+	// undo that needs its earlier content is refused.
 	FileBytes int64
-	// Total bounds the bytes of all sessions together.
+	// Total bounds the bytes of all sessions together. The least recently used make room. What undos
+	// have replaced does not count.
 	Total int64
 	// Time bounds one call. A sixth of it may go on comparing lines.
 	Time time.Duration

@@ -24,11 +24,15 @@ var (
 	planroomToken = regexp.MustCompile(`pr_[a-z]+_[a-z2-7]{16}_[a-z2-7]{26}`)
 )
 
+// isSecretName reports whether a path is one under which keys or passwords are usually kept. The
+// content of such a file is not sent in a diff, attached to a plan or committed.
 func isSecretName(name string) bool {
 	name = strings.ToLower(name)
 	return secretName.MatchString(name) && !sampleName.MatchString(path.Base(name))
 }
 
+// holdsSecret reports whether a file has a private key or a Planroom token in it. No other secret
+// is recognised, so one in a changed line, or within three lines of one, is sent with the diff.
 func holdsSecret(content []byte) bool {
 	return privateKey.Match(content) || planroomToken.Match(content)
 }

@@ -126,6 +126,8 @@ func (j *job) trail(before, after *manifest, changes []*change) Trail {
 		}
 	}
 	// A file that is older than the first snapshot, and was not in it, has come from where snapshots do not look.
+	// Removing it would lose it, so it bars an undo. This shows only on Linux, for a move within one file
+	// system that records when files were made. Otherwise the undo removes the file, and keeps its copy.
 	if taken, err := os.Stat(j.manifestPath(before.id)); err == nil {
 		for _, e := range arrived {
 			if made, known := born(filepath.Join(j.folder, e.Path)); known && made.Before(taken.ModTime()) && !earlier[e.Stat.Inode] {
