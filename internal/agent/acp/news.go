@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/show"
 	"planroom/internal/agent/step"
@@ -63,7 +64,7 @@ func (s *session) markHeard(ctx context.Context) error {
 
 // recall takes up from the latest mark.
 func (s *session) recall(ctx context.Context) error {
-	return s.backward(ctx, s.turn.State.Seq, func(e planmode.Event) (bool, error) {
+	return s.backward(ctx, func(e planmode.Event) (bool, error) {
 		if e.Name != planmode.EventProviderState {
 			return true, nil
 		}
@@ -73,20 +74,15 @@ func (s *session) recall(ctx context.Context) error {
 	})
 }
 
-// backward visits the log from the event at seq towards its start, while visit returns true.
-func (s *session) backward(ctx context.Context, seq uint64, visit func(planmode.Event) (bool, error)) error {
-	for before, more := seq+1, true; more; {
-		page, err := s.turn.Before(ctx, before, pageSize)
+// backward visits the log from State towards its start, while visit returns true.
+func (s *session) backward(ctx context.Context, visit func(planmode.Event) (bool, error)) error {
+	for e, err := range client.Backward(ctx, s.turn, s.turn.State.Seq, pageSize) {
 		if err != nil {
 			return err
 		}
-		for _, e := range slices.Backward(page.Events) {
-			if onward, err := visit(e); err != nil || !onward {
-				return err
-			}
-			before = e.Seq
+		if onward, err := visit(e); err != nil || !onward {
+			return err
 		}
-		more = page.HasMore
 	}
 	return nil
 }
@@ -95,7 +91,7 @@ func (s *session) backward(ctx context.Context, seq uint64, visit func(planmode.
 // heard, oldest first. Cancel voids all that came before it.
 func (s *session) news(ctx context.Context) (notes []note, err error) {
 	answered := map[string]bool{} // an edited plan can take two responses
-	err = s.backward(ctx, s.turn.State.Seq, func(e planmode.Event) (bool, error) {
+	err = s.backward(ctx, func(e planmode.Event) (bool, error) {
 		if e.Seq <= s.heard {
 			return false, nil
 		}
@@ -176,7 +172,7 @@ func verdictKind(call planmode.Call) string {
 // recap returns the end of the conversation, without the news, for a process that was not there.
 func (s *session) recap(ctx context.Context, news []note) (entries []string, err error) {
 	room := maxRecap
-	err = s.backward(ctx, s.turn.State.Seq, func(e planmode.Event) (bool, error) {
+	err = s.backward(ctx, func(e planmode.Event) (bool, error) {
 		who, text := recapOf(e)
 		if text == "" || e.Seq > s.heard && slices.ContainsFunc(news, func(n note) bool { return n.Text == text }) {
 			return true, nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/terminal"
 	"planroom/internal/textfile"
@@ -50,7 +51,7 @@ func review(ctx context.Context, c *terminal.Conversation) (terminal.Reply, erro
 	switch {
 	case errors.Is(err, terminal.ErrOvertaken) && e.Kind == terminal.Permission:
 		return terminal.Reply{}, nil
-	case terminal.Unfit(err):
+	case client.IsUnfit(err):
 		return e.Deny("Planroom cannot review this plan. " + err.Error()), nil
 	case err != nil:
 		return terminal.Reply{}, err

@@ -16,6 +16,9 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode"
+
+	"planroom/internal/wire"
+	"planroom/planmode"
 )
 
 // Client reaches one server with one token. It is safe for concurrent use.
@@ -81,4 +84,11 @@ func (c *Client) link(err error) {
 	if down := err != nil; c.down.Swap(down) != down && c.OnLink != nil {
 		c.OnLink(err)
 	}
+}
+
+// IsUnfit reports whether the server refused a request for what it holds, which is
+// invalid or too large. Sending the same again would be refused again.
+func IsUnfit(err error) bool {
+	code := planmode.CodeOf(err)
+	return code == planmode.CodeInvalid || code == wire.CodeTooLarge
 }

@@ -3,14 +3,11 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"planroom/internal/wire"
+	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
 
@@ -26,16 +23,16 @@ func (s Session) Answer(ctx context.Context, questionID, text string) error {
 	if strings.TrimSpace(text) == "" {
 		return s.Decline(ctx, questionID, "The agent's reply was empty.")
 	}
-	return s.closeQuestion(ctx, questionID, planmode.AnswerQuestion{Text: cut(text, planmode.MaxAnswer)})
+	return s.closeQuestion(ctx, questionID, planmode.AnswerQuestion{Text: show.Abridge(strings.TrimSpace(text), planmode.MaxAnswer)})
 }
 
 // Decline tells whoever asked a question why it gets no answer.
 func (s Session) Decline(ctx context.Context, questionID, reason string) error {
-	return s.closeQuestion(ctx, questionID, planmode.AnswerQuestion{Error: cut(reason, planmode.MaxReason)})
+	return s.closeQuestion(ctx, questionID, planmode.AnswerQuestion{Error: show.Abridge(strings.TrimSpace(reason), planmode.MaxReason)})
 }
 
 func (s Session) closeQuestion(ctx context.Context, id string, answer planmode.AnswerQuestion) error {
-	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/questions/"+url.PathEscape(id)+"/answer", answer))
+	err := s.command(ctx, "/questions/"+url.PathEscape(id)+"/answer", answer)
 	if planmode.CodeOf(err) == planmode.CodeWrongState {
 		return nil
 	}
@@ -82,12 +79,4 @@ func (s Session) answerDuring(ctx context.Context, id string, q planmode.Questio
 		return s.Decline(ctx, q.ID, err.Error())
 	}
 	return s.Answer(ctx, q.ID, text)
-}
-
-// cut shortens text to limit characters, and marks where it did.
-func cut(text string, limit int) string {
-	if text = strings.TrimSpace(text); utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return fmt.Sprintf("%.*s…", limit-1, text)
 }

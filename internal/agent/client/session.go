@@ -107,26 +107,22 @@ func (s Session) Say(ctx context.Context, text string) error {
 
 // Declare says where the agent works, and what it can do.
 func (s Session) Declare(ctx context.Context, setup planmode.Declare) error {
-	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/setup", setup))
-	return err
+	return s.command(ctx, "/setup", setup)
 }
 
 // Attach sends the files that go with the plan which is submitted next.
 func (s Session) Attach(ctx context.Context, files planmode.AttachFiles) error {
-	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/source", files))
-	return err
+	return s.command(ctx, "/source", files)
 }
 
 // Report sends evidence of an attempt, or of changes outside any step.
 func (s Session) Report(ctx context.Context, report planmode.ReportEvidence) error {
-	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/evidence", report))
-	return err
+	return s.command(ctx, "/evidence", report)
 }
 
 // ReportUndo says how far an undo has got.
 func (s Session) ReportUndo(ctx context.Context, report planmode.ReportUndo) error {
-	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, "/undo", report))
-	return err
+	return s.command(ctx, "/undo", report)
 }
 
 // Relay logs a message that a person typed in the agent's own terminal.
@@ -149,6 +145,12 @@ func (s Session) Interrupt(ctx context.Context, step planmode.Step) error {
 	if planmode.CodeOf(err) == planmode.CodeWrongState {
 		return nil
 	}
+	return err
+}
+
+// command posts a body to a route that only says that it was stored.
+func (s Session) command(ctx context.Context, path string, body any) error {
+	_, err := fetch[wire.Posted](ctx, s.client, s.write(http.MethodPost, path, body))
 	return err
 }
 

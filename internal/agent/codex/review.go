@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/terminal"
 )
@@ -48,7 +49,7 @@ func answered(ctx context.Context, c *terminal.Conversation) (terminal.Reply, er
 func awaitVerdict(ctx context.Context, c *terminal.Conversation, plan string) (terminal.Reply, error) {
 	tell, err := c.Review(ctx, terminal.Draft{Plan: plan})
 	switch {
-	case terminal.Unfit(err):
+	case client.IsUnfit(err):
 		// Sending the model back would go on for ever if it wrote the same again.
 		why := "This plan cannot be reviewed. " + err.Error()
 		c.Note("Planroom: " + why)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
-	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -44,7 +44,7 @@ func askIntent(a arguments) intent {
 // openQuestion forgets a question that the server will never take.
 func (c *conversation) openQuestion(ctx context.Context) (planmode.Call, error) {
 	call, err := c.page.Open(ctx, planmode.CallAskUser, c.Question.Call, c.Question.Ask)
-	if code := planmode.CodeOf(err); code == planmode.CodeInvalid || code == wire.CodeTooLarge {
+	if client.IsUnfit(err) {
 		c.Question = request{}
 		err = misstep(fmt.Sprintf("The question was not asked. %v\n\nMend it, and call ask_team again.", err))
 	}

@@ -31,7 +31,7 @@ type piece struct {
 
 // transcript reads a session's log.
 type transcript interface {
-	Before(ctx context.Context, seq uint64, limit int) (wire.Transcript, error)
+	client.Pager
 	After(ctx context.Context, seq uint64, limit int) (wire.Transcript, error)
 }
 
@@ -74,18 +74,16 @@ func split(r record) ([]piece, error) {
 // rebuild reads the conversation back from head, as far as its last summary.
 func rebuild(ctx context.Context, log transcript, head uint64) (conversation, error) {
 	var found records
-	for before, more := head+1, true; more && !found.complete; {
-		page, err := log.Before(ctx, before, pageSize)
+	for e, err := range client.Backward(ctx, log, head, pageSize) {
 		if err != nil {
 			return conversation{}, err
 		}
-		for _, e := range slices.Backward(page.Events) {
-			if err := found.take(e); err != nil {
-				return conversation{}, fmt.Errorf("read the conversation from the log: %w", err)
-			}
-			before = e.Seq
+		if err := found.take(e); err != nil {
+			return conversation{}, fmt.Errorf("read the conversation from the log: %w", err)
 		}
-		more = page.HasMore
+		if found.complete {
+			break
+		}
 	}
 	var c conversation
 	for _, r := range slices.Backward(found.all) {
@@ -104,7 +102,7 @@ type records struct {
 }
 
 func (rs *records) take(e planmode.Event) error {
-	if e.Name != planmode.EventProviderState || rs.complete {
+	if e.Name != planmode.EventProviderState {
 		return nil
 	}
 	p, err := planmode.PayloadOf[piece](e)

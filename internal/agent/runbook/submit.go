@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/runner"
 	"planroom/internal/markdown"
 	"planroom/planmode"
@@ -76,24 +77,18 @@ func submitFeedback(ctx context.Context, t *runner.Turn) (done bool, err error) 
 // response, since the result adds comments, which must never become a plan.
 func lastResponse(ctx context.Context, t *runner.Turn) (planmode.Response, error) {
 	const pageSize = 20
-	for before := t.State.Seq + 1; ; {
-		page, err := t.Before(ctx, before, pageSize)
+	for e, err := range client.Backward(ctx, t, t.State.Seq, pageSize) {
 		if err != nil {
 			return planmode.Response{}, err
 		}
-		for _, e := range slices.Backward(page.Events) {
-			switch e.Name {
-			case planmode.ResponseName(planmode.EventExitPlanMode), planmode.ResponseName(planmode.EventConfirmStep):
-				return planmode.PayloadOf[planmode.Response](e)
-			case planmode.EventExitPlanMode:
-				return planmode.Response{}, nil // withdrawn, not answered
-			}
-			before = e.Seq
-		}
-		if !page.HasMore {
-			return planmode.Response{}, nil
+		switch e.Name {
+		case planmode.ResponseName(planmode.EventExitPlanMode), planmode.ResponseName(planmode.EventConfirmStep):
+			return planmode.PayloadOf[planmode.Response](e)
+		case planmode.EventExitPlanMode:
+			return planmode.Response{}, nil // withdrawn, not answered
 		}
 	}
+	return planmode.Response{}, nil
 }
 
 // submit opens a review. The verdict is not read from the call: the session's

@@ -74,3 +74,16 @@ func (o Outcome) judge() (status planmode.StepStatus, summary string) {
 	}
 	return planmode.StepCompleted, reply
 }
+
+// judgeCheck amends the result of [Outcome.judge] once the checks have run. failure says how one
+// failed, or is empty. A failed check fails the step whatever the agent said, and a passed one saves none.
+func judgeCheck(status planmode.StepStatus, summary, failure string) (planmode.StepStatus, string) {
+	if failure == "" {
+		return status, summary
+	}
+	label := "The step had been reported as done:"
+	if status == planmode.StepFailed {
+		label = "The step itself failed too:"
+	}
+	return planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
+}

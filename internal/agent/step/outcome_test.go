@@ -38,6 +38,23 @@ func TestHowAStepEnds(t *testing.T) {
 	}
 }
 
+func TestACheckCanOnlyFailAStep(t *testing.T) {
+	const completed, failed = planmode.StepCompleted, planmode.StepFailed
+	for _, c := range []struct {
+		before, after    planmode.StepStatus
+		failure, summary string
+	}{
+		{completed, completed, "", "Said."},
+		{failed, failed, "", "Said."},
+		{completed, failed, "Exit 1.", "Exit 1.\n\nThe step had been reported as done:\nSaid."},
+		{failed, failed, "Exit 1.", "Exit 1.\n\nThe step itself failed too:\nSaid."},
+	} {
+		if status, summary := judgeCheck(c.before, "Said.", c.failure); status != c.after || summary != c.summary {
+			t.Errorf("%+v: got %q with %q", c, status, summary)
+		}
+	}
+}
+
 func TestOnlyADenialWithAnotherWayIsLifted(t *testing.T) {
 	var d Denial
 	d.Add("rm -r build", true)

@@ -112,7 +112,7 @@ func reportOutside(ctx context.Context, s Session, plan int, files []planmode.Fi
 	report := planmode.ReportEvidence{ID: client.NewID("outside"), PlanNumber: plan, Outside: planmode.Listing(files)}
 	if blind == nil && len(files) > 0 {
 		blind = s.Report(ctx, report)
-		if code := planmode.CodeOf(blind); code != planmode.CodeInvalid && code != wire.CodeTooLarge {
+		if !client.IsUnfit(blind) {
 			return unlessUnwanted(blind)
 		}
 	}

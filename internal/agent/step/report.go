@@ -73,7 +73,7 @@ func (t *Tracker) whyLost(session string) string {
 // send reports an attempt, and forgets it.
 func (t *Tracker) send(ctx context.Context, s Session, a Attempt, report planmode.ReportEvidence) error {
 	err := s.Report(ctx, report)
-	if code := planmode.CodeOf(err); code == planmode.CodeInvalid || code == wire.CodeTooLarge {
+	if client.IsUnfit(err) {
 		report.Files, report.Untracked = nil, reason(fmt.Errorf("the server refused the diff (%w)", err))
 		err = s.Report(ctx, report)
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"planroom/internal/agent/client"
-	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/shell"
 	"planroom/internal/agent/show"
 	"planroom/internal/agent/workspace"
@@ -127,13 +126,7 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 		if report.Check, failure, err = t.checkAfter(ctx, s, a, commands); err != nil {
 			return err
 		}
-		if failure != "" {
-			label := "The step had been reported as done:"
-			if status == planmode.StepFailed {
-				label = "The step itself failed too:"
-			}
-			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
-		}
+		status, summary = judgeCheck(status, summary, failure)
 		if _, _, err := t.observe(ctx, s, a.Plan, writer{check: true}); err != nil {
 			return err
 		}

@@ -84,10 +84,7 @@ func (a aside) send(ctx context.Context, to client.Session) error {
 // was submitted, so a draft that the model has changed since is not put before anyone.
 func (c *Conversation) resume(ctx context.Context, plan Draft) (planmode.Call, error) {
 	// A Cancel may have followed an approval, which the review's call would not show.
-	_ = c.tryOnce(ctx, func(ctx context.Context) error {
-		_, err := c.inspect(ctx)
-		return err
-	})
+	c.inspectOnce(ctx)
 	left := c.Aside
 	i := slices.IndexFunc(c.Cards, func(k card) bool { return k.ID == left.Card })
 	switch {

@@ -109,6 +109,14 @@ func (c *Conversation) inspect(ctx context.Context) (wire.Session, error) {
 	return s, err
 }
 
+// inspectOnce takes in what people have decided on the page, for a reply that can do without it if the server is away.
+func (c *Conversation) inspectOnce(ctx context.Context) {
+	_ = c.tryOnce(ctx, func(ctx context.Context) error {
+		_, err := c.inspect(ctx)
+		return err
+	})
+}
+
 // followPage takes in what people have decided on the page.
 func (c *Conversation) followPage(s wire.Session) {
 	switch {

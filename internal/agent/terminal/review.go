@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/step"
 	"planroom/internal/wire"
@@ -121,7 +122,7 @@ func (c *Conversation) reportVerdict(ctx context.Context) error {
 	if verdict := c.Unsent.Verdict; verdict != nil {
 		_, err := c.session().ReportExternal(ctx, *verdict)
 		// A text that the server will never take must not hold up all that follows it.
-		if err != nil && !Unfit(err) {
+		if err != nil && !client.IsUnfit(err) {
 			return err
 		}
 		if err == nil {
@@ -138,10 +139,4 @@ func (c *Conversation) reportVerdict(ctx context.Context) error {
 	}
 	c.Unsent.Left = err != nil
 	return err
-}
-
-// Unfit reports whether the server refused a plan for its text.
-func Unfit(err error) bool {
-	code := planmode.CodeOf(err)
-	return code == planmode.CodeInvalid || code == wire.CodeTooLarge
 }

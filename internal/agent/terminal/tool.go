@@ -22,10 +22,7 @@ func (c *Conversation) beforeTool(ctx context.Context) (Reply, error) {
 		}
 	case c.Phase == Planning:
 		// Only Cancel would change the answer, and planning goes on while the server is away.
-		_ = c.tryOnce(ctx, func(ctx context.Context) error {
-			_, err := c.inspect(ctx)
-			return err
-		})
+		c.inspectOnce(ctx)
 		if slices.Contains(c.agent.RefusedInPlanning, c.Event.Tool) {
 			reason = sayNoEdits
 		} else if c.Answering() && len(c.Event.Edits) > 0 {

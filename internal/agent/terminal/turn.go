@@ -20,10 +20,7 @@ func (c *Conversation) prompted(ctx context.Context) Reply {
 	}
 	if c.Phase.Reviewed() {
 		// A Cancel that came before this prompt must not halt the turn that it begins.
-		_ = c.tryOnce(ctx, func(ctx context.Context) error {
-			_, err := c.inspect(ctx)
-			return err
-		})
+		c.inspectOnce(ctx)
 	}
 	var guidance string
 	unread := c.takeUnread()
