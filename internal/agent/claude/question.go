@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"planroom/internal/agent/terminal"
+	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -29,7 +30,7 @@ func askQuestions(ctx context.Context, c *terminal.Conversation) (terminal.Reply
 		for _, option := range q.Options {
 			arguments.Options = append(arguments.Options, option.Label)
 		}
-		call, refused, err := c.AskInStep(ctx, planmode.CallAskUser, arguments)
+		call, refused, err := c.AskInStep(ctx, planmode.CallAskUser, func(wire.Session) any { return arguments })
 		if err != nil {
 			return terminal.Reply{}, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/step"
+	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -26,16 +27,9 @@ func (c *Conversation) permission(ctx context.Context) (Reply, error) {
 
 // askTool makes an approve_tool call of a permission request.
 func (c *Conversation) askTool(ctx context.Context) (Reply, error) {
-	arguments := planmode.ToolArguments{Tool: c.Event.Tool, Input: c.Event.ToolInput}
-	if c.Event.Edits != nil {
-		// If the server is away, asking finds that out too.
-		_ = c.tryOnce(ctx, func(ctx context.Context) error {
-			state, err := c.session().Brief(ctx)
-			arguments.Edits = c.tracker().Edits(state, c.Event.Edits)
-			return err
-		})
-	}
-	call, refused, err := c.AskInStep(ctx, planmode.CallApproveTool, arguments)
+	call, refused, err := c.AskInStep(ctx, planmode.CallApproveTool, func(now wire.Session) any {
+		return planmode.ToolArguments{Tool: c.Event.Tool, Input: c.Event.ToolInput, Edits: c.tracker().Edits(now, c.Event.Edits)}
+	})
 	switch {
 	case err != nil:
 		return Reply{}, err
@@ -52,34 +46,36 @@ func (c *Conversation) askTool(ctx context.Context) (Reply, error) {
 // AskInStep makes a call for the open attempt, and returns it resolved, or else
 // the reply that refuses the request. The attempt may end at any time after its
 // tool passed the gate, so the session is read before asking and after a yes.
-func (c *Conversation) AskInStep(ctx context.Context, name planmode.CallName, arguments any) (call planmode.Call, refused *Reply, err error) {
+// The first reading is given to arguments, which returns those of the call.
+func (c *Conversation) AskInStep(ctx context.Context, name planmode.CallName, arguments func(wire.Session) any) (call planmode.Call, refused *Reply, err error) {
 	from := c.Step.Attempt
-	if refused, err = c.refuseUnlessOpen(ctx, from); refused != nil || err != nil {
+	now, refused, err := c.refuseUnlessOpen(ctx, from)
+	if refused != nil || err != nil {
 		return call, refused, err
 	}
-	switch call, err = c.ask(ctx, name, arguments); {
+	switch call, err = c.ask(ctx, name, arguments(now)); {
 	case err != nil:
 	case call.State != planmode.CallResolved:
 		// This is a no in any case. The session only says whether the whole plan has ended.
-		refused, _ = c.refuseUnlessOpen(ctx, from)
+		_, refused, _ = c.refuseUnlessOpen(ctx, from)
 		refused = cmp.Or(refused, new(c.Event.Halt()))
 	case call.Granted(), name == planmode.CallAskUser:
-		refused, err = c.refuseUnlessOpen(ctx, from)
+		_, refused, err = c.refuseUnlessOpen(ctx, from)
 	}
 	return call, refused, err
 }
 
-// refuseUnlessOpen returns nil if the gate would still let the attempt use the event's tool.
-func (c *Conversation) refuseUnlessOpen(ctx context.Context, from step.Attempt) (*Reply, error) {
-	switch reason, err := c.askObjection(ctx, from); {
+// refuseUnlessOpen reads the session, and returns no reply if the gate would still let the attempt use the event's tool.
+func (c *Conversation) refuseUnlessOpen(ctx context.Context, from step.Attempt) (now wire.Session, refused *Reply, err error) {
+	now, err = c.inspectForGate(ctx)
+	switch reason := c.objection(now.Plan, from); {
 	case err != nil:
-		return nil, err
 	case c.Phase == Halted:
-		return new(c.Event.Halt()), nil
+		refused = new(c.Event.Halt())
 	case reason != "":
-		return new(c.denyRequest(ctx, reason)), nil
+		refused = new(c.denyRequest(ctx, reason))
 	}
-	return nil, nil
+	return now, refused, err
 }
 
 // denyRequest refuses a permission request, and shows its tool as failed.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"planroom/internal/agent/step"
+	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -14,12 +15,14 @@ func (c *Conversation) beforeTool(ctx context.Context) (Reply, error) {
 	var reason string
 	switch {
 	case c.Phase.Reviewed():
-		var err error
-		if reason, err = c.askObjection(ctx, c.Step.Attempt); err != nil {
+		from := c.Step.Attempt
+		now, err := c.inspectForGate(ctx)
+		if err != nil {
 			// The model is told to stop, which must not complete its step if the server is back by then.
 			c.Step.Denial.Add(c.Event.gist(), true)
 			return Reply{}, err
 		}
+		reason = c.objection(now.Plan, from)
 	case c.Phase == Planning:
 		// Only Cancel would change the answer, and planning goes on while the server is away.
 		c.inspectOnce(ctx)
@@ -44,18 +47,14 @@ func (c *Conversation) beforeTool(ctx context.Context) (Reply, error) {
 	return c.Event.Deny(reason), nil
 }
 
-// askObjection is objection for the session as it stands now. A session that is
-// gone for good halts the conversation.
-func (c *Conversation) askObjection(ctx context.Context, from step.Attempt) (reason string, err error) {
-	err = c.retryUntilDeadline(ctx, func(ctx context.Context) error {
-		s, err := c.inspect(ctx)
-		reason = c.objection(s.Plan, from)
-		return err
-	})
+// inspectForGate reads the session in a reviewed plan, waiting out a short outage. A
+// session that is gone for good is no error, since that has halted the conversation.
+func (c *Conversation) inspectForGate(ctx context.Context) (wire.Session, error) {
+	now, err := c.inspectAndPost(ctx)
 	if errors.Is(err, errGone) {
-		return reason, nil
+		return wire.Session{}, nil
 	}
-	return reason, err
+	return now, err
 }
 
 // objection says why the event's tool may not run for an attempt in a reviewed plan, if it may not.
