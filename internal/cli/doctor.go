@@ -38,7 +38,8 @@ organisation's managed settings.`,
   planroom doctor --server https://planroom.example.com --model anthropic/NAME`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			checks, err := doctorChecks(cmd, link, &flags)
+			servers := &doctor.Servers{Given: doctor.Login{Server: link.server, Token: link.token}, Fallback: defaultServer}
+			checks, err := doctorChecks(cmd, servers, &flags)
 			if err != nil {
 				return err
 			}
@@ -48,7 +49,7 @@ organisation's managed settings.`,
 			case faults > 0:
 				return exitError{code: exitFaults, err: fmt.Errorf("faults to mend: %d", faults)}
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "No faults.")
+			fmt.Fprintln(cmd.OutOrStdout(), servers.Conclusion())
 			return nil
 		},
 	}
@@ -57,7 +58,7 @@ organisation's managed settings.`,
 	return cmd
 }
 
-func doctorChecks(cmd *cobra.Command, link clientFlags, flags *agentFlags) ([]doctor.Check, error) {
+func doctorChecks(cmd *cobra.Command, servers *doctor.Servers, flags *agentFlags) ([]doctor.Check, error) {
 	own, err := ownPath()
 	if err != nil {
 		return nil, err
@@ -67,7 +68,6 @@ func doctorChecks(cmd *cobra.Command, link clientFlags, flags *agentFlags) ([]do
 		return nil, refusal
 	}
 	at.tracking, at.secrets = flags.tracking, secretFolders()
-	servers := &doctor.Servers{Given: doctor.Login{Server: link.server, Token: link.token}, Fallback: defaultServer}
 	checks := []doctor.Check{servers.Check, doctor.Git(at.tracker()), doctor.Sandbox(at.workspace, flags.model != "")}
 	switch {
 	case refusal != nil:

@@ -30,6 +30,8 @@ type Servers struct {
 	Fallback string
 
 	examined sync.Map // credentials.Credential to func() []Finding
+	// noneKnown says that [Servers.Check] found no server to examine, given or saved.
+	noneKnown bool
 }
 
 // Check examines the given login's server, its token, and a socket between them.
@@ -37,6 +39,7 @@ func (s *Servers) Check(ctx context.Context) []Finding {
 	chosen, err := s.choose(ctx, s.Given)
 	switch missing, ok := errors.AsType[credentials.MissingError](err); {
 	case ok && missing.Server == "":
+		s.noneKnown = true
 		return []Finding{{"server", Unused, err.Error(), ""}}
 	case ok:
 		chosen.Server = missing.Server
@@ -44,6 +47,17 @@ func (s *Servers) Check(ctx context.Context) []Finding {
 		return []Finding{{"server", Fault, err.Error(), ""}}
 	}
 	return s.examine(ctx, chosen)
+}
+
+// Conclusion is the last word of a [Run] that included [Servers.Check], and found no fault.
+func (s *Servers) Conclusion() string {
+	if !s.noneKnown {
+		return "No faults."
+	}
+	return `
+No faults, but Planroom is not set up here yet. Run one of these:
+  planroom                     to start a server, and an agent in this folder
+  planroom login --server URL  to use a server that your team runs`
 }
 
 func (s *Servers) choose(ctx context.Context, login Login) (credentials.Credential, error) {

@@ -83,7 +83,8 @@ func TestDoctorOnAMachineWithNothingSetUp(t *testing.T) {
 	t.Parallel()
 	rig.Need(t, "git")
 	m := rig.NewMachine(t)
-	diagnose(t, m).finds(`- +server +no server`, `ok +git +git version`, `- +model`, `- +Claude Code`, `- +Codex`, `- +MCP hosts`, `No faults`)
+	diagnose(t, m).finds(`- +server +no server`, `ok +git +git version`, `- +model`, `- +Claude Code`, `- +Codex`, `- +MCP hosts`,
+		`No faults, but .*not set up`, ` +planroom +to start`, ` +planroom login --server URL`)
 	diagnose(t, m, "--workspace", m.Home, "--acp", "sh --key hunter2").finds(`- +git .*home folder`, `ok +ACP agent`)
 
 	m.Env = append(m.Env, "PATH="+m.Work)
@@ -97,7 +98,7 @@ func TestDoctorOnServersAndTokens(t *testing.T) {
 	m := rig.NewMachine(t)
 	server := rig.NewMachine(t).Serve()
 	token := server.Admin.NewAgent("Test agent").Token
-	diagnose(t, m, "--server", server.URL, "--token", token).finds(`ok +server`, `ok +token`, `ok +socket`)
+	diagnose(t, m, "--server", server.URL, "--token", token).finds(`ok +server`, `ok +token`, `ok +socket`, `No faults\.$`)
 	diagnose(t, m, "--server", server.URL).finds(`ok +server`, `FAULT +token +none.*\n.*planroom login`)
 	diagnose(t, m, "--server", server.URL, "--token", token+"x").finds(`ok +server`, `FAULT +token .*does not know`, `- +socket`)
 	diagnose(t, m, "--server", server.URL, "--token", rig.AdminToken).finds(`FAULT +token .*personal`, `ok +socket`)
