@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"planroom/internal/agent/settings"
-	"planroom/internal/agent/show"
 )
 
 // mcpConnection is what `connect mcp` was asked for.
@@ -53,13 +52,14 @@ control, and connect again, with the same flags, after moving planroom.`,
 				return fmt.Errorf("name one host: %s. In any other, add a stdio server that runs `planroom mcp`", strings.Join(names, ", "))
 			}
 			c.host = hosts[slices.Index(names, args[0])]
+			c.words = connectWords{
+				agent: c.host.Title, command: "planroom connect mcp " + c.host.Name, thing: "server",
+				already: "Planroom's server is in %s already.", elsewhere: "It is still in %s. To remove that: %s", noCheck: "It runs no check.",
+			}
 			return c.run(cmd)
 		},
 	}
 	c.register(cmd)
-	c.tracking.register(cmd)
-	cmd.Flags().BoolVar(&c.user, "user", false, "use your own settings, which hold in every project")
-	cmd.Flags().BoolVar(&c.remove, "remove", false, "take the server out again")
 	return cmd
 }
 
@@ -90,9 +90,7 @@ func (c mcpConnection) run(cmd *cobra.Command) error {
 		return err
 	}
 	c.explain(cmd.OutOrStdout(), path, server, changed)
-	if warning != "" {
-		cmd.PrintErrln("Warning:", show.Printable(warning))
-	}
+	printWarnings(cmd, warning)
 	return nil
 }
 
@@ -127,39 +125,19 @@ func folderVariables() map[string]string {
 }
 
 func (c mcpConnection) disconnect(w io.Writer, path string, file *settings.MCPFile) error {
-	switch changed, err := file.Remove(); {
-	case err != nil:
+	changed, err := file.Remove()
+	if err != nil {
 		return err
-	case changed:
-		fmt.Fprintf(w, "Removed Planroom's server from %s. Restart %s if it is running.\n", show.Printable(path), c.host.Title)
-	default:
-		fmt.Fprintf(w, "%s has no server of Planroom's.\n", show.Printable(path))
 	}
+	c.printRemoved(w, path, changed)
 	if otherPath, other, err := c.open(!c.user); err == nil && other.Has() {
-		fmt.Fprintf(w, "It is still in %s. To remove that: %s\n", show.Printable(otherPath), c.removal(!c.user))
+		c.printStillIn(w, otherPath)
 	}
 	return nil
 }
 
 func (c mcpConnection) explain(w io.Writer, path, server string, changed bool) {
-	if changed {
-		fmt.Fprintf(w, "Added Planroom's server to %s. Restart %s if it is running.\n", show.Printable(path), c.host.Title)
-	} else {
-		fmt.Fprintf(w, "Planroom's server is in %s already.\n", show.Printable(path))
-	}
-	if !c.user {
-		fmt.Fprintln(w, c.host.ProjectHint)
-		fmt.Fprintln(w, "The entry holds no token, but names a program on this machine: keep it out of version control.")
-	}
-	if c.tracking.check != "" {
-		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(c.tracking.check))
-	} else {
-		fmt.Fprintln(w, `It runs no check. To have one after each step, connect again with --check "COMMAND".`)
-	}
-	files := "\n  - the files that a plan names, and a diff of each step, unless you connect with --no-diff"
-	if c.tracking.noDiff {
-		files = ""
-	}
+	c.printAdded(w, path, changed, c.host.ProjectHint+"\nThe entry holds no token, but names a program on this machine: keep it out of version control.")
 	fmt.Fprintf(w, `
 Ask the model to "plan this with Planroom". Then this is sent to %s,
 and shown to everyone who may see the session:
@@ -167,12 +145,5 @@ and shown to everyone who may see the session:
 The model is asked to wait for the team. Planroom cannot block %s's other tools.
 
 To undo this: %s
-`, show.Printable(cmp.Or(server, "the server that you log in to")), files, c.host.Title, c.removal(c.user))
-}
-
-func (c mcpConnection) removal(user bool) string {
-	if user {
-		return "planroom connect mcp " + c.host.Name + " --user --remove"
-	}
-	return "planroom connect mcp " + c.host.Name + " --remove"
+`, serverName(server), c.unlessNoDiff("the files that a plan names, and a diff of each step"), c.host.Title, c.removal(c.user))
 }

@@ -86,6 +86,10 @@ func describeTracking(w io.Writer, t step.Tracker) {
 		fmt.Fprintf(w, "Set-up, in each new worktree: %s\n", show.Printable(t.WorktreeSetup))
 	}
 	if t.Check != "" {
-		fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(t.Check))
+		describeCheck(w, t.Check)
 	}
+}
+
+func describeCheck(w io.Writer, command string) {
+	fmt.Fprintf(w, "Check, before the first step and after each: %s\n", show.Printable(command))
 }
