@@ -127,6 +127,17 @@ linters:
             - planroom/internal/wire
           deny:
             - {pkg: planroom/, desc: "these build on sessions, accounts and lists, and know nothing of pages or agents"}
+        salvage:
+          files: ["${base-path}/internal/salvage/**", "!$test"]
+          list-mode: lax
+          allow:
+            - planroom/internal/account
+            - planroom/internal/backup
+            - planroom/internal/inbox
+            - planroom/internal/session
+            - planroom/internal/store/bolt
+          deny:
+            - {pkg: planroom/, desc: salvage knows only the embedded store and the services whose records it mends}
         server:
           files: ["${base-path}/server/**", "!$test"]
           list-mode: lax
@@ -171,7 +182,7 @@ linters:
             - ${base-path}/*/**
             - "!${base-path}/{hub,planmode,server,static,views}/**"
             - "!${base-path}/internal/{account,agent,backup,bench,bookmark,cli,diffhtml,e2e,history,inbox,lint,markdown}/**"
-            - "!${base-path}/internal/{notify,plandiff,presence,reviews,roster,session,sharing,sso,store,termtext}/**"
+            - "!${base-path}/internal/{notify,plandiff,presence,reviews,roster,salvage,session,sharing,sso,store,termtext}/**"
             - "!$test"
           list-mode: lax
           allow: [planroom/planmode, planroom/internal/textfile, planroom/internal/wire]

@@ -11,13 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"planroom/internal/agent/show"
 	"planroom/internal/backup"
+	"planroom/internal/salvage"
 	"planroom/internal/store"
 	"planroom/internal/store/bolt"
 )
 
+// exitLosses tells a script that there is a backup, but not of everything.
+const exitLosses = 1
+
 func newExportCommand() *cobra.Command {
-	flags, salvage := storeFlags{readOnly: true}, false
+	flags, damaged := storeFlags{readOnly: true}, false
 	cmd := &cobra.Command{
 		Use:   "export FILE",
 		Short: "Write a backup of a store, which may be in use",
@@ -32,9 +37,9 @@ With --salvage, it exits with 1 if it wrote a backup that lacks something.`,
 		PersistentPreRunE: flags.readForTransfer,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var summary backup.Summary
-			var lost losses
+			var lost []string
 			write := func(w io.Writer) (err error) {
-				if salvage {
+				if damaged {
 					summary, lost, err = flags.salvage(cmd.Context(), w)
 				} else {
 					summary, err = flags.export(cmd, w)
@@ -50,12 +55,33 @@ With --salvage, it exits with 1 if it wrote a backup that lacks something.`,
 				return err
 			}
 			cmd.PrintErrf("Exported %s.\n", summary)
-			return lost.report(cmd)
+			return reportLosses(cmd, lost)
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().BoolVar(&salvage, "salvage", false, "save what can be read of a damaged embedded store, and list the rest")
+	cmd.Flags().BoolVar(&damaged, "salvage", false, "save what can be read of a damaged embedded store, and list the rest")
 	return cmd
+}
+
+func (f *storeFlags) salvage(ctx context.Context, w io.Writer) (_ backup.Summary, lost []string, _ error) {
+	if f.redis != "" {
+		return backup.Summary{}, nil, errors.New("--salvage reads the embedded store, not Redis; name its folder with --data")
+	}
+	dir, err := f.folder()
+	if err != nil {
+		return backup.Summary{}, nil, err
+	}
+	return salvage.Export(ctx, dir, w)
+}
+
+func reportLosses(cmd *cobra.Command, lost []string) error {
+	if len(lost) == 0 {
+		return nil
+	}
+	for _, line := range lost {
+		cmd.PrintErrln(show.Printable(line))
+	}
+	return exitError{code: exitLosses, err: errors.New("the backup can be imported, but lacks what is listed above; keep the damaged file")}
 }
 
 // oneFile requires a path, or the dash that stands for a standard stream.

@@ -1,4 +1,6 @@
-package cli
+// Package salvage makes a backup of what can be read of a damaged embedded store, and says what
+// it lacks. It errs towards less access: a session or an account that may have lost a change is shut.
+package salvage
 
 import (
 	"context"
@@ -10,43 +12,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"planroom/internal/account"
-	"planroom/internal/agent/show"
 	"planroom/internal/backup"
 	"planroom/internal/inbox"
 	"planroom/internal/session"
 	"planroom/internal/store/bolt"
 )
 
-// exitLosses tells a script that there is a backup, but not of everything.
-const exitLosses = 1
-
 // losses are the lines that say what a salvage could not save.
 type losses []string
 
 func (l *losses) add(format string, args ...any) { *l = append(*l, fmt.Sprintf(format, args...)) }
 
-func (l *losses) report(cmd *cobra.Command) error {
-	if len(*l) == 0 {
-		return nil
-	}
-	for _, line := range *l {
-		cmd.PrintErrln(show.Printable(line))
-	}
-	return exitError{code: exitLosses, err: errors.New("the backup can be imported, but lacks what is listed above; keep the damaged file")}
-}
-
-// salvage writes a backup of what can be read of the embedded store.
-func (f *storeFlags) salvage(ctx context.Context, w io.Writer) (_ backup.Summary, lost losses, err error) {
-	if f.redis != "" {
-		return backup.Summary{}, nil, errors.New("--salvage reads the embedded store, not Redis; name its folder with --data")
-	}
-	dir, err := f.folder()
-	if err != nil {
-		return backup.Summary{}, nil, err
-	}
+// Export writes to w a backup of what can be read of the store in dir, which it does not change.
+// lost has a line for people about each thing that is missing or in doubt.
+func Export(ctx context.Context, dir string, w io.Writer) (_ backup.Summary, lost []string, err error) {
 	remains, err := bolt.Salvage(dir, session.Salvager{})
 	if errors.Is(err, bolt.ErrInUse) {
 		err = fmt.Errorf("the data folder %s is %w: stop that one first", dir, bolt.ErrInUse)
@@ -56,15 +36,16 @@ func (f *storeFlags) salvage(ctx context.Context, w io.Writer) (_ backup.Summary
 	}
 	defer func() { err = errors.Join(err, remains.Close()) }()
 
-	owners, err := lost.sealDoubtful(ctx, remains)
-	if err = errors.Join(err, lost.listSessions(ctx, remains), lost.mendRecords(remains, owners)); err != nil {
+	var l losses
+	owners, err := l.sealDoubtful(ctx, remains)
+	if err = errors.Join(err, l.listSessions(ctx, remains), l.mendRecords(remains, owners)); err != nil {
 		return backup.Summary{}, nil, err
 	}
 	summary, err := backup.Export(ctx, remains, w)
 	if errors.Is(err, backup.ErrEmpty) {
 		err = fmt.Errorf("nothing in %s can be saved; restore a backup", dir)
 	}
-	return summary, lost, err
+	return summary, l, err
 }
 
 // sealDoubtful makes safe the sessions that may be out of date, and returns their owners.
