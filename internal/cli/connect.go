@@ -83,7 +83,8 @@ func checkLasting(program string) error {
 	return nil
 }
 
-// ownPath prefers the name on PATH, which is often a link that outlives an upgrade.
+// ownPath returns the path of this program. It prefers the name on PATH, which is often a link that
+// outlives an upgrade.
 func ownPath() (string, error) {
 	program, err := os.Executable()
 	if err != nil {

@@ -76,7 +76,7 @@ func registerPatience(cmd *cobra.Command, patience *time.Duration) {
 	cmd.Flags().DurationVar(patience, "patience", defaultPatience, "the `TIME` for which the server may be away before a plan or a tool is blocked")
 }
 
-// withoutVariables has a hook heed only its flags. Codex runs every terminal's hooks in one
+// withoutVariables makes a hook ignore PLANROOM_ variables. Codex runs every terminal's hooks in one
 // daemon, with the variables of the first: another project's check, or another server's token.
 func withoutVariables(hook *cobra.Command) *cobra.Command {
 	hook.Long += "\n\nIt takes no flag from a PLANROOM_ variable, so give them to connect."
@@ -90,7 +90,8 @@ func withoutVariables(hook *cobra.Command) *cobra.Command {
 	return hook
 }
 
-// hookStateDir is not under the cache, since losing it would lift the gate on a running plan.
+// hookStateDir returns the folder for an agent's conversations. It is not under the cache, since
+// losing it would lift the gate on a running plan.
 func hookStateDir(agent string) string {
 	if config, err := os.UserConfigDir(); err == nil {
 		return filepath.Join(config, "planroom", agent)

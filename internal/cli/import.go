@@ -63,7 +63,8 @@ import is interrupted, run it again.`,
 	return cmd
 }
 
-// importFile first copies a pipe to a temporary file, since a backup is read twice.
+// importFile imports a backup from a file or a pipe. A pipe is first copied to a temporary file,
+// since a backup is read twice.
 func importFile(ctx context.Context, file *os.File, open func() (store.Store, error)) (backup.Summary, error) {
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		return backup.Import(ctx, file, open)

@@ -15,7 +15,8 @@ import (
 	"planroom/internal/agent/show"
 )
 
-// exitFailure is the status of any error. 1 is kept for review's "more planning wanted".
+// exitFailure is the status of any error. 1 is left for an answer that is no, such as a plan that
+// is sent back or a server that is not ready.
 const exitFailure = 2
 
 // exitError ends the program with a status of the command's choosing.

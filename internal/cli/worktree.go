@@ -54,8 +54,8 @@ func (s site) inWorktrees(ctx context.Context, setup string) (site, error) {
 	return s, err
 }
 
-// worktreeDir is not in the cache, since a worktree may hold the only copy of
-// someone's work, nor in the data folder, which is hidden from agents.
+// worktreeDir returns the folder for worktrees. It is not in the cache, since a worktree may hold
+// the only copy of someone's work, nor in the data folder, which is hidden from agents.
 func worktreeDir() (string, error) {
 	state := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {

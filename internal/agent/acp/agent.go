@@ -61,7 +61,7 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.turn.WithdrawAll(ctx, planmode.EventApproveTool); err != nil {
 		return err
 	}
-	if err := s.recall(ctx); err != nil {
+	if err := s.loadMark(ctx); err != nil {
 		return err
 	}
 	for s.turn.State.Turn.Open() {

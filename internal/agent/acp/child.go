@@ -53,7 +53,7 @@ func start(ctx context.Context, cfg Config, t *runner.Turn) (*child, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.greet(ctx, t.Site().Folder); err != nil {
+	if err := c.openSession(ctx, t.Site().Folder); err != nil {
 		c.close()
 		return nil, err
 	}
@@ -119,7 +119,8 @@ func closeAll(ends ...io.Closer) {
 	}
 }
 
-// environment has every dialect's variable, since a program says which it is only once it runs.
+// environment returns the variables for a program: the runner's without Planroom's own, and that of
+// every dialect, since a program says which it is only once it runs.
 func environment() []string {
 	var env []string
 	for _, d := range dialects() {
@@ -136,10 +137,10 @@ func (c *child) close() {
 	<-c.gone
 }
 
-func (c *child) greet(ctx context.Context, workspace string) error {
+func (c *child) openSession(ctx context.Context, workspace string) error {
 	offer := sdk.InitializeRequest{ProtocolVersion: sdk.ProtocolVersionNumber}
 	offer.ClientCapabilities.Elicitation = &sdk.ElicitationCapabilities{Form: &sdk.ElicitationFormCapabilities{}}
-	hello, err := ask[sdk.InitializeResponse](ctx, c, sdk.AgentMethodInitialize, offer)
+	hello, err := requestPromptly[sdk.InitializeResponse](ctx, c, sdk.AgentMethodInitialize, offer)
 	if err != nil {
 		return err
 	}
@@ -152,7 +153,7 @@ func (c *child) greet(ctx context.Context, workspace string) error {
 	c.mu.Unlock()
 
 	draft := sdk.NewSessionRequest{Cwd: workspace, McpServers: []sdk.McpServer{}, Meta: c.dialect.meta}
-	opened, err := ask[sdk.NewSessionResponse](ctx, c, sdk.AgentMethodSessionNew, draft)
+	opened, err := requestPromptly[sdk.NewSessionResponse](ctx, c, sdk.AgentMethodSessionNew, draft)
 	if err != nil {
 		return err
 	}

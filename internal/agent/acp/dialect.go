@@ -99,7 +99,8 @@ func dialects() []dialect {
 	}
 }
 
-// codexComplains knows the model's words by their message's id. The rest are errors, but for a few notices.
+// codexComplains reports whether a piece of Codex's text is an error of its own. Only the model's
+// words have a message id, and the rest are errors but for a few notices.
 func codexComplains(text string, message *sdk.MessageId) bool {
 	return message == nil && !hasAnyPrefix(text, []string{"Warning: ", "Config warning: ", "*Context compacted"})
 }

@@ -14,8 +14,8 @@ import (
 	"planroom/planmode"
 )
 
-// obedience is how long a program has to end a prompt that was cancelled.
-const obedience = 5 * time.Second
+// cancelGrace is how long a program has to end a prompt that was cancelled.
+const cancelGrace = 5 * time.Second
 
 // reply is what came of a prompt.
 type reply struct {
@@ -155,11 +155,11 @@ func (x *exchange) run(ctx context.Context, text string) error {
 		case err != nil:
 		case asked.permission != nil:
 			var verdict planmode.Call
-			verdict, err = x.consult(ctx, asked.permission)
-			respond = func(ctx context.Context) error { return x.obey(ctx, asked.permission, verdict) }
+			verdict, err = x.askPermission(ctx, asked.permission)
+			respond = func(ctx context.Context) error { return x.passOnDecision(ctx, asked.permission, verdict) }
 		case asked.form != nil:
 			var content map[string]any
-			content, err = x.interview(ctx, asked.form)
+			content, err = x.askQuestions(ctx, asked.form)
 			respond = func(ctx context.Context) error { return x.submit(ctx, asked.form, content) }
 		default:
 			return nil
@@ -181,9 +181,9 @@ func (x *exchange) follow(ctx context.Context) (event, error) {
 		case e.update != nil:
 			err = x.update(ctx, e.update)
 		case e.form != nil && x.answering:
-			x.putOff("a question of your own")
-		case e.form != nil && !x.cancelled, e.permission != nil && !x.rule(e.permission):
-			return e, x.say(ctx)
+			x.cancelAnswering("a question of your own")
+		case e.form != nil && !x.cancelled, e.permission != nil && !x.answerByRule(e.permission):
+			return e, x.storeSaid(ctx)
 		}
 		if err != nil {
 			return event{}, err
@@ -227,7 +227,7 @@ func (x *exchange) cancel() {
 	go func() {
 		select {
 		case <-in.ended:
-		case <-time.After(obedience):
+		case <-time.After(cancelGrace):
 			c.end(nil)
 		}
 	}()

@@ -121,7 +121,8 @@ func (c *child) setMode(ctx context.Context, planning bool) error {
 	return nil
 }
 
-// turnDial repeats the value for work, since not every program reports a change of its own.
+// turnDial sets a dial to its value for planning or for work. The one for work is sent every time,
+// since not every program reports a change of its own.
 func (c *child) turnDial(ctx context.Context, d *dial, planning bool) (err error) {
 	c.mu.Lock()
 	value := d.ask
@@ -139,10 +140,10 @@ func (c *child) turnDial(ctx context.Context, d *dial, planning bool) (err error
 	}
 	var set sdk.SetSessionConfigOptionResponse
 	if d.option == "" {
-		_, err = ask[sdk.SetSessionModeResponse](ctx, c, sdk.AgentMethodSessionSetMode,
+		_, err = requestPromptly[sdk.SetSessionModeResponse](ctx, c, sdk.AgentMethodSessionSetMode,
 			sdk.SetSessionModeRequest{SessionId: c.id, ModeId: sdk.SessionModeId(value)})
 	} else {
-		set, err = ask[sdk.SetSessionConfigOptionResponse](ctx, c, sdk.AgentMethodSessionSetConfigOption,
+		set, err = requestPromptly[sdk.SetSessionConfigOptionResponse](ctx, c, sdk.AgentMethodSessionSetConfigOption,
 			sdk.SetSessionConfigOptionValueId{SessionId: c.id, ConfigId: d.option, Value: sdk.SessionConfigValueId(value)})
 	}
 	c.mu.Lock()

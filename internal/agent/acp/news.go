@@ -62,8 +62,8 @@ func (s *session) markHeard(ctx context.Context) error {
 	return s.turn.Post(ctx, planmode.EventProviderState, mark{Heard: s.heard, Answered: s.answered})
 }
 
-// recall takes up from the latest mark.
-func (s *session) recall(ctx context.Context) error {
+// loadMark takes up from the latest mark.
+func (s *session) loadMark(ctx context.Context) error {
 	return s.backward(ctx, func(e planmode.Event) (bool, error) {
 		if e.Name != planmode.EventProviderState {
 			return true, nil

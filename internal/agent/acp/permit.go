@@ -15,14 +15,14 @@ import (
 // errMoot ends the wait for an answer that the program no longer wants.
 var errMoot = errors.New("the agent no longer waits for an answer")
 
-// rule answers a request if the rules do, and reports whether they did. The rest are for a person.
-func (x *exchange) rule(p *permission) bool {
+// answerByRule answers a request if the rules do, and reports whether they did. The rest are for a person.
+func (x *exchange) answerByRule(p *permission) bool {
 	d, t := x.child.dialect, x.track(p.ToolCall)
 	_, once := d.option(p.Options, true)
 	switch {
 	case x.cancelled: // which has answered it
 	case x.answering && d.switchesMode(t):
-		x.putOff("submitting a plan")
+		x.cancelAnswering("submitting a plan")
 	case d.switchesMode(t):
 		plan, err := d.planOf(t, p.Options)
 		if err != nil {
@@ -64,8 +64,8 @@ func (x *exchange) answer(p *permission, allow bool) {
 	p.response <- sdk.RequestPermissionResponse{Outcome: outcome}
 }
 
-// consult puts a request for permission to people.
-func (x *exchange) consult(ctx context.Context, p *permission) (planmode.Call, error) {
+// askPermission puts a request for permission to people.
+func (x *exchange) askPermission(ctx context.Context, p *permission) (planmode.Call, error) {
 	t := x.tools[p.ToolCall.ToolCallId]
 	arguments := planmode.ToolArguments{Tool: t.label(), Input: t.proposal(), Edits: x.turn.Edits(t.edited())}
 	return x.call(ctx, p.waiter, planmode.CallApproveTool, client.NewID("permit"), arguments)
@@ -102,8 +102,8 @@ func (x *exchange) call(ctx context.Context, w waiter, name planmode.CallName, i
 	return planmode.Call{}, err
 }
 
-// obey passes on what people decided.
-func (x *exchange) obey(ctx context.Context, p *permission, verdict planmode.Call) error {
+// passOnDecision passes on what people decided.
+func (x *exchange) passOnDecision(ctx context.Context, p *permission, verdict planmode.Call) error {
 	t := x.tools[p.ToolCall.ToolCallId]
 	switch {
 	case verdict.Granted():

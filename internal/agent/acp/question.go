@@ -78,9 +78,9 @@ func (q question) fill(content map[string]any, answers []string) bool {
 	return len(ownWords) == 0 || q.ownWordsKey != ""
 }
 
-// interview puts a form's questions to people, one at a time. It returns no
+// askQuestions puts a form's questions to people, one at a time. It returns no
 // content if the form cannot carry what they answered.
-func (x *exchange) interview(ctx context.Context, f *form) (map[string]any, error) {
+func (x *exchange) askQuestions(ctx context.Context, f *form) (map[string]any, error) {
 	content, fits := map[string]any{}, true
 	for _, q := range f.questions {
 		call, err := x.call(ctx, f.waiter, planmode.CallAskUser, client.NewID(questionPrefix), q.arguments())

@@ -20,8 +20,8 @@ const (
 	authRequired = -32000
 )
 
-// ask sends a request that should be answered promptly.
-func ask[T any](ctx context.Context, c *child, method string, params any) (T, error) {
+// requestPromptly sends a request that should be answered promptly.
+func requestPromptly[T any](ctx context.Context, c *child, method string, params any) (T, error) {
 	late := troublef("%s did not answer %s within %v. Check that --acp starts it in its ACP mode.", c.dialect.name, method, patience)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, late)
 	defer cancel()

@@ -14,13 +14,13 @@ func (s *session) awaitReview(ctx context.Context) (waited bool, err error) {
 	if len(reviews) == 0 {
 		return false, nil
 	}
-	_, err = s.turn.AwaitAnswering(ctx, reviews[0], s.explain)
+	_, err = s.turn.AwaitAnswering(ctx, reviews[0], s.answerReviewer)
 	return true, err
 }
 
-// explain puts a reviewer's question to the program, as a prompt in its plan mode.
+// answerReviewer puts a reviewer's question to the program, as a prompt in its plan mode.
 // Nothing that comes of that prompt is taken as a plan.
-func (s *session) explain(ctx context.Context, q planmode.Question) (string, error) {
+func (s *session) answerReviewer(ctx context.Context, q planmode.Question) (string, error) {
 	// A new process is told the conversation as far as State.
 	if err := s.turn.Refresh(ctx); err != nil {
 		return "", err
@@ -42,8 +42,9 @@ func (s *session) explain(ctx context.Context, q planmode.Question) (string, err
 	return r.text, r.cutShort()
 }
 
-// putOff ends a prompt for an answer at a request that has no place in one.
-func (x *exchange) putOff(what string) {
+// cancelAnswering ends the prompt for a reviewer's question, because the program asked for
+// something that an answer may not do.
+func (x *exchange) cancelAnswering(what string) {
 	x.refusal = what
 	x.cancel()
 }

@@ -26,7 +26,7 @@ func (x *exchange) update(ctx context.Context, params json.RawMessage) error {
 	}
 	switch u := n.Update; {
 	case u.AgentMessageChunk != nil && u.AgentMessageChunk.Content.Text != nil:
-		return x.hear(u.AgentMessageChunk.Content.Text.Text, u.AgentMessageChunk.MessageId)
+		return x.addText(u.AgentMessageChunk.Content.Text.Text, u.AgentMessageChunk.MessageId)
 	case u.ToolCall != nil, u.ToolCallUpdate != nil:
 		// A call's first report has the shape of its later ones.
 		var call struct{ Update sdk.ToolCallUpdate }
@@ -37,8 +37,8 @@ func (x *exchange) update(ctx context.Context, params json.RawMessage) error {
 	return nil
 }
 
-// hear takes a piece of text.
-func (x *exchange) hear(text string, message *sdk.MessageId) error {
+// addText takes a piece of text.
+func (x *exchange) addText(text string, message *sdk.MessageId) error {
 	d := x.child.dialect
 	if text == "" || x.cancelled || hasAnyPrefix(text, d.asides) {
 		return nil
@@ -107,15 +107,15 @@ func (x *exchange) progress(ctx context.Context, t *tool) error {
 }
 
 func (x *exchange) announce(ctx context.Context, t *tool) error {
-	if err := x.say(ctx); err != nil || t.started {
+	if err := x.storeSaid(ctx); err != nil || t.started {
 		return err
 	}
 	t.started, t.shown = true, t.label()
 	return x.turn.Post(ctx, planmode.EventToolStarted, planmode.ToolUse{ID: t.id, Tool: t.shown, Input: show.Input(t.proposal())})
 }
 
-// say stores the text that has been streamed.
-func (x *exchange) say(ctx context.Context) error {
+// storeSaid stores the text that has been streamed.
+func (x *exchange) storeSaid(ctx context.Context) error {
 	text := strings.TrimSpace(x.said.String())
 	x.said.Reset()
 	x.complaint = ""
@@ -129,7 +129,7 @@ func (x *exchange) say(ctx context.Context) error {
 
 // conclude leaves nothing on the page that looks as if it were still going.
 func (x *exchange) conclude(ctx context.Context) error {
-	if err := x.say(ctx); err != nil {
+	if err := x.storeSaid(ctx); err != nil {
 		return err
 	}
 	for _, t := range x.tools {

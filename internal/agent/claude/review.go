@@ -47,7 +47,7 @@ func review(ctx context.Context, c *terminal.Conversation) (terminal.Reply, erro
 	case c.Phase != terminal.Planning:
 		c.BeginPlanning()
 	}
-	tell, err := c.Review(ctx, plan)
+	forModel, err := c.Review(ctx, plan)
 	switch {
 	case errors.Is(err, terminal.ErrOvertaken) && e.Kind == terminal.Permission:
 		return terminal.Reply{}, nil
@@ -58,9 +58,9 @@ func review(ctx context.Context, c *terminal.Conversation) (terminal.Reply, erro
 	case c.Phase == terminal.Halted:
 		return e.Halt(), nil
 	case c.Answering():
-		return e.Deny(c.WithNotes(tell)), nil
-	case tell != "":
-		return e.Deny(c.WithNotes(prompt.Paragraphs(tell, sayResubmit))), nil
+		return e.Deny(c.WithNotes(forModel)), nil
+	case forModel != "":
+		return e.Deny(c.WithNotes(prompt.Paragraphs(forModel, sayResubmit))), nil
 	case e.Kind == terminal.Permission:
 		return handOver(c), nil
 	}

@@ -11,7 +11,7 @@ import (
 // at its start that the server is not there.
 func (c *Client) Me(ctx context.Context) (wire.Identity, error) {
 	var me wire.Identity
-	err := c.try(ctx, request{method: http.MethodGet, path: "/me"}, &me)
+	err := c.sendOnce(ctx, request{method: http.MethodGet, path: "/me"}, &me)
 	return me, err
 }
 
@@ -23,7 +23,7 @@ func (c *Client) AwaitMe(ctx context.Context) (wire.Identity, error) {
 // StartLogin asks for an agent token, which a person must confirm. It tries once.
 func (c *Client) StartLogin(ctx context.Context, name string) (wire.Login, error) {
 	var login wire.Login
-	err := c.try(ctx, request{method: http.MethodPost, path: "/logins", body: wire.NewLogin{Name: name}}, &login)
+	err := c.sendOnce(ctx, request{method: http.MethodPost, path: "/logins", body: wire.NewLogin{Name: name}}, &login)
 	return login, err
 }
 

@@ -79,8 +79,8 @@ func ServerURL(raw string) (string, error) {
 // NewID returns an id for a call or a retry key, which no other has.
 func NewID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()) }
 
-// link notes whether the server answered, and reports a change.
-func (c *Client) link(err error) {
+// noteLink notes whether the server answered, and reports a change.
+func (c *Client) noteLink(err error) {
 	if down := err != nil; c.down.Swap(down) != down && c.OnLink != nil {
 		c.OnLink(err)
 	}

@@ -43,7 +43,7 @@ func (s Session) Follow(ctx context.Context, at *Position, handle func(planmode.
 	for {
 		conn, err := s.client.dial(ctx, s.read("/ws", url.Values{"after": {decimal(at.Seq)}, "epoch": {at.Epoch}}))
 		if err == nil {
-			s.client.link(nil)
+			s.client.noteLink(nil)
 			before := at.Seq
 			err = s.listen(ctx, conn, at, handle)
 			if at.Seq != before {

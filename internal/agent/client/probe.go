@@ -15,7 +15,7 @@ var ErrNoProbe = errors.New("the server is of an earlier release, which has no s
 // Ready returns an [Outage] if the server says that it is not ready for work. It tries once.
 func (c *Client) Ready(ctx context.Context) (wire.Health, error) {
 	var health wire.Health
-	err := c.try(ctx, request{method: http.MethodGet, path: "/readyz", outsideAPI: true}, &health)
+	err := c.sendOnce(ctx, request{method: http.MethodGet, path: "/readyz", outsideAPI: true}, &health)
 	return health, err
 }
 

@@ -39,12 +39,12 @@ type request struct {
 // fetch repeats r until the server answers, and decodes the reply.
 func fetch[T any](ctx context.Context, c *Client, r request) (T, error) {
 	var reply T
-	err := c.persist(ctx, func(ctx context.Context) error { return c.try(ctx, r, &reply) })
+	err := c.retryDuringOutage(ctx, func(ctx context.Context) error { return c.sendOnce(ctx, r, &reply) })
 	return reply, err
 }
 
-// try sends r once. A reply without a body, or with status 202, leaves reply as it is.
-func (c *Client) try(ctx context.Context, r request, reply any) error {
+// sendOnce sends r once. A reply without a body, or with status 202, leaves reply as it is.
+func (c *Client) sendOnce(ctx context.Context, r request, reply any) error {
 	ctx, cancel := context.WithTimeout(ctx, r.wait+patience)
 	defer cancel()
 	req, err := c.build(ctx, r)

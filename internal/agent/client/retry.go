@@ -53,8 +53,8 @@ func passing(method string, status int) bool {
 	return false
 }
 
-// persist repeats attempt for as long as it ends in an [Outage].
-func (c *Client) persist(ctx context.Context, attempt func(context.Context) error) error {
+// retryDuringOutage repeats attempt for as long as it ends in an [Outage].
+func (c *Client) retryDuringOutage(ctx context.Context, attempt func(context.Context) error) error {
 	if c.Patience > 0 {
 		var stop context.CancelFunc
 		ctx, stop = context.WithTimeoutCause(ctx, c.Patience, fmt.Errorf("%s does not answer", c.server))
@@ -65,7 +65,7 @@ func (c *Client) persist(ctx context.Context, attempt func(context.Context) erro
 		err := attempt(ctx)
 		outage, down := errors.AsType[*Outage](err)
 		if !down {
-			c.link(nil)
+			c.noteLink(nil)
 			return err
 		}
 		if err := c.pause(ctx, outage, pauses); err != nil {
@@ -86,7 +86,7 @@ func (c *Client) pause(ctx context.Context, outage *Outage, pauses backoff.BackO
 		return context.Cause(ctx)
 	}
 	if !outage.handover {
-		c.link(outage)
+		c.noteLink(outage)
 	}
 	select {
 	case <-time.After(max(pauses.NextBackOff(), outage.retryAfter)):

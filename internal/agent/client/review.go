@@ -20,13 +20,13 @@ func (s Session) Hold(ctx context.Context, process string) error {
 	poll.wait = hold
 	// Both are repeated together, so that a poll which was cut off is followed by a renewal.
 	attempt := func(ctx context.Context) error {
-		if err := s.client.try(ctx, s.write(http.MethodPut, holdPath(process), nil), nil); err != nil {
+		if err := s.client.sendOnce(ctx, s.write(http.MethodPut, holdPath(process), nil), nil); err != nil {
 			return err
 		}
-		return s.client.try(ctx, poll, nil)
+		return s.client.sendOnce(ctx, poll, nil)
 	}
 	for {
-		if err := s.client.persist(ctx, attempt); err != nil {
+		if err := s.client.retryDuringOutage(ctx, attempt); err != nil {
 			return err
 		}
 	}
@@ -34,7 +34,7 @@ func (s Session) Hold(ctx context.Context, process string) error {
 
 // Release ends a hold. It tries once: the next process takes over a hold that nobody answers for.
 func (s Session) Release(ctx context.Context, process string) error {
-	return s.client.try(ctx, s.write(http.MethodDelete, holdPath(process), nil), nil)
+	return s.client.sendOnce(ctx, s.write(http.MethodDelete, holdPath(process), nil), nil)
 }
 
 // Collect takes the verdict of a plain review, which the session that it returns has.

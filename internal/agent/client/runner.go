@@ -17,12 +17,12 @@ func (c *Client) Register(ctx context.Context, r wire.Registration) (wire.Lease,
 // Renew extends a lease. It tries once, because the lease runs from the moment
 // that the attempt which succeeds was sent, and its holder must know when that was.
 func (c *Client) Renew(ctx context.Context, lease wire.Lease) error {
-	return c.try(ctx, request{method: http.MethodPut, path: leasePath(lease)}, nil)
+	return c.sendOnce(ctx, request{method: http.MethodPut, path: leasePath(lease)}, nil)
 }
 
 // Release gives a lease up. It tries once: the lease runs out anyway.
 func (c *Client) Release(ctx context.Context, lease wire.Lease) error {
-	return c.try(ctx, request{method: http.MethodDelete, path: leasePath(lease)}, nil)
+	return c.sendOnce(ctx, request{method: http.MethodDelete, path: leasePath(lease)}, nil)
 }
 
 // Work returns the sessions that need the runner, once they differ from those

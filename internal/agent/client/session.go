@@ -86,17 +86,17 @@ func (s Session) post(ctx context.Context, seen planmode.Moment, items []Item) e
 		activity.Items = append(activity.Items, planmode.ActivityItem{Name: item.Name, Payload: encoded})
 	}
 	post := s.write(http.MethodPost, "/activity", activity)
-	return s.client.persist(ctx, func(ctx context.Context) error {
+	return s.client.retryDuringOutage(ctx, func(ctx context.Context) error {
 		if seen.Seq > 0 {
 			var page wire.Transcript
-			if err := s.client.try(ctx, s.before(seen.Seq+1, 1), &page); err != nil {
+			if err := s.client.sendOnce(ctx, s.before(seen.Seq+1, 1), &page); err != nil {
 				return err
 			}
 			if len(page.Events) == 0 || page.Events[0].Seq != seen.Seq || !page.Events[0].At.Equal(seen.At) {
 				return ErrReset
 			}
 		}
-		return s.client.try(ctx, post, nil)
+		return s.client.sendOnce(ctx, post, nil)
 	})
 }
 

@@ -47,27 +47,27 @@ func answered(ctx context.Context, c *terminal.Conversation) (terminal.Reply, er
 }
 
 func awaitVerdict(ctx context.Context, c *terminal.Conversation, plan string) (terminal.Reply, error) {
-	tell, err := c.Review(ctx, terminal.Draft{Plan: plan})
+	forModel, err := c.Review(ctx, terminal.Draft{Plan: plan})
 	switch {
 	case client.IsUnfit(err):
 		// Sending the model back would go on for ever if it wrote the same again.
 		why := "This plan cannot be reviewed. " + err.Error()
 		c.Note("Planroom: " + why)
-		return terminal.Reply{}, c.Rest(ctx, why)
+		return terminal.Reply{}, c.EndTurn(ctx, why)
 	case err != nil:
 		return terminal.Reply{}, err
 	case c.Phase == terminal.Halted:
 		return terminal.Reply{SystemMessage: terminal.ShowCancelled}, nil
 	case c.Answering():
-		return c.Prolong(tell), nil
-	case tell != "":
-		return c.Prolong(prompt.Paragraphs(tell, sayResubmit)), nil
+		return c.Prolong(forModel), nil
+	case forModel != "":
+		return c.Prolong(prompt.Paragraphs(forModel, sayResubmit)), nil
 	case c.Event.Mode == terminal.WorkMode:
 		c.LeavePlanMode(plan)
 		return c.ProlongWithStep(ctx)
 	}
 	// Prolonging the turn would keep it in Plan mode.
-	return terminal.Reply{}, c.Rest(ctx, showApproved)
+	return terminal.Reply{}, c.EndTurn(ctx, showApproved)
 }
 
 var planBlock = regexp.MustCompile(`(?ms)^[ \t]*` + planOpens + `\s*(.*?)^[ \t]*` + planCloses)
@@ -86,7 +86,7 @@ func reviewRevision(ctx context.Context, c *terminal.Conversation) (terminal.Rep
 	words, plan := cutPlan(c.Event.LastWords)
 	if plan == "" {
 		c.RelayLastWords(ctx)
-		return terminal.Reply{}, c.Rest(ctx, showNoRevision)
+		return terminal.Reply{}, c.EndTurn(ctx, showNoRevision)
 	}
 	c.Event.LastWords = words
 	return review(ctx, c, plan)

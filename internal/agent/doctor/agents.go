@@ -58,7 +58,8 @@ func (s *Servers) MCP(hosts []settings.MCPHost) Check {
 	}
 }
 
-// examineConnection never runs the connection's program, since a project's settings may be a stranger's.
+// examineConnection checks one settings file's program and login. It never runs that program, since
+// a project's settings may be a stranger's.
 func (s *Servers) examineConnection(ctx context.Context, subject, connect string, c settings.Connection, variables Login) Finding {
 	if c.User {
 		connect += " --user"
@@ -101,7 +102,8 @@ func (s *Servers) loginOf(ctx context.Context, c settings.Connection, variables 
 	return Login{Server: c.Server}
 }
 
-// canRun gives the benefit of the doubt to a path that only a shell or a host can expand.
+// canRun reports whether a program exists and is executable. A path that only a shell or a host can
+// expand is assumed to be.
 func canRun(program string) bool {
 	_, err := exec.LookPath(program)
 	return err == nil || strings.Contains(program, "$") || strings.HasPrefix(program, "~")

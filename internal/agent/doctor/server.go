@@ -71,7 +71,8 @@ func (s *Servers) examine(ctx context.Context, login credentials.Credential) []F
 	return once.(func() []Finding)()
 }
 
-// examineLogin stops at a fault that leaves the rest unknown.
+// examineLogin checks a server, the token and a socket, in that order. It stops at a fault that
+// leaves the rest unknown.
 func examineLogin(ctx context.Context, login credentials.Credential) []Finding {
 	c, err := client.New(login.Server, login.Token)
 	if err != nil {
@@ -79,12 +80,12 @@ func examineLogin(ctx context.Context, login credentials.Credential) []Finding {
 	}
 	// This comes first, since it alone says why a store is away. A proxy may keep it to itself, so only an outage counts.
 	var health wire.Health
-	err = ask(ctx, c, func(ctx context.Context) (err error) { health, err = c.Ready(ctx); return err })
+	err = withinPatience(ctx, c, func(ctx context.Context) (err error) { health, err = c.Ready(ctx); return err })
 	if client.IsOutage(err) || errors.Is(err, errSilent) {
 		return []Finding{serverFault(err)}
 	}
 	var me wire.Identity
-	err = ask(ctx, c, func(ctx context.Context) (err error) { me, err = c.Me(ctx); return err })
+	err = withinPatience(ctx, c, func(ctx context.Context) (err error) { me, err = c.Me(ctx); return err })
 	refused := planmode.CodeOf(err) == wire.CodeUnauthorized
 	switch {
 	case err == nil && me.Kind == "":
@@ -116,7 +117,7 @@ func examineLogin(ctx context.Context, login credentials.Credential) []Finding {
 // errSilent is the failure of a request that had no answer in time.
 var errSilent = fmt.Errorf("did not answer within %s", patience)
 
-func ask(ctx context.Context, c *client.Client, request func(context.Context) error) error {
+func withinPatience(ctx context.Context, c *client.Client, request func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := request(ctx)
@@ -142,7 +143,7 @@ func serverFault(err error) Finding {
 }
 
 func examineSocket(ctx context.Context, c *client.Client) Finding {
-	switch err := ask(ctx, c, c.ProbeSocket); {
+	switch err := withinPatience(ctx, c, c.ProbeSocket); {
 	case err == nil:
 		return Finding{"socket", OK, "a WebSocket reaches the server", ""}
 	case errors.Is(err, client.ErrNoProbe):

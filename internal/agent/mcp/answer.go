@@ -9,13 +9,13 @@ import (
 	"planroom/planmode"
 )
 
-// maxPuts is how often the model is given one question of a reviewer's. It is more than once
+// maxTimesGiven is how often the model is given one question of a reviewer's. It is more than once
 // because a host may have dropped the first result. If the model still only waits on, the reviewer
 // is told that no answer will come.
-const maxPuts = 2
+const maxTimesGiven = 2
 
-// put is the reviewer's question that the model was last given, and how often.
-type put struct {
+// givenQuestion is the reviewer's question that the model was last given, and how often.
+type givenQuestion struct {
 	ID    string `json:"id"`
 	Times int    `json:"times"`
 }
@@ -25,7 +25,7 @@ func answerIntent(a arguments) intent {
 	return intent{
 		repeats: func(s state) (bool, error) {
 			switch {
-			case s.Put.ID == "" || s.Put.ID != strings.TrimSpace(a.QuestionID):
+			case s.Given.ID == "" || s.Given.ID != strings.TrimSpace(a.QuestionID):
 				return false, errNotAsked
 			case strings.TrimSpace(a.Answer) == "":
 				return false, errEmptyAnswer
@@ -33,7 +33,7 @@ func answerIntent(a arguments) intent {
 			return false, nil
 		},
 		store: func(ctx context.Context, c *conversation) error {
-			if err := c.page.Answer(ctx, c.Put.ID, a.Answer); err != nil {
+			if err := c.page.Answer(ctx, c.Given.ID, a.Answer); err != nil {
 				return err
 			}
 			// This lists what the model changed as it answered. Failing that, the first step does.
@@ -52,7 +52,7 @@ func (c *conversation) inReview(ctx context.Context) (result, error) {
 		return result{}, err
 	}
 	for _, q := range questions {
-		if c.Put.ID != q.ID || c.Put.Times < maxPuts {
+		if c.Given.ID != q.ID || c.Given.Times < maxTimesGiven {
 			return result{State: asked, QuestionID: q.ID, Next: prompt.Paragraphs(prompt.Question(q), sayHowToAnswer)}, nil
 		}
 		if err := c.page.Decline(ctx, q.ID, "The agent was given the question, and went on waiting without answering it."); err != nil {
@@ -62,25 +62,25 @@ func (c *conversation) inReview(ctx context.Context) (result, error) {
 	return result{State: pending, Next: sayInReview, awaits: []string{c.Request.Call}}, nil
 }
 
-// notePut records that the model has been given a question.
-func (s *state) notePut(id string) {
-	if s.Put.ID != id {
-		s.Put = put{ID: id}
+// noteGiven records that the model has been given a question.
+func (s *state) noteGiven(id string) {
+	if s.Given.ID != id {
+		s.Given = givenQuestion{ID: id}
 	}
-	s.Put.Times++
+	s.Given.Times++
 }
 
-// attend runs [server.declineUnheard] for a plan in review, unless that is being done.
-func (s *server) attend(of state) {
+// watchQuestions runs [server.declineUnheard] for a plan in review, unless that is being done.
+func (s *server) watchQuestions(of state) {
 	if of.Request.Tool != toolSubmit || !of.Request.pending() {
 		return
 	}
-	if _, attended := s.attended.LoadOrStore(of.Request.Call, true); attended {
+	if _, watched := s.watched.LoadOrStore(of.Request.Call, true); watched {
 		return
 	}
 	s.jobs.Go(func() {
 		_ = s.declineUnheard(s.life, of) // the model's next call starts it again
-		s.attended.Delete(of.Request.Call)
+		s.watched.Delete(of.Request.Call)
 	})
 }
 
@@ -102,7 +102,7 @@ func (s *server) declineUnheard(ctx context.Context, of state) error {
 			return context.Cause(ctx)
 		}
 		now, err := s.peek(of.Session)
-		if oldest := review.Questions[0].ID; err == nil && now.Put.ID != oldest {
+		if oldest := review.Questions[0].ID; err == nil && now.Given.ID != oldest {
 			err = page.Decline(ctx, oldest, "The agent has stopped waiting, so it did not hear this. Whoever runs it can tell it to carry on.")
 		}
 		if err != nil {

@@ -59,7 +59,7 @@ func (c *conversation) advanceQuestion(ctx context.Context) (result, error) {
 	if call.State == planmode.CallPending {
 		return result{State: pending, Next: sayUnanswered, awaits: []string{call.ToolCallID}}, nil
 	}
-	switch err := c.look(ctx); {
+	switch err := c.sync(ctx); {
 	case err != nil:
 		return result{}, err
 	case c.wasCancelled():

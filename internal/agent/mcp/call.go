@@ -40,17 +40,17 @@ func (s *server) call(ctx context.Context, host string, t tool, a arguments, in 
 		return result{}, err
 	}
 	var r result
-	if err = s.admit(ctx, &stored, in); err == nil {
+	if err = s.storeRequest(ctx, &stored, in); err == nil {
 		ctx, stop := context.WithDeadline(ctx, deadline)
 		defer stop()
-		r, err = s.pursue(ctx, t, stored)
+		r, err = s.awaitResult(ctx, t, stored)
 	}
 	r.Session, r.URL = stored.Session, stored.URL
 	return r, err
 }
 
-// admit stores a call's request, unless it repeats one, and brings stored up to date.
-func (s *server) admit(ctx context.Context, stored *state, in intent) error {
+// storeRequest stores a call's request, unless it repeats one, and brings stored up to date.
+func (s *server) storeRequest(ctx context.Context, stored *state, in intent) error {
 	if repeats, err := in.repeats(*stored); repeats || err != nil {
 		return err
 	}
@@ -69,10 +69,10 @@ func (s *server) admit(ctx context.Context, stored *state, in intent) error {
 	return errors.Join(err, c.release())
 }
 
-// pursue follows the request of a tool until it is settled, or ctx ends and it is still pending.
-func (s *server) pursue(ctx context.Context, t tool, admitted state) (result, error) {
+// awaitResult follows the request of a tool until it is settled, or ctx ends and it is still pending.
+func (s *server) awaitResult(ctx context.Context, t tool, admitted state) (result, error) {
 	for {
-		r, err := s.work(ctx, admitted.Session, func(ctx context.Context, c *conversation) (result, error) {
+		r, err := s.advanceLocked(ctx, admitted.Session, func(ctx context.Context, c *conversation) (result, error) {
 			return c.advanceFor(ctx, t, admitted)
 		})
 		if err != nil || len(r.awaits) == 0 {
@@ -86,9 +86,9 @@ func (s *server) pursue(ctx context.Context, t tool, admitted state) (result, er
 	}
 }
 
-// work runs advance under the session's lock. If ctx ends first, as it does during a long
+// advanceLocked runs advance under the session's lock. If ctx ends first, as it does during a long
 // check, advance goes on and the result is pending. Only a result that is returned counts as heard.
-func (s *server) work(ctx context.Context, session string, advance func(context.Context, *conversation) (result, error)) (result, error) {
+func (s *server) advanceLocked(ctx context.Context, session string, advance func(context.Context, *conversation) (result, error)) (result, error) {
 	working := result{State: pending, Next: sayWorking}
 	c, err := s.acquire(ctx, session)
 	if err != nil && ctx.Err() != nil {
@@ -103,7 +103,7 @@ func (s *server) work(ctx context.Context, session string, advance func(context.
 		var err error
 		r, err = advance(s.life, c)
 		s.follow(c)
-		s.attend(c.state)
+		s.watchQuestions(c.state)
 		select {
 		case handed <- err:
 		case <-ctx.Done():
@@ -115,7 +115,7 @@ func (s *server) work(ctx context.Context, session string, advance func(context.
 		switch {
 		case err != nil, r.State == pending:
 		case r.State == asked:
-			c.notePut(r.QuestionID)
+			c.noteGiven(r.QuestionID)
 		default:
 			c.deliver(&r)
 		}

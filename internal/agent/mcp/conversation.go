@@ -21,7 +21,7 @@ type conversation struct {
 	lock    io.Closer
 	tracker *step.Tracker
 	page    step.Session
-	// now is the session as [conversation.look] last saw it.
+	// now is the session as [conversation.sync] last saw it.
 	now wire.Session
 }
 
@@ -72,9 +72,9 @@ func (c *conversation) save() error {
 
 func (c *conversation) release() error { return errors.Join(c.save(), c.lock.Close()) }
 
-// look reads the session, and does what people have left for this machine to do there.
+// sync reads the session, and does what people have left for this machine to do there.
 // An attempt that they ended gets its diff, and an undo is carried out.
-func (c *conversation) look(ctx context.Context) (err error) {
+func (c *conversation) sync(ctx context.Context) (err error) {
 	if c.now, err = c.page.Get(ctx); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (c *conversation) look(ctx context.Context) (err error) {
 	return err
 }
 
-// planIs reports whether the latest plan had a status when it was last looked at.
+// planIs reports whether the latest plan had a status when the session was last read.
 func (c *conversation) planIs(status planmode.PlanStatus) bool {
 	return c.now.Plan != nil && c.now.Plan.Status == status
 }

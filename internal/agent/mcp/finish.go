@@ -35,13 +35,13 @@ func finishIntent(a arguments) intent {
 
 // advanceFinish ends the attempt if it still runs. The state is the step's on the page, whatever the model reported.
 func (c *conversation) advanceFinish(ctx context.Context) (result, error) {
-	if err := c.look(ctx); err != nil {
+	if err := c.sync(ctx); err != nil {
 		return result{}, err
 	}
 	if c.runs(c.now.Plan) {
 		err := c.tracker.End(ctx, c.page, c.Attempt, step.Outcome{Reported: c.Request.Status, Reply: c.Request.Summary})
 		if err == nil || errors.Is(err, terminal.ErrStepEnded) {
-			err = c.look(ctx)
+			err = c.sync(ctx)
 		}
 		if err != nil {
 			return result{}, err

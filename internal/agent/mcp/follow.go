@@ -60,7 +60,7 @@ func (s *server) followOnce(ctx context.Context, of state) (over bool, err error
 	if c.Request.Tool == toolNext && c.Request.pending() {
 		_, err = c.advanceNext(ctx, false)
 	} else {
-		err = c.look(ctx)
+		err = c.sync(ctx)
 	}
 	if over = err == nil && !c.planIs(planmode.PlanRunning); over {
 		s.followed.Delete(of.Session) // under the lock, as it was added
@@ -71,7 +71,7 @@ func (s *server) followOnce(ctx context.Context, of state) (over bool, err error
 
 	// The host's tools give no sign of work, so its being there has to stand for one.
 	running, _ := c.now.Plan.Running()
-	s.Steps.While(of.Session, step.Attempt{StepID: running.ID, Attempt: running.Attempt}, func() {
+	s.Steps.TouchWhile(of.Session, step.Attempt{StepID: running.ID, Attempt: running.Attempt}, func() {
 		err = c.page.Follow(ctx, &client.Position{Seq: c.now.Seq}, func(e planmode.Event) error {
 			switch e.Name {
 			case planmode.EventPlanProgress, planmode.EventCallResolved, planmode.EventCallClosed:
@@ -83,9 +83,9 @@ func (s *server) followOnce(ctx context.Context, of state) (over bool, err error
 	return false, err
 }
 
-// tidy removes the state of sessions long forgotten, and reports the workspace's
+// cleanUp removes the state of sessions long forgotten, and reports the workspace's
 // attempts that were ended while no process was there. What fails is left to the next.
-func (s *server) tidy() {
+func (s *server) cleanUp() {
 	terminal.FolderOf(s.Dir, "").Discard() // no session has this folder, but discarding one removes the old ones too
 	s.Steps.Store.Sweep(time.Now())
 	entries, _ := os.ReadDir(s.Dir)
@@ -96,7 +96,7 @@ func (s *server) tidy() {
 			continue
 		}
 		if c, err := s.acquire(s.life, stored.Session); err == nil {
-			_, _ = c.look(s.life), c.release()
+			_, _ = c.sync(s.life), c.release()
 		}
 	}
 }

@@ -37,7 +37,7 @@ func nextIntent(arguments) intent {
 // if the model is listening, or whatever a person wrote until it was would be in the step's diff.
 func (c *conversation) advanceNext(ctx context.Context, listening bool) (result, error) {
 	for {
-		if err := errors.Join(c.save(), c.look(ctx)); err != nil {
+		if err := errors.Join(c.save(), c.sync(ctx)); err != nil {
 			return result{}, err
 		}
 		if c.wasCancelled() {
@@ -70,7 +70,7 @@ func (c *conversation) advanceNext(ctx context.Context, listening bool) (result,
 		case planmode.ActionAccept:
 			c.askAgain(prompt.Accepted(*order.Step))
 		case planmode.ActionUndo, planmode.ActionCancel:
-			c.askAgain("") // the next look finds either
+			c.askAgain("") // the next sync finds either
 		case planmode.ActionRevise:
 			next := prompt.Paragraphs(prompt.Revise(order.Feedback), prompt.Progress(c.now.Plan), prompt.KeepTitles, sayResubmit)
 			return result{State: revise, Feedback: order.Feedback, Next: next}, nil
@@ -90,7 +90,7 @@ func (c *conversation) askAgain(note string) {
 
 // begin makes ready for an attempt unless that has been done, and reports whether it is open for the model's work.
 func (c *conversation) begin(ctx context.Context, ordered planmode.Step) (open bool, err error) {
-	if err := c.look(ctx); err != nil {
+	if err := c.sync(ctx); err != nil {
 		return false, err
 	}
 	running, ok := c.now.Plan.Running()
@@ -115,7 +115,7 @@ func (c *conversation) begin(ctx context.Context, ordered planmode.Step) (open b
 	}
 	c.Phase = begun
 	// The snapshot and the first check took time, in which the step may have been ended.
-	err = c.look(ctx)
+	err = c.sync(ctx)
 	return c.Phase == begun, err
 }
 

@@ -39,8 +39,8 @@ type server struct {
 	jobs sync.WaitGroup
 	// followed has the id of each session that [server.follow] is at work on.
 	followed sync.Map
-	// attended has the id of each review's call that [server.attend] is at work on.
-	attended sync.Map
+	// watched has the id of each review's call that [server.watchQuestions] is at work on.
+	watched sync.Map
 }
 
 // Serve answers a host until it closes in, or ctx ends. What waits on the page stays there.
@@ -50,7 +50,7 @@ func Serve(ctx context.Context, config Config, in io.ReadCloser, out io.WriteClo
 	s.Steps.Ungated, s.Steps.Answers = true, true
 	defer s.jobs.Wait()
 	defer end()
-	s.jobs.Go(s.tidy)
+	s.jobs.Go(s.cleanUp)
 
 	protocol := sdk.NewServer(
 		&sdk.Implementation{Name: "planroom", Title: "Planroom", Version: s.Version},

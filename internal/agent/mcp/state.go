@@ -17,9 +17,9 @@ type state struct {
 	Workspace string `json:"workspace"`
 
 	// Request is the latest of submit_plan, next_step and finish_step. Question is that of ask_team.
-	Request  request `json:"request,omitzero"`
-	Question request `json:"question,omitzero"`
-	Put      put     `json:"put,omitzero"`
+	Request  request       `json:"request,omitzero"`
+	Question request       `json:"question,omitzero"`
+	Given    givenQuestion `json:"put,omitzero"`
 	// Notes go to the model with the result of Request.
 	Notes string `json:"notes,omitempty"`
 

@@ -92,7 +92,7 @@ func (c *conversation) advancePlan(ctx context.Context) (result, error) {
 	case call.State == planmode.CallPending:
 		return c.inReview(ctx)
 	}
-	if err := c.look(ctx); err != nil {
+	if err := c.sync(ctx); err != nil {
 		return result{}, err
 	}
 	// A revision that leaves no step to run is complete as soon as it is approved.
@@ -119,7 +119,7 @@ func (c *conversation) prepareReview(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := c.look(ctx); err != nil || c.wasCancelled() {
+	if err := c.sync(ctx); err != nil || c.wasCancelled() {
 		return err
 	}
 	if err := c.tracker.Observe(ctx, c.page, c.now); err != nil {

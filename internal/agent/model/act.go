@@ -14,8 +14,8 @@ import (
 	"planroom/planmode"
 )
 
-// act uses one of the tools that work on the machine, if the gate allows it.
-func (s *session) act(ctx context.Context, u use) (outcome, error) {
+// useTool uses one of the tools that work on the machine, if the gate allows it.
+func (s *session) useTool(ctx context.Context, u use) (outcome, error) {
 	tool, ok := named(tools.All(), u.Name)
 	if !ok {
 		return failure(fmt.Sprintf("There is no tool named %q. Use one of those that you were given.", u.label())), nil
@@ -51,7 +51,7 @@ func (s *session) act(ctx context.Context, u use) (outcome, error) {
 			return refusal, err
 		}
 	}
-	if err := s.keep(ctx, record{Started: u.ID}, u.starting()); err != nil {
+	if err := s.store(ctx, record{Started: u.ID}, u.starting()); err != nil {
 		return outcome{}, err
 	}
 	return s.launch(ctx, action, m)

@@ -18,7 +18,7 @@ const (
 	textInterrupted = "This call was interrupted, and may have done all, some or none of its work. Check before you repeat it."
 )
 
-// use is a call of the model's, on its way to a result.
+// use is one of the model's tool calls, from when it is made until its result is stored.
 type use struct {
 	llm.Call
 	// id is unique in the session, whatever the provider does, and the same after a restart.
@@ -39,18 +39,18 @@ type outcome struct {
 
 func failure(text string) outcome { return outcome{text: text, failed: true} }
 
-// answer gives the first of a reply's unanswered calls its result.
-func (s *session) answer(ctx context.Context, calls []llm.Call) error {
+// resolveNextCall gives the first of a reply's unanswered calls its result.
+func (s *session) resolveNextCall(ctx context.Context, calls []llm.Call) error {
 	u := use{Call: calls[0], id: fmt.Sprintf("%s-%d", s.conversation.id, len(calls))}
 	out, err := s.perform(ctx, u)
 	if err == nil {
-		return s.conclude(ctx, u, out, calls[1:])
+		return s.storeResult(ctx, u, out, calls[1:])
 	}
 	if s.conversation.started == u.ID {
 		// Or the page would show it running until the next turn, which does this if need be.
 		parting, cancel := runner.Parting(ctx)
 		defer cancel()
-		_ = s.conclude(parting, u, interrupted(), calls[1:])
+		_ = s.storeResult(parting, u, interrupted(), calls[1:])
 	}
 	return err
 }
@@ -69,7 +69,7 @@ func (s *session) perform(ctx context.Context, u use) (out outcome, err error) {
 		return outcome{}, err
 	}
 	if u.asked && isQuestion(u.Name) {
-		return s.settle(ctx, u)
+		return s.awaitAnswer(ctx, u)
 	}
 	if s.overtaken() {
 		return s.abandon(ctx, u, textOvertaken)
@@ -83,7 +83,7 @@ func (s *session) perform(ctx context.Context, u use) (out outcome, err error) {
 	case u.Name == string(planmode.CallFinishStep):
 		return s.finishStep(u), nil
 	default:
-		return s.act(ctx, u)
+		return s.useTool(ctx, u)
 	}
 }
 
@@ -96,9 +96,9 @@ func (s *session) abandon(ctx context.Context, u use, why string) (outcome, erro
 	return outcome{text: why, failed: true, last: true}, err
 }
 
-// conclude stores a result. If it ends the reply, the same record answers the
+// storeResult stores a result. If it ends the reply, the same record answers the
 // rest, so that no restart can come between a refusal and what it stops.
-func (s *session) conclude(ctx context.Context, u use, out outcome, rest []llm.Call) error {
+func (s *session) storeResult(ctx context.Context, u use, out outcome, rest []llm.Call) error {
 	results := []llm.Result{{CallID: u.ID, Text: out.text, Failed: out.failed}}
 	if out.last {
 		results = append(results, skipped(rest)...)
@@ -110,7 +110,7 @@ func (s *session) conclude(ctx context.Context, u use, out outcome, rest []llm.C
 		}
 		shown = append(shown, u.ending(out))
 	}
-	return s.keep(ctx, record{Results: results}, shown...)
+	return s.store(ctx, record{Results: results}, shown...)
 }
 
 func skipped(calls []llm.Call) (results []llm.Result) {

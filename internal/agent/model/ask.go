@@ -17,8 +17,8 @@ type stuckError struct{ error }
 
 func (e stuckError) Unwrap() error { return e.error }
 
-// ask gets the model's next reply, and stores it.
-func (s *session) ask(ctx context.Context) error {
+// nextReply gets the model's next reply, and stores it.
+func (s *session) nextReply(ctx context.Context) error {
 	if err := runaway(s.conversation.messages, s.replies); err != nil {
 		return stuckError{err}
 	}
@@ -47,7 +47,7 @@ func (s *session) ask(ctx context.Context) error {
 		message = llm.Message{Text: prompt.Paragraphs(reply.Text, "["+notice+" No tool was run.]")}
 	}
 	message.Role = llm.Assistant
-	err = s.keep(ctx, record{Reply: &message, ID: client.NewID("reply"), Asked: s.turn.State.Seq}, shown...)
+	err = s.store(ctx, record{Reply: &message, ID: client.NewID("reply"), Asked: s.turn.State.Seq}, shown...)
 	if err == nil && notice != "" {
 		return stuckError{errors.New(notice)}
 	}
@@ -60,7 +60,7 @@ func (s *session) stream(ctx context.Context) (llm.Reply, error) {
 	if err != nil {
 		return llm.Reply{}, err
 	}
-	offered, err := offer(s.mode())
+	offered, err := toolsFor(s.mode())
 	if err != nil {
 		return llm.Reply{}, err
 	}

@@ -38,7 +38,7 @@ func (s *session) compact(ctx context.Context) error {
 		text, recent = prompt.Paragraphs(text, recent[0].Text), nil
 	}
 	fresh := append([]llm.Message{{Role: llm.User, Text: text}}, recent...)
-	return s.keep(ctx, record{Fresh: fresh, Heard: s.conversation.heard},
+	return s.store(ctx, record{Fresh: fresh, Heard: s.conversation.heard},
 		saying("*The model's context was full, so older turns were summarised.*"))
 }
 

@@ -71,14 +71,14 @@ func (c *conversation) fork() conversation {
 
 // userMessage returns the last message, after adding one if that is the model's.
 func (c *conversation) userMessage() *llm.Message {
-	if !c.owed() {
+	if !c.modelsTurn() {
 		c.messages = append(c.messages, llm.Message{Role: llm.User})
 	}
 	return &c.messages[len(c.messages)-1]
 }
 
-// owed reports whether it is the model's turn to speak.
-func (c *conversation) owed() bool {
+// modelsTurn reports whether it is the model's turn to speak.
+func (c *conversation) modelsTurn() bool {
 	return len(c.messages) > 0 && c.messages[len(c.messages)-1].Role == llm.User
 }
 
@@ -107,7 +107,7 @@ func (c *conversation) latestCalls() (answered, rest []llm.Call) {
 	return nil, nil
 }
 
-// stumbled reports whether a call of the latest reply has failed, which the model has yet to learn.
-func (c *conversation) stumbled() bool {
-	return c.owed() && slices.ContainsFunc(c.messages[len(c.messages)-1].Results, func(r llm.Result) bool { return r.Failed })
+// hasUnreadFailure reports whether a call of the latest reply has failed, which the model has yet to learn.
+func (c *conversation) hasUnreadFailure() bool {
+	return c.modelsTurn() && slices.ContainsFunc(c.messages[len(c.messages)-1].Results, func(r llm.Result) bool { return r.Failed })
 }

@@ -84,7 +84,7 @@ func TestEachModeOffersItsTools(t *testing.T) {
 		planning: "ask_user exit_plan_mode",
 		stepping: "ask_user enter_plan_mode finish_step",
 	} {
-		offered, err := offer(m)
+		offered, err := toolsFor(m)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -35,9 +35,9 @@ type transcript interface {
 	After(ctx context.Context, seq uint64, limit int) (wire.Transcript, error)
 }
 
-// keep stores a record and applies it. What people see of it lands with its
+// store stores a record and applies it. What people see of it lands with its
 // last piece, so they see it exactly if it counts.
-func (s *session) keep(ctx context.Context, r record, shown ...client.Item) error {
+func (s *session) store(ctx context.Context, r record, shown ...client.Item) error {
 	pieces, err := split(r)
 	if err != nil {
 		return err

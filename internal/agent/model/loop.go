@@ -53,15 +53,15 @@ func (s *session) run(ctx context.Context) error {
 // reports whether there was neither to do.
 func (s *session) advance(ctx context.Context) (idle bool, err error) {
 	if calls := s.conversation.unanswered(); len(calls) > 0 {
-		return false, s.answer(ctx, calls)
+		return false, s.resolveNextCall(ctx, calls)
 	}
-	if err := s.hear(ctx); err != nil {
+	if err := s.passOnNews(ctx); err != nil {
 		return false, err
 	}
-	if !s.conversation.owed() {
+	if !s.conversation.modelsTurn() {
 		return true, nil
 	}
-	return false, s.ask(ctx)
+	return false, s.nextReply(ctx)
 }
 
 // sync brings the state and the news up to the same place in the log.

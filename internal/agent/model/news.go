@@ -124,9 +124,9 @@ func receivedVerdict(closed planmode.CallClosed) note {
 	return note{prompt: "rejected", result: closed.Result}
 }
 
-// hear passes the news to the model. Every call must have its result by now,
+// passOnNews passes the news to the model. Every call must have its result by now,
 // which is why a message that is sent mid-turn waits.
-func (s *session) hear(ctx context.Context) error {
+func (s *session) passOnNews(ctx context.Context) error {
 	var text string
 	for _, n := range s.news.unheard {
 		said := n.text
@@ -143,7 +143,7 @@ func (s *session) hear(ctx context.Context) error {
 	if text == "" {
 		return nil
 	}
-	if err := s.keep(ctx, record{Text: text, Heard: s.news.read}); err != nil {
+	if err := s.store(ctx, record{Text: text, Heard: s.news.read}); err != nil {
 		return err
 	}
 	s.news.unheard, s.replies, s.dealt = nil, 0, s.turn.State.Turn.Message

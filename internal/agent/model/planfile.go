@@ -17,6 +17,7 @@ const planName = "plan.md"
 // is a working copy: the plan that counts is in the log.
 type planFile string
 
+// planFile returns the path of the session's plan file, which need not exist.
 func (s *session) planFile() planFile { return planFile(filepath.Join(s.folder(), planName)) }
 
 // folder opens the file's folder, so that no link can lead out of it.

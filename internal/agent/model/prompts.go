@@ -59,8 +59,8 @@ func (s *session) facts() facts {
 	return f
 }
 
-// offer lists the tools that the model is told of in a mode.
-func offer(m mode) ([]llm.Tool, error) {
+// toolsFor lists the tools that the model is told of in a mode.
+func toolsFor(m mode) ([]llm.Tool, error) {
 	offered := describe(tools.All())
 	for _, call := range []planmode.CallName{
 		planmode.CallAskUser, planmode.CallEnterPlanMode, planmode.CallExitPlanMode, planmode.CallFinishStep,

@@ -34,22 +34,22 @@ func (s *session) question(ctx context.Context, u use) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	return s.settle(ctx, u)
+	return s.awaitAnswer(ctx, u)
 }
 
-// settle waits for the answer to a question that has been put, in this turn or an earlier one.
-func (s *session) settle(ctx context.Context, u use) (outcome, error) {
-	settle := s.turn.Await
+// awaitAnswer waits for the answer to a question that has been put, in this turn or an earlier one.
+func (s *session) awaitAnswer(ctx context.Context, u use) (outcome, error) {
+	await := s.turn.Await
 	if u.Name == string(planmode.CallExitPlanMode) {
 		if err := s.fileSubmission(u); err != nil {
 			return outcome{}, err
 		}
-		settle = s.awaitReview
+		await = s.awaitReview
 	}
 	if s.overtaken() {
-		settle = s.turn.Withdraw // which returns an answered call as it stands
+		await = s.turn.Withdraw // which returns an answered call as it stands
 	}
-	call, err := settle(ctx, u.id)
+	call, err := await(ctx, u.id)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -71,7 +71,8 @@ func (s *session) arguments(u use) (any, error) {
 	}
 }
 
-// maxArguments keeps a call inside one request, however its text is escaped.
+// maxArguments bounds the bytes in the arguments of a call that people answer, so that it fits in
+// one request however its text is escaped.
 const maxArguments = 320 << 10
 
 func decode[T any](u use) (T, error) {

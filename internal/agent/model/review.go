@@ -38,17 +38,17 @@ func (s *session) answerReviewer(ctx context.Context, q planmode.Question) (stri
 		aside := s.conversation.fork()
 		results := append([]llm.Result{{CallID: calls[0].ID, Text: textInReview}}, skipped(calls[1:])...)
 		aside.apply(record{Results: results, Text: question})
-		if answer, err := s.consult(ctx, aside); !errors.Is(err, llm.ErrContextFull) {
+		if answer, err := s.readUntilAnswered(ctx, aside); !errors.Is(err, llm.ErrContextFull) {
 			return answer, err
 		}
 	}
 	var aside conversation
 	aside.apply(record{Text: prompt.Paragraphs(prompt.Labelled("The plan in review:", s.turn.State.Plan.Text), question)})
-	return s.consult(ctx, aside)
+	return s.readUntilAnswered(ctx, aside)
 }
 
-// consult lets the model read and search until it replies without a call, and returns that reply.
-func (s *session) consult(ctx context.Context, aside conversation) (string, error) {
+// readUntilAnswered lets the model read and search until it replies without a call, and returns that reply.
+func (s *session) readUntilAnswered(ctx context.Context, aside conversation) (string, error) {
 	system, err := s.prompts.render("system", s.facts())
 	if err != nil {
 		return "", err

@@ -69,14 +69,14 @@ func (s *session) execute(ctx context.Context) (step.Outcome, error) {
 
 // instruct tells the model the news, and then the prompt with the given name.
 func (s *session) instruct(ctx context.Context, name string) error {
-	if err := s.hear(ctx); err != nil {
+	if err := s.passOnNews(ctx); err != nil {
 		return err
 	}
 	text, err := s.prompts.render(name, s.facts())
 	if err != nil {
 		return err
 	}
-	return s.keep(ctx, record{Text: text})
+	return s.store(ctx, record{Text: text})
 }
 
 // finishStep takes the model's report, which ends the step and the reply.
@@ -91,7 +91,7 @@ func (s *session) finishStep(u use) outcome {
 	if report.Status != planmode.StepCompleted && report.Status != planmode.StepFailed {
 		return failure(`status must be "completed" or "failed".`)
 	}
-	if report.Status == planmode.StepCompleted && s.conversation.stumbled() {
+	if report.Status == planmode.StepCompleted && s.conversation.hasUnreadFailure() {
 		return failure("Not reported: a call earlier in this reply failed. Read its result, and then report.")
 	}
 	s.attempt.outcome = &step.Outcome{Reported: report.Status, Reply: report.Summary}

@@ -79,7 +79,7 @@ func (rd *round) putUp(ctx context.Context) error {
 
 func (rd *round) submit(ctx context.Context) error {
 	// Once there is a new submission, no process looks at the last one again.
-	if err := rd.recall(ctx); err != nil {
+	if err := rd.passOnUncollected(ctx); err != nil {
 		return err
 	}
 	before := rd.state.Review

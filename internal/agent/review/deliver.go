@@ -46,7 +46,7 @@ func (rd *round) deliver(ctx context.Context, call planmode.Call) error {
 	case err != nil:
 		return err
 	case !call.Granted(), rd.state.Review.Verdict != planmode.VerdictApproved:
-		rd.remember("Before the plan was cancelled, a reviewer wrote:", feedbackOf(call))
+		rd.printEarlier("Before the plan was cancelled, a reviewer wrote:", feedbackOf(call))
 		return rd.print(rd.outcome(planmode.VerdictCancelled, nil))
 	}
 	return rd.approve(call.Result)
@@ -111,8 +111,8 @@ func (rd *round) outcome(verdict planmode.ReviewVerdict, result *planmode.Result
 	return o
 }
 
-// recall passes on what reviewers made of the last submission, if no process has collected that.
-func (rd *round) recall(ctx context.Context) error {
+// passOnUncollected passes on what reviewers made of the last submission, if no process has collected that.
+func (rd *round) passOnUncollected(ctx context.Context) error {
 	last, plan := rd.state.Review, rd.state.Plan
 	if last == nil || plan == nil || last.CollectedBy != "" {
 		return nil
@@ -121,16 +121,16 @@ func (rd *round) recall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rd.remember(fmt.Sprintf("Feedback on revision %d, which was never collected, and is no verdict on this text:", plan.Revision), feedbackOf(call))
+	rd.printEarlier(fmt.Sprintf("Feedback on revision %d, which was never collected, and is no verdict on this text:", plan.Revision), feedbackOf(call))
 	if planmode.TextSum(plan.Text) != last.PlanSHA256 {
 		edited := fmt.Sprintf("revision %d", plan.Revision)
-		rd.remember("A reviewer had edited the plan. This is how their text differs from yours:", udiff.Unified(rd.path, edited, rd.plan, plan.Text))
+		rd.printEarlier("A reviewer had edited the plan. This is how their text differs from yours:", udiff.Unified(rd.path, edited, rd.plan, plan.Text))
 	}
 	return nil
 }
 
-// remember prints words at once, since this process may not live to print an outcome.
-func (rd *round) remember(heading, words string) {
+// printEarlier prints words at once, since this process may not live to print an outcome.
+func (rd *round) printEarlier(heading, words string) {
 	if words == "" {
 		return
 	}

@@ -33,7 +33,7 @@ type narrator struct {
 func (n *narrator) follow(ctx context.Context, session client.Session, after uint64) (wire.Session, error) {
 	at := client.Position{Seq: after}
 	for {
-		err := session.Follow(ctx, &at, n.tell)
+		err := session.Follow(ctx, &at, n.narrate)
 		reset := errors.Is(err, client.ErrReset)
 		if !reset && !errors.Is(err, errTurnOver) {
 			return wire.Session{}, err
@@ -49,7 +49,7 @@ func (n *narrator) follow(ctx context.Context, session client.Session, after uin
 	}
 }
 
-func (n *narrator) tell(e planmode.Event) error {
+func (n *narrator) narrate(e planmode.Event) error {
 	switch e.Name {
 	case planmode.EventStepOutput:
 		return wire.WithPayload(e, n.output)

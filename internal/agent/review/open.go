@@ -10,7 +10,8 @@ import (
 	"planroom/planmode"
 )
 
-// releaseTime is short, since a hold that is not released only delays the next process.
+// releaseTime bounds the request that gives up a review's hold. It is short, since a hold that is
+// not released only delays the next process.
 const releaseTime = 2 * time.Second
 
 var errTakenOver = errors.New("another process has taken this review over, while this one could not be reached")

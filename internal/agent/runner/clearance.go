@@ -17,7 +17,7 @@ func (t *Turn) Leased(ctx context.Context, work func(context.Context) error) err
 	var checking sync.WaitGroup
 	defer checking.Wait()
 	defer done()
-	checking.Go(func() { t.doubleCheck(ctx) })
+	checking.Go(func() { t.pollForCancel(ctx) })
 	held, err := t.lease.await(ctx)
 	if err != nil {
 		return err
@@ -38,9 +38,9 @@ func (t *Turn) Clearance(ctx context.Context) (until time.Time, err error) {
 	held := t.term.Load()
 	if last := t.cleared.Load(); last == nil || passed(last.Add(shell.Silence)) {
 		if held != nil {
-			err = held.during(ctx, t.confirm)
+			err = held.during(ctx, t.confirmByClaim)
 		} else {
-			err = t.confirm(ctx)
+			err = t.confirmByClaim(ctx)
 		}
 		if err != nil {
 			return time.Time{}, err
@@ -54,11 +54,11 @@ func (t *Turn) Clearance(ctx context.Context) (until time.Time, err error) {
 	return now.Add(t.lease.length()), nil
 }
 
-// confirm asks the server whether the turn's work should go on, and ends the
+// confirmByClaim asks the server whether the turn's work should go on, and ends the
 // turn if not. It claims the session again, which unlike a read is refused to a
 // runner that has been replaced.
-func (t *Turn) confirm(ctx context.Context) error {
-	err := t.check(ctx, t.reclaim)
+func (t *Turn) confirmByClaim(ctx context.Context) error {
+	err := t.checkStillWanted(ctx, t.reclaim)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

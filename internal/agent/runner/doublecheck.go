@@ -9,21 +9,21 @@ import (
 	"planroom/planmode"
 )
 
-// doubleCheckEvery is how long a command can outlast a Cancel that the socket did not bring.
-const doubleCheckEvery = 2 * time.Second
+// cancelPollEvery is how long a command can outlast a Cancel that the socket did not bring.
+const cancelPollEvery = 2 * time.Second
 
-// doubleCheck reads the session while a command runs, and ends the turn if the
+// pollForCancel reads the session while a command runs, and ends the turn if the
 // command should have stopped. A socket can be down, or silently dead, while
 // requests still renew the lease.
-func (t *Turn) doubleCheck(ctx context.Context) {
+func (t *Turn) pollForCancel(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(doubleCheckEvery):
+		case <-time.After(cancelPollEvery):
 		}
 		// Any other error is an outage, which the lease bounds.
-		err := t.check(ctx, t.Get)
+		err := t.checkStillWanted(ctx, t.Get)
 		deleted := planmode.CodeOf(err) == planmode.CodeNotFound
 		if deleted || errors.Is(err, errCancelled) && ctx.Err() == nil {
 			t.stop(err)
@@ -32,9 +32,9 @@ func (t *Turn) doubleCheck(ctx context.Context) {
 	}
 }
 
-// check reads the session, and returns [errCancelled] if it shows that the turn,
+// checkStillWanted reads the session, and returns [errCancelled] if it shows that the turn,
 // or the attempt that is being carried out, has ended.
-func (t *Turn) check(ctx context.Context, read func(context.Context) (wire.Session, error)) error {
+func (t *Turn) checkStillWanted(ctx context.Context, read func(context.Context) (wire.Session, error)) error {
 	started := t.watch.working.Load()
 	state, err := read(ctx)
 	if err != nil {

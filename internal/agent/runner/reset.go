@@ -39,14 +39,14 @@ func (r *Runner) raiseReset(ctx context.Context, id string) error {
 		return err
 	}
 	r.seen.Remove(id)
-	if err := t.halt(ctx); err != nil {
+	if err := t.stopSteps(ctx); err != nil {
 		return err
 	}
-	return t.obeyReset(ctx, call.ToolCallID)
+	return t.awaitResetAnswer(ctx, call.ToolCallID)
 }
 
-// halt leaves no step running, and no question whose answer would start one.
-func (t *Turn) halt(ctx context.Context) error {
+// stopSteps leaves no step running, and no question whose answer would start one.
+func (t *Turn) stopSteps(ctx context.Context) error {
 	if err := t.Refresh(ctx); err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (t *Turn) halt(ctx context.Context) error {
 func (t *Turn) awaitReset(ctx context.Context) error {
 	for _, id := range t.Waiting(planmode.EventAskUser) {
 		if strings.HasPrefix(id, resetPrefix) {
-			if err := t.obeyReset(ctx, id); err != nil {
+			if err := t.awaitResetAnswer(ctx, id); err != nil {
 				return err
 			}
 		}
@@ -71,8 +71,8 @@ func (t *Turn) awaitReset(ctx context.Context) error {
 	return nil
 }
 
-// obeyReset waits for the answer. Any but a plain "continue" cancels.
-func (t *Turn) obeyReset(ctx context.Context, id string) error {
+// awaitResetAnswer waits for the answer. Any but a plain "continue" cancels.
+func (t *Turn) awaitResetAnswer(ctx context.Context, id string) error {
 	call, err := t.Await(ctx, id)
 	switch {
 	case err != nil:

@@ -33,10 +33,10 @@ func (r *Runner) serve(ctx context.Context, id string) error {
 			return state, err
 		}
 		t.inherited = t.Waiting(planmode.EventConfirmStep)
-		err = r.attend(ctx, t)
+		err = r.runTurn(ctx, t)
 		switch code := planmode.CodeOf(err); {
 		case ctx.Err() != nil:
-			t.leave(ctx)
+			t.reportShutdown(ctx)
 			return nil
 		case errors.Is(err, errCancelled):
 			surprises, err = 0, nil
@@ -71,7 +71,7 @@ func (r *Runner) claim(ctx context.Context, id string) (*Turn, error) {
 // catchUp reports the attempt that a Cancel, a crash or an error ended in an
 // earlier turn, makes a commit that is due, answers an undo that waits, and says where the agent works.
 func (t *Turn) catchUp(ctx context.Context) error {
-	err := t.wrapUp(ctx)
+	err := t.reportAndCommit(ctx)
 	if err == nil {
 		err = t.undo(ctx)
 	}
@@ -79,17 +79,19 @@ func (t *Turn) catchUp(ctx context.Context) error {
 		err = t.steps.Follow(ctx, t.tracked(), t.State)
 	}
 	if ctx.Err() != nil {
-		t.leave(ctx)
+		t.reportShutdown(ctx)
 	}
 	return err
 }
 
+// outdated reports whether a refusal only shows that the session has changed since the agent read
+// it.
 func outdated(code planmode.Code) bool {
 	return code == planmode.CodeWrongState || code == planmode.CodeNoSuchCall || code == planmode.CodeStaleLease
 }
 
-// attend runs the agent for one turn, while following the log for a reason to stop it.
-func (r *Runner) attend(ctx context.Context, t *Turn) error {
+// runTurn runs the agent for one turn, while following the log for a reason to stop it.
+func (r *Runner) runTurn(ctx context.Context, t *Turn) error {
 	id := t.State.ID
 	at, ok := r.seen.Get(id)
 	if !ok {
@@ -104,7 +106,7 @@ func (r *Runner) attend(ctx context.Context, t *Turn) error {
 		followed <- err
 	}()
 
-	err := t.settle(ctx)
+	err := t.prepare(ctx)
 	if err == nil {
 		err = r.cfg.Agent.Turn(ctx, t)
 	}
@@ -119,8 +121,8 @@ func (r *Runner) attend(ctx context.Context, t *Turn) error {
 	return err
 }
 
-// settle clears up what an earlier turn left unfinished, and gets the session's folder ready.
-func (t *Turn) settle(ctx context.Context) error {
+// prepare clears up what an earlier turn left unfinished, and gets the session's folder ready.
+func (t *Turn) prepare(ctx context.Context) error {
 	if step, ok := t.State.Plan.Running(); ok {
 		if err := t.Interrupt(ctx, step); err != nil {
 			return err
@@ -153,9 +155,9 @@ func (t *Turn) end(ctx context.Context, failure error) error {
 	return t.PostAfter(ctx, t.watch.lastStart(), planmode.EventTurnEnded, ended)
 }
 
-// leave tells people that the running step ended with the runner, and what it had
+// reportShutdown tells people that the running step ended with the runner, and what it had
 // changed. Waiting calls stay, for the next runner.
-func (t *Turn) leave(ctx context.Context) {
+func (t *Turn) reportShutdown(ctx context.Context) {
 	ctx, cancel := Parting(ctx)
 	defer cancel()
 	// What there is no time for, the next claim does.

@@ -150,7 +150,7 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 			return err
 		}
 		var outcome step.Outcome
-		t.steps.While(t.ID(), attempt, func() { outcome, err = do(ctx, t, order) })
+		t.steps.TouchWhile(t.ID(), attempt, func() { outcome, err = do(ctx, t, order) })
 		if err != nil {
 			return err
 		}
@@ -158,7 +158,7 @@ func (t *Turn) Step(ctx context.Context, do StepFunc) error {
 	})
 	switch {
 	case err == nil, errors.Is(err, errStepEnded): // which the log may say before finish_step has returned
-		return t.wrapUp(ctx)
+		return t.reportAndCommit(ctx)
 	case errors.Is(err, ErrLapsed):
 		if err := t.steps.Recover(ctx, t.tracked()); err != nil {
 			return err
@@ -179,8 +179,8 @@ func (t *Turn) undo(ctx context.Context) error {
 	return t.steps.Commit(ctx, t.tracked())
 }
 
-// wrapUp reports the attempts that have ended unreported, and makes a commit if one is due.
-func (t *Turn) wrapUp(ctx context.Context) error {
+// reportAndCommit reports the attempts that have ended unreported, and makes a commit if one is due.
+func (t *Turn) reportAndCommit(ctx context.Context) error {
 	if err := t.steps.Recover(ctx, t.tracked()); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func Probe(ctx context.Context, cfg Config) (*Sandbox, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	if err := s.try(ctx); err != nil {
+	if err := s.verify(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -61,9 +61,9 @@ func find(workspace string) (confiner, error) {
 	return nil, fmt.Errorf("there is no sandbox for %s", runtime.GOOS)
 }
 
-// try aims its write at a stand-in for the workspace, so that a sandbox that
+// verify aims its write at a stand-in for the workspace, so that a sandbox that
 // does not hold leaves no mark on the real one.
-func (s *Sandbox) try(ctx context.Context) error {
+func (s *Sandbox) verify(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "planroom-probe-")
 	if err != nil {
 		return fmt.Errorf("the sandbox cannot be tried: %w", err)

@@ -23,12 +23,12 @@ func (a Agent) Installed(ctx context.Context) (version, shortfall string) {
 		return "", ""
 	}
 	need := fmt.Sprintf("before %s, %s may run a tool when its hook fails", a.Since, a.Name)
-	switch version = versionNumber.FindString(ask(ctx, program, "--version")); {
+	switch version = versionNumber.FindString(outputOf(ctx, program, "--version")); {
 	case version == "":
 		shortfall = fmt.Sprintf("%s did not tell its version, and %s; see that `%s --version` works", program, need, a.Command)
 	case semver.Compare("v"+version, "v"+a.Since) < 0:
 		shortfall = fmt.Sprintf("%s is version %s, and %s; upgrade it", program, version, need)
-	case a.HasFeatures && hooksOff.MatchString(ask(ctx, program, "features", "list")):
+	case a.HasFeatures && hooksOff.MatchString(outputOf(ctx, program, "features", "list")):
 		shortfall = fmt.Sprintf("%s has its hooks turned off, so no plan waits for review; run `%s features enable hooks`", a.Name, a.Command)
 	}
 	return version, shortfall
@@ -36,7 +36,7 @@ func (a Agent) Installed(ctx context.Context) (version, shortfall string) {
 
 var hooksOff = regexp.MustCompile(`(?m)^hooks\s.*\sfalse\s*$`)
 
-func ask(ctx context.Context, program string, arguments ...string) string {
+func outputOf(ctx context.Context, program string, arguments ...string) string {
 	ctx, stop := context.WithTimeout(ctx, askFor)
 	defer stop()
 	cmd := exec.CommandContext(ctx, program, arguments...)

@@ -8,13 +8,14 @@ import (
 	"planroom/planmode"
 )
 
-// How many bytes people see. Escaped, each fits in a request.
+// These bound the bytes that people see. Each still fits in a request once it is escaped as JSON.
 const (
 	// MaxReply is for a message.
 	MaxReply = planmode.MaxMessage - 100
 	// MaxOutput is for the output of a tool.
 	MaxOutput = 32 << 10
 
+	// maxField is for each text in a tool's input, and maxInput for all of it.
 	maxField = 4 << 10
 	maxInput = 64 << 10
 )

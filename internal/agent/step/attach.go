@@ -21,7 +21,7 @@ func (t *Tracker) Attach(ctx context.Context, s Session, plan string) {
 	if t.NoFiles || t.Untrackable() != "" || t.unusable() != nil {
 		return
 	}
-	if _, err := t.SendFiles(ctx, s.Session, plan); err != nil && !unwanted(err) && ctx.Err() == nil {
+	if _, err := t.SendFiles(ctx, s.Session, plan); err != nil && !refusedForGood(err) && ctx.Err() == nil {
 		// If the server cannot take this either, the submission that follows finds that out.
 		_ = s.Say(ctx, "Planroom could not attach the files that the plan names: "+reason(err))
 	}

@@ -20,9 +20,11 @@ import (
 const (
 	// DefaultCheckTimeout is how long one check may run.
 	DefaultCheckTimeout = 10 * time.Minute
-	// maxCheckOutput is how much of a check's output is shown. It leaves the step's own most of [planmode.MaxStepOutput].
+	// maxCheckOutput is how many bytes of a check's output are shown. They count towards the attempt's
+	// [planmode.MaxStepOutput], most of which is left for the step's own output.
 	maxCheckOutput = 128 << 10
-	// maxFailure is how much of the end of that output goes into the step's summary, and so to the agent.
+	// maxFailure is how many bytes from the end of a failed check's output go into the step's summary,
+	// and so to the agent.
 	maxFailure = 4 << 10
 )
 
@@ -54,7 +56,7 @@ func (t *Tracker) checkBefore(ctx context.Context, s Session, a Attempt, command
 		if before[command] = cmp.Or(notes.BeforeStep[command], notes.Checks[command]); before[command] != "" {
 			continue
 		}
-		check, _, err := t.run(ctx, s, a, "Check, before the step", command)
+		check, _, err := t.runCheck(ctx, s, a, "Check, before the step", command)
 		if err != nil {
 			return false, err
 		}
@@ -62,7 +64,7 @@ func (t *Tracker) checkBefore(ctx context.Context, s Session, a Attempt, command
 	}
 	// The attempt is about to outdate the latest results.
 	notes.Checks, notes.StepID, notes.BeforeStep = nil, a.StepID, before
-	t.keep(s.ID(), notes)
+	t.saveNotes(s.ID(), notes)
 	return ran, nil
 }
 
@@ -75,7 +77,7 @@ func (t *Tracker) checkAfter(ctx context.Context, s Session, a Attempt, commands
 		sum.Before = planmode.CheckFailed
 	}
 	for _, command := range commands {
-		check, how, err := t.run(ctx, s, a, "\nCheck", command) // the step's own output may not have ended its line
+		check, how, err := t.runCheck(ctx, s, a, "\nCheck", command) // the step's own output may not have ended its line
 		if err != nil {
 			return nil, "", err
 		}
@@ -84,13 +86,13 @@ func (t *Tracker) checkAfter(ctx context.Context, s Session, a Attempt, commands
 			sum, failure = check, how
 		}
 	}
-	t.keep(s.ID(), notes)
+	t.saveNotes(s.ID(), notes)
 	return &sum, failure, nil
 }
 
-// run runs one check, and shows its output under the step. If it failed, failure
+// runCheck runs one check, and shows its output under the step. If it failed, failure
 // says how. An error means that the attempt ended, or the lease did, before it could.
-func (t *Tracker) run(ctx context.Context, s Session, a Attempt, heading, command string) (check planmode.Check, failure string, err error) {
+func (t *Tracker) runCheck(ctx context.Context, s Session, a Attempt, heading, command string) (check planmode.Check, failure string, err error) {
 	post := func(text string) error {
 		return s.Post(ctx, planmode.EventStepOutput, planmode.StepOutput{Step: a.Number, Attempt: a.Attempt, Text: text})
 	}

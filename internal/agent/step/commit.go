@@ -34,7 +34,7 @@ func (t *Tracker) noteAttempt(report planmode.ReportEvidence) error {
 	return t.note(attemptName(report.StepID, report.Attempt), paths, report.Untracked == "")
 }
 
-// noteUndo does the same for what an undo is about to put back.
+// noteUndo keeps the paths that an undo is about to put back, for the worktree's next commit.
 func (t *Tracker) noteUndo(undo planmode.Undo, trail workspace.Trail) error {
 	return t.note(undoName(undo), slices.Collect(maps.Keys(trail.Moves)), true)
 }

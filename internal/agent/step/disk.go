@@ -107,7 +107,7 @@ func (f folder) notes(plan int) planNotes {
 	return n
 }
 
-func (t *Tracker) keep(session string, n planNotes) {
+func (t *Tracker) saveNotes(session string, n planNotes) {
 	n.Runner = t.Runner
 	t.folder(session).save(planFile, n)
 }

@@ -10,7 +10,7 @@ import (
 
 // An attempt's file is touched while its agent works, so its time says when that work stopped.
 const (
-	// touchEvery is how often [Tracker.While] touches the file.
+	// touchEvery is how often [Tracker.TouchWhile] touches the file.
 	touchEvery = time.Second
 	// lastWrites is how long after the last touch the agent's commands may still have written. In a
 	// late diff, the content of any file that was written later is withheld.
@@ -24,8 +24,8 @@ func (t *Tracker) Touch(session string, a Attempt) {
 	_ = os.Chtimes(t.peek(session).path(a.file()), time.Time{}, time.Now()) // it may have been reported
 }
 
-// While gives that sign for as long as work runs.
-func (t *Tracker) While(session string, a Attempt, work func()) {
+// TouchWhile calls [Tracker.Touch] every second, for as long as work runs.
+func (t *Tracker) TouchWhile(session string, a Attempt, work func()) {
 	done := make(chan struct{})
 	defer close(done)
 	go func() {

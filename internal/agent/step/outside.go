@@ -37,7 +37,7 @@ func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) err
 		return t.Observe(ctx, s, state)
 	case !state.PlanMode && !state.Plan.Unfinished() && notes.Last != "":
 		// Planning was given up. What people do until it begins again is no plan's concern.
-		t.keep(s.ID(), planNotes{Plan: plan})
+		t.saveNotes(s.ID(), planNotes{Plan: plan})
 	}
 	return t.declare(ctx, s)
 }
@@ -103,7 +103,7 @@ func (t *Tracker) observe(ctx context.Context, s Session, plan int, by writer) (
 	if notes.Last = changes.Next; changed && !by.check {
 		notes.Checks = nil
 	}
-	t.keep(s.ID(), notes)
+	t.saveNotes(s.ID(), notes)
 	return changes.Next, untracked, nil
 }
 
@@ -113,7 +113,7 @@ func reportOutside(ctx context.Context, s Session, plan int, files []planmode.Fi
 	if blind == nil && len(files) > 0 {
 		blind = s.Report(ctx, report)
 		if !client.IsUnfit(blind) {
-			return unlessUnwanted(blind)
+			return unlessRefusedForGood(blind)
 		}
 	}
 	if blind == nil {
@@ -143,11 +143,11 @@ func (t *Tracker) declare(ctx context.Context, s Session) error {
 			setup.Can = append(setup.Can, ability.name)
 		}
 	}
-	return unlessUnwanted(s.Declare(ctx, setup))
+	return unlessRefusedForGood(s.Declare(ctx, setup))
 }
 
-func unlessUnwanted(err error) error {
-	if unwanted(err) {
+func unlessRefusedForGood(err error) error {
+	if refusedForGood(err) {
 		return nil
 	}
 	return err

@@ -11,37 +11,37 @@ import (
 // liveFor is how long after its last hook an agent in a terminal may still be at work.
 const liveFor = time.Hour
 
-// open records an attempt, and marks it and each other that is open in the same
+// recordOpen records an attempt, and marks it and each other that is open in the same
 // folder. It writes before it looks, so of two that begin together, one sees the other.
-func (t *Tracker) open(session string, a Attempt) openAttempt {
+func (t *Tracker) recordOpen(session string, a Attempt) openAttempt {
 	own := openAttempt{Attempt: a, Folder: t.Folder, Runner: t.Runner, Run: t.Run}
 	if t.Runner != "" {
 		own.PID = os.Getpid()
 	}
 	mine := t.folder(session)
 	mine.save(a.file(), own)
-	if t.disturb(session) {
+	if t.markOverlaps(session) {
 		mine.save(a.overlapFile(), true)
 	}
 	return own
 }
 
-// disturb marks the attempts that other sessions have open in the folder, whose diffs
+// markOverlaps marks the attempts that other sessions have open in the folder, whose diffs
 // may now take in this session's writes. It reports whether any of their agents is at work.
-func (t *Tracker) disturb(session string) (live bool) {
+func (t *Tracker) markOverlaps(session string) (live bool) {
 	for _, other := range t.Store.Sessions() {
 		theirs := t.peek(other)
 		for _, open := range theirs.attempts() {
 			if other != session && (sandbox.Within(open.Folder, t.Folder) || sandbox.Within(t.Folder, open.Folder)) {
 				theirs.save(open.overlapFile(), true)
-				live = live || theirs.live(open)
+				live = live || theirs.atWork(open)
 			}
 		}
 	}
 	return live
 }
 
-func (f folder) live(open openAttempt) bool {
+func (f folder) atWork(open openAttempt) bool {
 	if open.PID == 0 {
 		return time.Since(f.touched(open.Attempt)) < liveFor
 	}

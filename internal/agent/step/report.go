@@ -17,9 +17,9 @@ import (
 // the content of its largest files.
 const maxReport = wire.MaxBody - 128<<10
 
-// conclude takes an attempt's diff, unless that has been done, and returns the report of it.
+// takeDiff takes an attempt's diff, unless that has been done, and returns the report of it.
 // stopped is zero for an attempt that has ended just now.
-func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopped time.Time) (planmode.ReportEvidence, error) {
+func (t *Tracker) takeDiff(ctx context.Context, session string, a Attempt, stopped time.Time) (planmode.ReportEvidence, error) {
 	f := t.folder(session)
 	var open openAttempt
 	if !f.load(a.file(), &open) {
@@ -58,7 +58,7 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopp
 	open.Report = &report
 	f.save(a.pastFile(), pastAttempt{Doubts: report.Doubts, Trail: trail})
 	f.save(a.file(), open)
-	t.keep(session, notes)
+	t.saveNotes(session, notes)
 	return report, nil
 }
 
@@ -77,7 +77,7 @@ func (t *Tracker) send(ctx context.Context, s Session, a Attempt, report planmod
 		report.Files, report.Untracked = nil, reason(fmt.Errorf("the server refused the diff (%w)", err))
 		err = s.Report(ctx, report)
 	}
-	if err != nil && !unwanted(err) {
+	if err != nil && !refusedForGood(err) {
 		return err
 	}
 	f := t.folder(s.ID())
@@ -86,10 +86,10 @@ func (t *Tracker) send(ctx context.Context, s Session, a Attempt, report planmod
 	return nil
 }
 
-// unwanted reports whether a server will never take what it refused: it is of a
+// refusedForGood reports whether a server will never take what it refused: it is of a
 // release that has no such route, or its log has lost what the report is about.
 // If instead the session is gone, the next request finds that out.
-func unwanted(err error) bool {
+func refusedForGood(err error) bool {
 	code := planmode.CodeOf(err)
 	return code == planmode.CodeNotFound || code == planmode.CodeWrongState || code == planmode.CodeInvalid
 }

@@ -56,7 +56,8 @@ type Tracker struct {
 // Confiner runs a script for a session, as [shell.Script.Run] does.
 type Confiner func(ctx context.Context, session string, at workspace.Site, script shell.Script, out io.Writer) error
 
-// Session is an agent's hold on a session.
+// Session is an agent's hold on a session: the client through which it reports, and its leave to
+// run commands.
 type Session struct {
 	client.Session
 	// Leased runs commands for as long as the agent may, and the attempt lasts.
@@ -91,7 +92,7 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 		return Attempt{}, err
 	}
 	a := Attempt{Plan: plan.Number, StepID: step.ID, Number: step.Number, Attempt: step.Attempt}
-	open := t.open(s.ID(), a)
+	open := t.recordOpen(s.ID(), a)
 	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, writer{}); err != nil {
 		return a, err
 	}
@@ -109,7 +110,7 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 // End reports what an attempt changed and how its checks went, and finishes the
 // step. After an error the step may still be running, and is left to Recover.
 func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome) error {
-	report, err := t.conclude(ctx, s.ID(), a, time.Time{})
+	report, err := t.takeDiff(ctx, s.ID(), a, time.Time{})
 	if err != nil {
 		return err
 	}
@@ -153,7 +154,7 @@ func (t *Tracker) Recover(ctx context.Context, s Session) error {
 	}
 	f := t.peek(s.ID())
 	for _, open := range f.attempts() {
-		report, err := t.conclude(ctx, s.ID(), open.Attempt, f.touched(open.Attempt))
+		report, err := t.takeDiff(ctx, s.ID(), open.Attempt, f.touched(open.Attempt))
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,8 @@ func (t *Tracker) Forget(session string) {
 	_ = t.Store.Remove(session) // if not, age removes them
 }
 
-// Release removes such a session's worktree, if it has one whose branch holds all of it. An error says why it stays.
+// Release removes the worktree of a session that no longer exists, if it has one whose branch holds
+// all of it. An error says why it stays.
 func (t *Tracker) Release(ctx context.Context, session string) error {
 	if w, has := t.worktrees()[session]; has {
 		return w.Release(ctx)

@@ -41,11 +41,11 @@ func (t *Tracker) reverse(ctx context.Context, s Session, state wire.Session) (p
 	}
 	if refusal != nil {
 		refusal.Partial = undo.Status == planmode.UndoBegun // nothing shows how far that got
-		return ended("", refusal), nil
+		return undoProgress("", refusal), nil
 	}
 	if undo.Status == planmode.UndoWaiting {
 		if refusal := t.Store.CheckUndo(ctx, s.ID(), t.Folder, files); refusal != nil {
-			return ended("", refusal), context.Cause(ctx)
+			return undoProgress("", refusal), context.Cause(ctx)
 		}
 	}
 	// Cancel can withdraw the undo until this is accepted, and not afterwards.
@@ -55,8 +55,8 @@ func (t *Tracker) reverse(ctx context.Context, s Session, state wire.Session) (p
 	if err := t.noteUndo(undo, files.Trail); err != nil {
 		return planmode.UndoProgress{}, err
 	}
-	t.disturb(s.ID())
-	progress := ended(t.Store.Undo(ctx, s.ID(), t.Folder, files))
+	t.markOverlaps(s.ID())
+	progress := undoProgress(t.Store.Undo(ctx, s.ID(), t.Folder, files))
 	if state.Plan.Status == planmode.PlanCancelled || progress.Status != planmode.UndoDone {
 		return progress, nil
 	}
@@ -80,8 +80,8 @@ func (t *Tracker) trailOf(session string, undo planmode.Undo) (workspace.Undo, *
 	return files, nil
 }
 
-// ended words the result of [workspace.Store.Undo] within the server's limits.
-func ended(replaced string, refusal *workspace.Refusal) planmode.UndoProgress {
+// undoProgress words the result of [workspace.Store.Undo] within the server's limits.
+func undoProgress(replaced string, refusal *workspace.Refusal) planmode.UndoProgress {
 	progress := planmode.UndoProgress{Status: planmode.UndoDone, Kept: show.Abridge(replaced, planmode.MaxPath)}
 	if refusal == nil {
 		return progress

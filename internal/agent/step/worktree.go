@@ -17,8 +17,8 @@ import (
 // SetupTool is the name under which people see a worktree being set up.
 const SetupTool = "Worktree set-up"
 
-// lastWord is how long people may still be told how a set-up ended, once it has been stopped.
-const lastWord = 2 * time.Second
+// setupReportTime is how long people may still be told how a set-up ended, once it has been stopped.
+const setupReportTime = 2 * time.Second
 
 // For returns the tracker of a session that a runner has claimed. A session stays where it
 // began: moving it between a worktree and the checkout would leave its steps' work behind.
@@ -110,7 +110,7 @@ func (t *Tracker) setUp(ctx context.Context, s Session) error {
 	told := ctx
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
-		told, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWord)
+		told, cancel = context.WithTimeout(context.WithoutCancel(ctx), setupReportTime)
 		defer cancel()
 	}
 	if err := s.Post(told, planmode.EventToolCompleted, use); err != nil || failure == nil {

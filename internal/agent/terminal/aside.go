@@ -62,17 +62,18 @@ func (c *Conversation) GiveAnswer(ctx context.Context, text string) {
 		if now, err = c.inspect(ctx); err != nil {
 			return err
 		}
-		return c.post(ctx, slices.Concat(c.remarks(), c.looseEnds())...)
+		return c.post(ctx, slices.Concat(c.remarks(), c.closeOpenTools())...)
 	})
 	if err != nil || !c.Answering() {
 		return
 	}
 	// Reviewers see what its commands changed before they read its answer. Failing that, the first step lists it.
-	_ = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Observe(ctx, s, now) })
+	_ = c.withTracker(ctx, func(t *step.Tracker, s step.Session) error { return t.Observe(ctx, s, now) })
 	_ = c.tryOnce(ctx, func(ctx context.Context) error { return c.Aside.send(ctx, c.session()) })
 }
 
-// send may be repeated.
+// send gives the reviewer the model's answer, or says that there was none. Sending it twice does no
+// harm.
 func (a aside) send(ctx context.Context, to client.Session) error {
 	if a.Answer == "" {
 		return to.Decline(ctx, a.Question, "The agent gave no answer.")

@@ -102,7 +102,7 @@ func (h *Hook) answer(ctx context.Context, e Event) (out Reply, err error) {
 		if err != nil && !e.needsConsent() && (errors.Is(err, ErrOvertaken) || ctx.Err() != nil) {
 			out, err = Reply{}, nil // the person has moved on
 		}
-		c.keepTrack(ctx)
+		c.syncTracker(ctx)
 		return err
 	})
 	if err == nil && e.Kind == SessionEnd && c.finished() {

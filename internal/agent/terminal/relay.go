@@ -127,8 +127,8 @@ func (c *Conversation) toolEnded(id, result string, failed bool) []client.Item {
 	return []client.Item{{Name: planmode.EventToolCompleted, Payload: use}}
 }
 
-// looseEnds closes the main agent's tools that never reported back, as one that is denied does not.
-func (c *Conversation) looseEnds() (items []client.Item) {
+// closeOpenTools closes the main agent's tools that never reported back, as one that is denied does not.
+func (c *Conversation) closeOpenTools() (items []client.Item) {
 	for _, t := range slices.Clone(c.Tools) {
 		switch {
 		case t.Agent != "":

@@ -13,9 +13,9 @@ import (
 )
 
 // Review puts a plan before the team, and waits for the verdict. The phase is then
-// [Approved], or [Halted] after Cancel. Otherwise tell is for the model: why its plan was sent
+// [Approved], or [Halted] after Cancel. Otherwise forModel is for the model: why its plan was sent
 // back or, if it is now [state.Answering], a question. Once that is answered, Review goes on with the same wait.
-func (c *Conversation) Review(ctx context.Context, plan Draft) (tell string, err error) {
+func (c *Conversation) Review(ctx context.Context, plan Draft) (forModel string, err error) {
 	put := c.submit
 	if c.Answering() {
 		put = c.resume
@@ -63,7 +63,7 @@ func (c *Conversation) submit(ctx context.Context, plan Draft) (planmode.Call, e
 		return planmode.Call{}, err
 	}
 	c.reportEnded(ctx)
-	err = c.track(ctx, func(t *step.Tracker, s step.Session) error {
+	err = c.withTracker(ctx, func(t *step.Tracker, s step.Session) error {
 		if err := t.Observe(ctx, s, state); err != nil {
 			return err
 		}

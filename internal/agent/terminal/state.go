@@ -138,7 +138,8 @@ func (s *state) EditsOf(use string) (paths []string) {
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
-// finished reports whether a resumed conversation could do without the state.
+// finished reports whether the state can be deleted: no plan is under way, and the server has heard
+// all that it must.
 func (s *state) finished() bool {
 	return (s.Phase == Free || s.Phase == Halted) && len(s.Cards) == 0 && !s.Unreported && !s.Undoing && s.Unsent.Verdict == nil
 }

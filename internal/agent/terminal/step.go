@@ -23,7 +23,7 @@ func (c *Conversation) advance(ctx context.Context, activity []client.Item) (str
 	case open && c.Step.Is(running) && c.Event.Delegating:
 		return "", nil // the subagents' end will wake the model, still in this step
 	case open:
-		if err := c.finish(ctx, s.Plan, running); err != nil {
+		if err := c.finishStep(ctx, s.Plan, running); err != nil {
 			return "", err
 		}
 		s, err = c.inspectAndPost(ctx)
@@ -36,11 +36,11 @@ func (c *Conversation) advance(ctx context.Context, activity []client.Item) (str
 		return "", nil // the agent never left Plan Mode
 	case s.Plan.Unfinished() && c.agent.capped(c.Blocks):
 		// The agent would ignore another block, and leave a step open that the model never saw.
-		return "", c.Rest(ctx, c.agent.showCapped())
+		return "", c.EndTurn(ctx, c.agent.showCapped())
 	case c.Phase == Revising:
 		return c.agent.Replan, nil
 	}
-	return c.next(ctx)
+	return c.awaitNextStep(ctx)
 }
 
 func (c *Conversation) inspectAndPost(ctx context.Context, activity ...client.Item) (s wire.Session, err error) {
@@ -53,8 +53,8 @@ func (c *Conversation) inspectAndPost(ctx context.Context, activity ...client.It
 	return s, err
 }
 
-// finish ends the running step. If the model was never handed it, nobody knows how far it got.
-func (c *Conversation) finish(ctx context.Context, plan *planmode.Plan, running planmode.Step) error {
+// finishStep ends the running step. If the model was never handed it, nobody knows how far it got.
+func (c *Conversation) finishStep(ctx context.Context, plan *planmode.Plan, running planmode.Step) error {
 	own := c.Step
 	// The diff is taken once, so whatever follows, no further tool may run in this attempt.
 	c.Step = attempt{}
@@ -62,7 +62,7 @@ func (c *Conversation) finish(ctx context.Context, plan *planmode.Plan, running 
 		return c.retryUntilDeadline(ctx, func(ctx context.Context) error { return c.session().Interrupt(ctx, running) })
 	}
 	own.Plan, own.StepID = plan.Number, running.ID // which the state of an earlier release lacks
-	err := c.track(ctx, func(t *step.Tracker, s step.Session) error {
+	err := c.withTracker(ctx, func(t *step.Tracker, s step.Session) error {
 		return t.End(ctx, s, own.Attempt, step.Outcome{Trouble: own.Trouble, Reply: c.Event.LastWords, Steered: own.Steered, Denial: own.Denial})
 	})
 	if errors.Is(err, ErrStepEnded) {
@@ -71,10 +71,10 @@ func (c *Conversation) finish(ctx context.Context, plan *planmode.Plan, running 
 	return err
 }
 
-// begin opens the attempt that an order starts.
-func (c *Conversation) begin(ctx context.Context, order planmode.Result) error {
+// beginStep opens the attempt that an order starts.
+func (c *Conversation) beginStep(ctx context.Context, order planmode.Result) error {
 	c.Unreported = true
-	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
+	return c.withTracker(ctx, func(t *step.Tracker, s step.Session) error {
 		begun, err := t.Begin(ctx, s, *order.Step)
 		if err == nil {
 			c.Step = attempt{Attempt: begun, Since: sizeOf(c.Event.Transcript)}
@@ -83,7 +83,7 @@ func (c *Conversation) begin(ctx context.Context, order planmode.Result) error {
 	})
 }
 
-func (c *Conversation) next(ctx context.Context) (string, error) {
+func (c *Conversation) awaitNextStep(ctx context.Context) (string, error) {
 	for {
 		c.reportEnded(ctx)
 		call, err := c.ask(ctx, planmode.CallNextStep, struct{}{})
@@ -105,7 +105,7 @@ func (c *Conversation) next(ctx context.Context) (string, error) {
 				return "", err
 			}
 		case planmode.ActionExecute:
-			if err := c.begin(ctx, *result); !errors.Is(err, ErrStepEnded) {
+			if err := c.beginStep(ctx, *result); !errors.Is(err, ErrStepEnded) {
 				return sayStep(*result, c.agent.capped(c.Blocks+1)), err
 			}
 		case planmode.ActionRevise:

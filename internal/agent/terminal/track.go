@@ -26,9 +26,9 @@ func (c *Conversation) tracker() *step.Tracker {
 	return &t
 }
 
-// track does work that may take long, outside the hook's patience with the server.
+// withTracker does work that may take long, outside the hook's patience with the server.
 // It saves the state first, since Esc kills a hook without warning.
-func (c *Conversation) track(ctx context.Context, work func(*step.Tracker, step.Session) error) error {
+func (c *Conversation) withTracker(ctx context.Context, work func(*step.Tracker, step.Session) error) error {
 	t := c.tracker()
 	if err := c.folder.Save(&c.state); err != nil {
 		return err
@@ -40,10 +40,10 @@ func (c *Conversation) track(ctx context.Context, work func(*step.Tracker, step.
 	return work(t, s)
 }
 
-// keepTrack follows every event. It reports an attempt that ended some other way
+// syncTracker follows every event. It reports an attempt that ended some other way
 // than with a turn, finishes an undo that Esc cut short, and tells the tracker of
 // a new phase. What fails is left to the next event.
-func (c *Conversation) keepTrack(ctx context.Context) {
+func (c *Conversation) syncTracker(ctx context.Context) {
 	if c.Session == "" || c.lock == nil {
 		return
 	}
@@ -68,19 +68,19 @@ func (c *Conversation) keepTrack(ctx context.Context) {
 		_ = c.undo(ctx)
 	}
 	c.Followed = c.Phase // once only, or a folder too large to snapshot would hold up every tool
-	_ = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Follow(ctx, s, state) })
+	_ = c.withTracker(ctx, func(t *step.Tracker, s step.Session) error { return t.Follow(ctx, s, state) })
 }
 
 // reportEnded gives an attempt that was cancelled or interrupted its diff.
 func (c *Conversation) reportEnded(ctx context.Context) {
 	if c.Unreported {
-		c.Unreported = c.track(ctx, func(t *step.Tracker, s step.Session) error { return t.Recover(ctx, s) }) != nil
+		c.Unreported = c.withTracker(ctx, func(t *step.Tracker, s step.Session) error { return t.Recover(ctx, s) }) != nil
 	}
 }
 
 // undo answers the undo that waits, and leaves the model a note of it.
 func (c *Conversation) undo(ctx context.Context) error {
-	return c.track(ctx, func(t *step.Tracker, s step.Session) error {
+	return c.withTracker(ctx, func(t *step.Tracker, s step.Session) error {
 		state, err := s.Get(ctx)
 		if err == nil && state.Undo.Waits() {
 			*state.Undo, err = t.Undo(ctx, s, state)

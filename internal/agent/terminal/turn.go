@@ -37,7 +37,7 @@ func (c *Conversation) prompted(ctx context.Context) Reply {
 		guidance = sayAwaitStep
 	}
 	c.queuePrompt(c.Event.Prompt)
-	interrupted := c.looseEnds()
+	interrupted := c.closeOpenTools()
 	c.Step.Denial = step.Denial{} // the person has given the model another way
 	if err := c.relayOnce(ctx, interrupted...); err != nil && c.Phase != Free {
 		c.notice = c.agent.warning(err)
@@ -59,7 +59,7 @@ func (c *Conversation) stopped(ctx context.Context) (Reply, error) {
 }
 
 func (c *Conversation) closingItems() []client.Item {
-	return slices.Concat(c.remarks(), c.looseEnds(), said(c.Event.LastWords))
+	return slices.Concat(c.remarks(), c.closeOpenTools(), said(c.Event.LastWords))
 }
 
 // RelayLastWords posts what a Stop has to tell, for an agent that answers that event itself.
@@ -67,8 +67,8 @@ func (c *Conversation) RelayLastWords(ctx context.Context) {
 	_ = c.relayOnce(ctx, c.closingItems()...) // the page can do without them
 }
 
-// Rest tells the terminal and the page why the turn ends here.
-func (c *Conversation) Rest(ctx context.Context, why string) error {
+// EndTurn tells the terminal and the page why the turn ends here.
+func (c *Conversation) EndTurn(ctx context.Context, why string) error {
 	c.Show(why)
 	return c.relayOnce(ctx, turnEnded(why))
 }
@@ -127,6 +127,6 @@ func (c *Conversation) brokenOff(ctx context.Context) error {
 		if c.Event.Kind == SessionEnd && !s.Turn.Open() && !s.Plan.Unfinished() {
 			return nil
 		}
-		return c.post(ctx, append(c.looseEnds(), turnEnded(why))...)
+		return c.post(ctx, append(c.closeOpenTools(), turnEnded(why))...)
 	})
 }

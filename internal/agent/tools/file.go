@@ -74,12 +74,13 @@ func (e Env) hidden() (hidden folders) {
 	return hidden
 }
 
-// holds ignores case, as some file systems do.
+// holds reports whether a path is in one of the folders. It ignores case, as some file systems do.
 func (f folders) holds(path string) bool {
 	return slices.ContainsFunc(f, func(dir string) bool { return sandbox.Within(strings.ToLower(dir), strings.ToLower(path)) })
 }
 
-// is ignores case too.
+// is reports whether the file has the given absolute path. It ignores case, as some file systems
+// do.
 func (f file) is(path string) bool { return strings.EqualFold(filepath.Join(f.dir, f.name), path) }
 
 // String returns the name to show. It is where links lead, not where they lie.

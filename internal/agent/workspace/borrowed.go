@@ -10,10 +10,10 @@ import (
 // maxPointerBytes is the most that Git LFS stores in place of a file.
 const maxPointerBytes = 1024
 
-// recover copies the real bytes of each borrowed version into the private
+// copyBorrowed copies the real bytes of each borrowed version into the private
 // directory, where they outlast the user's git gc, and gives it their id. A
 // version whose bytes cannot be had, or have no room, stays borrowed.
-func (j *job) recover(changes []*change, blobs *reader, out *writer) error {
+func (j *job) copyBorrowed(changes []*change, blobs *reader, out *writer) error {
 	var copied int64
 	for _, c := range changes {
 		for _, e := range c.sides() {

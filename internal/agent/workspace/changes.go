@@ -28,7 +28,8 @@ func (c *change) isKept() bool {
 	return !slices.ContainsFunc(c.sides(), func(e *entry) bool { return e.Holding != kept })
 }
 
-// isSame also compares sizes, since a borrowed id may be that of the file with other line endings.
+// isSame reports whether two entries have the same content and mode. It compares sizes as well as
+// ids, since a borrowed id may be that of the file with other line endings.
 func isSame(a, b *entry) bool {
 	sameSize := a.Stat.Size == b.Stat.Size || a.Holding == opaque
 	return a.ID == b.ID && sameSize && a.Stat.gitMode() == b.Stat.gitMode()
@@ -105,7 +106,7 @@ func (j *job) diff(before, after *manifest, lenders []string) (Changes, error) {
 	defer blobs.stop()
 	defer out.stop()
 
-	if err := j.recover(changes, blobs, out); err != nil {
+	if err := j.copyBorrowed(changes, blobs, out); err != nil {
 		return Changes{}, err
 	}
 	trail := j.trail(before, after, changes)

@@ -35,7 +35,8 @@ func (w *Worktree) Note(name string, paths []string, known bool) error {
 // Unsettled returns the names that have been noted since [Worktree.Settle].
 func (w *Worktree) Unsettled() []string { return w.Work.Names }
 
-// Settle follows the commit for those names. If it failed, their files go into the next.
+// Settle forgets the noted names, once their commit has been tried. If it failed, their files go
+// into the next.
 func (w *Worktree) Settle(committed bool) error {
 	if committed {
 		w.Work = work{}

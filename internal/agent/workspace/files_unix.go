@@ -52,7 +52,7 @@ func statFrom(raw *unix.Stat_t) stat {
 	}
 }
 
-// basicStat has no times.
+// basicStat returns a file's mode, size and inode, and leaves its times zero.
 func basicStat(info fs.FileInfo) stat {
 	raw := info.Sys().(*syscall.Stat_t)
 	return stat{Mode: uint32(raw.Mode), Size: raw.Size, Inode: raw.Ino} //nolint:unconvert // it is narrower on macOS

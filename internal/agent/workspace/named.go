@@ -44,7 +44,8 @@ func (s Store) List(ctx context.Context, folder string) (*Listing, error) {
 // Close lets go of the folder.
 func (l *Listing) Close() { _ = l.root.Close() } // it was only read
 
-// Paths has those that Text refuses too, so that a name for one of them is not taken for another file's.
+// Paths returns the path of every file. That includes those which [Listing.Text] refuses, so that a
+// name for one of them is not taken for another file's.
 func (l *Listing) Paths() (paths []string) {
 	for path, e := range l.entries {
 		if e.isFile() {

@@ -96,7 +96,7 @@ func ignoresWorkspace(files []outerFile, lead string, ignoreCase bool) bool {
 }
 
 // convertingPatterns picks, from a .gitattributes file, the patterns of files
-// whose blobs may differ from them in ways that [job.recover] cannot see or undo.
+// whose blobs may differ from them in ways that [job.copyBorrowed] cannot see or undo.
 func convertingPatterns(attributes string) string {
 	converts := func(attribute string) bool {
 		name, value, _ := strings.Cut(attribute, "=")

@@ -97,7 +97,8 @@ func (w *walk) readTracked(r repository, f format, lead, folder string) string {
 	return string(digest.Sum(nil))
 }
 
-// track also tracks the folders above an entry, so that the walk enters them even if they are ignored.
+// track records a tracked entry and the folders above it, so that the walk enters those even if
+// they are ignored.
 func (w *walk) track(e *entry) {
 	w.tracked[e.Path] = e
 	if slash := strings.LastIndexByte(e.Path, '/'); slash > 0 && w.tracked[e.Path[:slash]] == nil {
