@@ -6,12 +6,11 @@
 // pursues whatever is stored, in this process or a later one. No verdict is stored:
 // each result is worked out from the session as the server has it at that moment.
 //
-//	tools.go, words.go, result.go              what the model sees
-//	call.go, conversation.go, state.go         a call's time limit, its lock, and what it stores
-//	submit.go, next.go, finish.go, ask.go      each tool's request
-//	answer.go                                  reviewers' questions about a plan
-//	create.go                                  the session of a first plan
-//	follow.go                                  what goes on between calls
+//	tools.go, words.go, result.go        what the model sees
+//	call.go, conversation.go, state.go   a call's time limit, its lock, and what it stores
+//	submit_plan.go and the like          each tool's request
+//	create.go                            the session of a first plan
+//	follow.go, cleanup.go                what goes on between calls, and at the start
 //
 // A repeated call acts once: a text that was just sent back gets that verdict again, next_step
 // gives the open step again, and an attempt's first report stands. Another text replaces a plan

@@ -94,4 +94,11 @@ func refusedForGood(err error) bool {
 	return code == planmode.CodeNotFound || code == planmode.CodeWrongState || code == planmode.CodeInvalid
 }
 
+func unlessRefusedForGood(err error) error {
+	if refusedForGood(err) {
+		return nil
+	}
+	return err
+}
+
 func reason(err error) string { return show.Abridge(err.Error(), planmode.MaxReason) }

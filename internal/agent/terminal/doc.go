@@ -10,13 +10,13 @@
 //
 // [Hook.Answer] reads an [Event], and has the agent answer it for a [Conversation]:
 //
-//	turn.go, parts.go        prompts, and the ends of turns
-//	tool.go, permission.go   the gate, and the agent's own questions about a tool
-//	review.go                a plan's verdict, the team's or the terminal's
-//	aside.go                 a reviewer's question, which the model answers while its plan waits
-//	step.go, track.go        handing steps over, with their evidence
-//	card.go                  waiting for a person
-//	relay.go                 activity for the page
+//	turn.go, instruction.go   prompts, the ends of turns, and what prolongs one
+//	tool.go, permission.go    the gate, and the agent's own questions about a tool
+//	review.go                 a plan's verdict, the team's or the terminal's
+//	reviewer_question.go      a question that the model answers while its plan waits
+//	step.go, tracker.go       handing steps over, with their evidence
+//	card.go, watcher.go       waiting for a person, and tidying up after a kill
+//	relay.go                  activity for the page
 //
 // # What is sent
 //

@@ -20,7 +20,7 @@
 //	borrowed.go    recovers the earlier bytes of borrowed files
 //	patch.go       gets renames and hunks from git
 //	report.go      decides what is shown, with secret.go
-//	named.go       reads single files under the same rules, to attach to a plan
+//	listing.go     reads single files under the same rules, to attach to a plan
 //	trail.go       records what it takes to reverse the changes
 //	undo.go        reverses them: undo_survey.go looks for obstacles, undo_replaced.go
 //	               copies what will go, and undo_restore.go changes the workspace
