@@ -26,9 +26,9 @@
 //	client  workspace  shell                             the server, git, and processes
 //
 // The model agent also has llm for its providers, tools for what it can do, and sandbox to confine
-// its commands. Package prompt has the words that every model is given, and show cuts text to what
-// a page or a terminal takes. Packages credentials, settings and doctor set a machine up and check
-// it.
+// its commands. All agents share prompt, for the words that a model is given; show, which cuts text
+// to what a page or a terminal takes; and fspath, which says where a path leads. Packages
+// credentials, settings and doctor set a machine up and check it.
 //
 // # Where a step goes
 //
@@ -49,8 +49,7 @@
 // did, and no model has a say in it. It withholds the content of files that are binary, large or
 // look secret. The tracker fits the rest into one request, and sends it. The server marks each file
 // as named by the plan or not, and joins the attempt's hunks to those of its step and its plan. It
-// works from hunks and not from whole files, so what changed outside any step enters a patch only
-// as context.
+// works from hunks and not from whole files, so what changed outside any step enters a patch only as context.
 //
 // The same comparison leaves a trail on this machine: every changed path, before and after. An undo
 // is carried out from that trail, and never from the server's diff.

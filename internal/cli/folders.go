@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"planroom/internal/agent/credentials"
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
 // resolveWorkspace returns the one path of a folder, however it was named.
@@ -38,9 +38,9 @@ func scratchDir(workspace string) string {
 // cacheDir returns one of the folders that can be made again.
 func cacheDir(name string) string {
 	if cache, err := os.UserCacheDir(); err == nil {
-		return sandbox.Resolve(filepath.Join(cache, "planroom", name))
+		return fspath.Resolve(filepath.Join(cache, "planroom", name))
 	}
-	return sandbox.Resolve(filepath.Join(os.TempDir(), fmt.Sprintf("planroom-%s-%d", name, os.Getuid())))
+	return fspath.Resolve(filepath.Join(os.TempDir(), fmt.Sprintf("planroom-%s-%d", name, os.Getuid())))
 }
 
 func fromHome(path string) string {
@@ -61,7 +61,7 @@ func secretFolders(given ...string) []string {
 	var dirs []string
 	for _, dir := range append(given, os.Getenv("PLANROOM_DATA"), data, tokens, snapshotDir()) {
 		if dir != "" {
-			dirs = append(dirs, sandbox.Resolve(dir))
+			dirs = append(dirs, fspath.Resolve(dir))
 		}
 	}
 	slices.Sort(dirs)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/llm"
 	"planroom/internal/agent/llm/anthropic"
 	"planroom/internal/agent/llm/openai"
@@ -105,7 +106,7 @@ func (f *modelFlags) endpoint() (endpoint, error) {
 
 func startModel(ctx context.Context, at site, name string, agent model.Agent) (_ hosted, err error) {
 	for _, dir := range at.secrets {
-		if sandbox.Within(dir, at.workspace) || sandbox.Within(dir, at.writable()) {
+		if fspath.Within(dir, at.workspace) || fspath.Within(dir, at.writable()) {
 			return hosted{}, fmt.Errorf("the workspace is inside %s, which holds Planroom's data or tokens and is hidden from the model; use another --workspace or --data", dir)
 		}
 	}
@@ -186,12 +187,12 @@ func readPlanPrompt(path string) (string, error) {
 // scratch. The user's cache is best, since it outlasts a restart.
 func modelStateDir(workspace string) (string, error) {
 	if cache, err := os.UserCacheDir(); err == nil {
-		if dir := sandbox.Resolve(filepath.Join(cache, "planroom", "model")); !sandbox.Within(workspace, dir) && os.MkdirAll(dir, 0o700) == nil {
+		if dir := fspath.Resolve(filepath.Join(cache, "planroom", "model")); !fspath.Within(workspace, dir) && os.MkdirAll(dir, 0o700) == nil {
 			return dir, nil
 		}
 	}
-	temp := sandbox.Resolve(os.TempDir())
-	if sandbox.Within(workspace, temp) {
+	temp := fspath.Resolve(os.TempDir())
+	if fspath.Within(workspace, temp) {
 		return "", errors.New("the workspace holds both your cache and your temporary folder; use a project's folder as --workspace")
 	}
 	return os.MkdirTemp(temp, "planroom-model-")

@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"planroom/internal/agent/credentials"
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
 // cleanHome gives a test an empty home, and none of the variables that name a provider.
 func cleanHome(t *testing.T) string {
-	home := sandbox.Resolve(t.TempDir())
+	home := fspath.Resolve(t.TempDir())
 	t.Setenv("HOME", home)
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "PLANROOM_DATA"} {
 		t.Setenv(name, "")
@@ -105,7 +105,7 @@ func TestTheDefaultDataFolderIsSecretBesideTheGivenOne(t *testing.T) {
 func TestPlanFilesStayOutOfAWorkspaceThatIsTheHomeFolder(t *testing.T) {
 	home := cleanHome(t)
 	t.Setenv("TMPDIR", t.TempDir())
-	if dir, err := modelStateDir(home); err != nil || sandbox.Within(home, dir) {
+	if dir, err := modelStateDir(home); err != nil || fspath.Within(home, dir) {
 		t.Errorf("got %q, %v", dir, err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/workspace"
 )
 
@@ -65,5 +65,5 @@ func worktreeDir() (string, error) {
 		}
 		state = filepath.Join(home, ".local", "state")
 	}
-	return sandbox.Resolve(filepath.Join(state, "planroom", "worktrees")), nil
+	return fspath.Resolve(filepath.Join(state, "planroom", "worktrees")), nil
 }

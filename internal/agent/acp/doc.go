@@ -20,8 +20,7 @@
 // A person decides each request that comes outside Plan Mode or during a step, even in Auto. A yes
 // permits that one call, and never "always". Feedback on a denial ends the reply, and is the next
 // prompt. While the program plans its requests are refused, except for writing a plans/*.md in its
-// own folder. It is ended if it reports an edit to the workspace then, though by that time the edit
-// has happened.
+// own folder. It is ended if it reports an edit to the workspace then, though by that time the edit has happened.
 //
 // An allow rule in the program's own settings keeps it from asking, and Planroom learns of such a
 // command only as it runs. What it changed is listed as outside any step.

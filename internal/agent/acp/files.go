@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
 // nowhere is a diff's name for a file before it is made, or after it is deleted.
@@ -59,7 +59,7 @@ func (t *tool) paths(workspace string) []string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(workspace, path)
 		}
-		paths[i] = sandbox.Resolve(path)
+		paths[i] = fspath.Resolve(path)
 	}
 	return paths
 }

@@ -10,7 +10,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/textfile"
 	"planroom/planmode"
 )
@@ -45,7 +45,7 @@ func (d dialect) planOf(t *tool, options []sdk.PermissionOption) (plan planmode.
 	switch {
 	case d.planIn == inFile:
 		plan.Path = strings.TrimPrefix(t.title, d.planTitle)
-		if !namedLikePlan(sandbox.Resolve(plan.Path)) {
+		if !namedLikePlan(fspath.Resolve(plan.Path)) {
 			return plan, errors.New("it names no Markdown file in a folder called plans")
 		}
 		plan.Plan, err = readPlan(plan.Path)
@@ -103,7 +103,7 @@ func namedLikePlan(path string) bool {
 // hidden folder there, such as .opencode/plans.
 func isProjectFile(path, workspace string) bool {
 	rel, _ := filepath.Rel(workspace, path) // both are absolute
-	return sandbox.Within(workspace, path) && (!namedLikePlan(path) || !strings.HasPrefix(rel, "."))
+	return fspath.Within(workspace, path) && (!namedLikePlan(path) || !strings.HasPrefix(rel, "."))
 }
 
 // writesOwnPlan reports whether a call edits the program's plan file, and nothing else.
@@ -113,6 +113,6 @@ func (d dialect) writesOwnPlan(t *tool, workspace string) bool {
 	if err != nil || d.folder == "" || t.kind != sdk.ToolKindEdit || len(paths) == 0 {
 		return false
 	}
-	folder := sandbox.Resolve(filepath.Join(home, d.folder))
-	return !slices.ContainsFunc(paths, func(path string) bool { return !namedLikePlan(path) || !sandbox.Within(folder, path) })
+	folder := fspath.Resolve(filepath.Join(home, d.folder))
+	return !slices.ContainsFunc(paths, func(path string) bool { return !namedLikePlan(path) || !fspath.Within(folder, path) })
 }

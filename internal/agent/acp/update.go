@@ -8,7 +8,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"planroom/internal/agent/client"
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/show"
 	"planroom/planmode"
 )
@@ -99,7 +99,7 @@ func (x *exchange) progress(ctx context.Context, t *tool) error {
 	for _, path := range t.paths(folder) {
 		if x.child.isPlanFile(path) {
 			x.child.savedPlan = path
-		} else if isProjectFile(path, sandbox.Resolve(folder)) {
+		} else if isProjectFile(path, fspath.Resolve(folder)) {
 			return troublef("%s changed %s while planning, without permission, so it was stopped. Check the workspace.", x.child.dialect.name, path)
 		}
 	}

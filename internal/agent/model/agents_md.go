@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/textfile"
 )
 
 const (
 	guideName = "AGENTS.md"
-	// maxGuide is the most characters that the file may have. A longer one ends the turn with an
-	// error.
+	// maxGuide is the most characters that the file may have. A longer one ends the turn with an error.
 	maxGuide = 100_000
 )
 
@@ -23,9 +22,9 @@ const (
 // Working on without instructions that cannot be read would hide their loss.
 func readGuide(workspace string, hidden ...string) (string, error) {
 	// A step can make it a link, and this process is in no sandbox.
-	target := strings.ToLower(sandbox.Resolve(filepath.Join(workspace, guideName)))
+	target := strings.ToLower(fspath.Resolve(filepath.Join(workspace, guideName)))
 	for _, dir := range hidden {
-		if sandbox.Within(strings.ToLower(sandbox.Resolve(dir)), target) {
+		if fspath.Within(strings.ToLower(fspath.Resolve(dir)), target) {
 			return "", fmt.Errorf("the workspace's %s leads to Planroom's own data, which the model may not read", guideName)
 		}
 	}

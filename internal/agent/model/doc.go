@@ -34,8 +34,7 @@
 //
 // When the provider says that the context is full, older turns are summarised, and the plan is kept
 // word for word. Any other error that outlasts the provider's retries ends the turn or fails the
-// step, with its cause. So does a reply that is cut off at its token limit, none of whose calls
-// run.
+// step, with its cause. So does a reply that is cut off at its token limit, none of whose calls run.
 //
 // # On disk
 //

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/workspace"
 	"planroom/internal/textfile"
 	"planroom/planmode"
@@ -29,7 +29,7 @@ func identify(ctx context.Context, name string) string {
 	if w := workspace.Describe(ctx, folder); w.Repository != "" {
 		return planmode.TextSum(strings.TrimSuffix(w.Repository, ".git") + "\n" + path.Join(w.Subfolder, base))
 	}
-	return planmode.TextSum(filepath.ToSlash(filepath.Join(sandbox.Resolve(folder), base)))
+	return planmode.TextSum(filepath.ToSlash(filepath.Join(fspath.Resolve(folder), base)))
 }
 
 // fileChanged reports whether the plan's file now has another text than the one that was read.

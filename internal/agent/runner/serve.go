@@ -84,8 +84,7 @@ func (t *Turn) catchUp(ctx context.Context) error {
 	return err
 }
 
-// outdated reports whether a refusal only shows that the session has changed since the agent read
-// it.
+// outdated reports whether a refusal only shows that the session has changed since the agent read it.
 func outdated(code planmode.Code) bool {
 	return code == planmode.CodeWrongState || code == planmode.CodeNoSuchCall || code == planmode.CodeStaleLease
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/shell"
 )
 
@@ -56,8 +57,8 @@ func mounts(l layout) []mount {
 		}
 	}
 	// Some systems keep their resolver's settings, or their programs, in /run.
-	for _, path := range []string{Resolve("/etc/resolv.conf"), "/run/current-system"} {
-		if Within("/run", path) {
+	for _, path := range []string{fspath.Resolve("/etc/resolv.conf"), "/run/current-system"} {
+		if fspath.Within("/run", path) {
 			all = append(all, mount{path, []string{"--ro-bind-try", path}})
 		}
 	}
@@ -80,7 +81,7 @@ func mounts(l layout) []mount {
 // plain view of the next command. A mount point cannot be renamed.
 func (l layout) pinned() (dirs []string) {
 	under := func(roots []string, dir string) bool {
-		return slices.ContainsFunc(roots, func(root string) bool { return Within(root, dir) })
+		return slices.ContainsFunc(roots, func(root string) bool { return fspath.Within(root, dir) })
 	}
 	for _, path := range slices.Concat(l.hidden, l.readOnly, l.writable) {
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir) && under(l.writable, dir); dir = filepath.Dir(dir) {

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"planroom/internal/agent/fspath"
 )
 
 // caches returns the variables that tell build tools where they may write, and
@@ -69,12 +71,12 @@ func caches(policy Policy, scratch string) (env, shared []string) {
 func (l layout) safeCaches(shared []string) (dirs []string) {
 	writable := []string{l.workspace}
 	for _, cache := range shared {
-		writable = append(writable, Resolve(cache))
+		writable = append(writable, fspath.Resolve(cache))
 	}
 	for _, cache := range shared {
-		target := Resolve(cache)
-		exposed := slices.ContainsFunc(writable, func(dir string) bool { return steers(dir, filepath.Clean(cache), maxLinks) })
-		hidden := slices.ContainsFunc(l.hidden, func(dir string) bool { return Within(dir, target) })
+		target := fspath.Resolve(cache)
+		exposed := slices.ContainsFunc(writable, func(dir string) bool { return steers(dir, filepath.Clean(cache), fspath.MaxLinks) })
+		hidden := slices.ContainsFunc(l.hidden, func(dir string) bool { return fspath.Within(dir, target) })
 		if !exposed && !hidden {
 			dirs = append(dirs, target)
 		}

@@ -43,6 +43,5 @@
 //   - The names that mktemp and bash's here-documents use are always writable, those of other
 //     programs included, because both ignore $TMPDIR.
 //   - A process that leaves its process group outlives the command, though still confined.
-//   - The user's other processes are not hidden, and their arguments and environment may be
-//     readable.
+//   - The user's other processes are not hidden, and their arguments and environment may be readable.
 package sandbox

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/shell"
 )
 
@@ -22,16 +23,16 @@ var ErrNotInstalled = errors.New("bubblewrap is not installed (no bwrap on PATH)
 // Probe returns this system's sandbox, once a harmless command has succeeded in
 // it and a write has failed. The error tells a person why there is none.
 func Probe(ctx context.Context, cfg Config) (*Sandbox, error) {
-	confine, err := find(Resolve(cfg.Workspace))
+	confine, err := find(fspath.Resolve(cfg.Workspace))
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{workspace: Resolve(cfg.Workspace), confine: confine}
+	s := &Sandbox{workspace: fspath.Resolve(cfg.Workspace), confine: confine}
 	for _, dir := range cfg.Hidden {
 		if dir == "" {
 			continue
 		}
-		if dir = Resolve(dir); Within(dir, s.workspace) {
+		if dir = fspath.Resolve(dir); fspath.Within(dir, s.workspace) {
 			return nil, fmt.Errorf("the workspace lies in %s, which commands must not read", dir)
 		}
 		s.hidden = append(s.hidden, dir)
@@ -50,7 +51,7 @@ func find(workspace string) (confiner, error) {
 		// A command could have left its own in the workspace, as in .venv/bin.
 		for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 			program, err := exec.LookPath(filepath.Join(dir, "bwrap"))
-			if err == nil && filepath.IsAbs(dir) && !steers(workspace, program, maxLinks) {
+			if err == nil && filepath.IsAbs(dir) && !steers(workspace, program, fspath.MaxLinks) {
 				return bubblewrap(program), nil
 			}
 		}
@@ -69,7 +70,7 @@ func (s *Sandbox) verify(ctx context.Context) error {
 		return fmt.Errorf("the sandbox cannot be tried: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	standIn := &Sandbox{workspace: filepath.Join(Resolve(dir), "workspace"), confine: s.confine}
+	standIn := &Sandbox{workspace: filepath.Join(fspath.Resolve(dir), "workspace"), confine: s.confine}
 	if err := os.Mkdir(standIn.workspace, 0o700); err != nil {
 		return fmt.Errorf("the sandbox cannot be tried: %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/shell"
 )
 
@@ -54,9 +55,9 @@ type layout struct {
 // In returns the sandbox for another workspace. Commands there can read the given
 // paths wherever they lie, and can neither change nor replace them.
 func (s *Sandbox) In(workspace string, readOnly ...string) *Sandbox {
-	moved := &Sandbox{workspace: Resolve(workspace), hidden: s.hidden, confine: s.confine}
+	moved := &Sandbox{workspace: fspath.Resolve(workspace), hidden: s.hidden, confine: s.confine}
 	for _, path := range readOnly {
-		moved.readOnly = append(moved.readOnly, Resolve(path))
+		moved.readOnly = append(moved.readOnly, fspath.Resolve(path))
 	}
 	return moved
 }
@@ -71,7 +72,7 @@ func (s *Sandbox) Run(ctx context.Context, policy Policy, scratch string, script
 	if err != nil {
 		return fmt.Errorf("make the scratch folder: %w", err)
 	}
-	if Within(scratch, s.workspace) {
+	if fspath.Within(scratch, s.workspace) {
 		return fmt.Errorf("the scratch folder, %s, holds the workspace", scratch)
 	}
 	l := layout{workspace: s.workspace, writable: []string{scratch}, readOnly: s.readOnly, network: policy == Working}
@@ -108,7 +109,7 @@ func makeScratch(dir string) (string, error) {
 // can neither see nor create.
 func existing(hidden []string) (paths []string, err error) {
 	for _, path := range hidden {
-		path = Resolve(path)
+		path = fspath.Resolve(path)
 		_ = os.MkdirAll(path, 0o700) // judged by its outcome
 		switch info, err := os.Stat(path); {
 		case err != nil:

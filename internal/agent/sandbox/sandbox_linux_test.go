@@ -18,6 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/shell"
 	"planroom/internal/e2e/rig"
@@ -166,8 +167,8 @@ func TestACommandCannotTurnACacheIntoADoor(t *testing.T) {
 	} {
 		outside := t.TempDir()
 		t.Setenv("GOMODCACHE", cache)
-		s.sh(sandbox.Working, "ln -s "+outside+" "+sandbox.Resolve(cache))
-		if sandbox.Resolve(cache) != sandbox.Resolve(outside) {
+		s.sh(sandbox.Working, "ln -s "+outside+" "+fspath.Resolve(cache))
+		if fspath.Resolve(cache) != fspath.Resolve(outside) {
 			t.Fatalf("the command made no link in %s", place)
 		}
 		s.sh(sandbox.Working, "echo x >"+outside+"/made")
@@ -198,7 +199,7 @@ func TestNetwork(t *testing.T) {
 	}{
 		{"tcp", "127.0.0.1:0", true},
 		{"unix", filepath.Join(s.workspace, "s"), true},
-		{"unix", filepath.Join(t.TempDir(), "s"), !sandbox.Within("/tmp", os.TempDir())},
+		{"unix", filepath.Join(t.TempDir(), "s"), !fspath.Within("/tmp", os.TempDir())},
 	} {
 		listener := must(net.Listen(c.network, c.address))
 		t.Cleanup(func() { _ = listener.Close() })

@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"time"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
 // liveFor is how long after its last hook an agent in a terminal may still be at work.
@@ -32,7 +32,7 @@ func (t *Tracker) markOverlaps(session string) (live bool) {
 	for _, other := range t.Store.Sessions() {
 		theirs := t.peek(other)
 		for _, open := range theirs.attempts() {
-			if other != session && (sandbox.Within(open.Folder, t.Folder) || sandbox.Within(t.Folder, open.Folder)) {
+			if other != session && (fspath.Within(open.Folder, t.Folder) || fspath.Within(t.Folder, open.Folder)) {
 				theirs.save(open.overlapFile(), true)
 				live = live || theirs.atWork(open)
 			}

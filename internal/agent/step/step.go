@@ -56,8 +56,7 @@ type Tracker struct {
 // Confiner runs a script for a session, as [shell.Script.Run] does.
 type Confiner func(ctx context.Context, session string, at workspace.Site, script shell.Script, out io.Writer) error
 
-// Session is an agent's hold on a session: the client through which it reports, and its leave to
-// run commands.
+// Session is an agent's hold on a session: the client through which it reports, and its leave to run commands.
 type Session struct {
 	client.Session
 	// Leased runs commands for as long as the agent may, and the attempt lasts.

@@ -6,18 +6,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"planroom/internal/agent/client"
 	"planroom/planmode"
-)
-
-const (
-	// [Hook.Watch] tries to reach a server that is away every watchRetry, and gives up after watchFor.
-	watchRetry = time.Second
-	watchFor   = time.Hour
 )
 
 // ErrOvertaken says that the conversation moved on while a call waited.

@@ -12,8 +12,7 @@ import (
 	"planroom/planmode"
 )
 
-// lookEvery is how often the session is read while a check runs, and so how long that can outlast a
-// Cancel.
+// lookEvery is how often the session is read while a check runs, and so how long that can outlast a Cancel.
 const lookEvery = time.Second
 
 // ErrStepEnded ends a check whose step a person has cancelled, or marked as interrupted.

@@ -72,8 +72,7 @@ func (c *Conversation) GiveAnswer(ctx context.Context, text string) {
 	_ = c.tryOnce(ctx, func(ctx context.Context) error { return c.Aside.send(ctx, c.session()) })
 }
 
-// send gives the reviewer the model's answer, or says that there was none. Sending it twice does no
-// harm.
+// send gives the reviewer the model's answer, or says that there was none. Sending it twice does no harm.
 func (a aside) send(ctx context.Context, to client.Session) error {
 	if a.Answer == "" {
 		return to.Decline(ctx, a.Question, "The agent gave no answer.")

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/prompt"
-	"planroom/internal/agent/sandbox"
 	"planroom/internal/agent/step"
 	"planroom/internal/wire"
 )
@@ -16,7 +16,7 @@ const briefWork = BriefTimeout * time.Second / 2
 
 // workspace is where the event says that the agent works.
 func (c *Conversation) workspace() string {
-	return sandbox.Resolve(cmp.Or(c.hook.Steps.Folder, c.Event.Cwd, "."))
+	return fspath.Resolve(cmp.Or(c.hook.Steps.Folder, c.Event.Cwd, "."))
 }
 
 func (c *Conversation) tracker() *step.Tracker {

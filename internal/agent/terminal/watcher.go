@@ -7,6 +7,12 @@ import (
 	"time"
 )
 
+const (
+	// [Hook.Watch] tries to reach a server that is away every watchRetry, and gives up after watchFor.
+	watchRetry = time.Second
+	watchFor   = time.Hour
+)
+
 // Watch waits for the hook that holds a card to end, and takes the card down if
 // that hook did not. An agent may kill a hook without warning, and need send no event afterwards.
 // A review that is set aside stays up until another hook waits for it, or the model's turn is over.

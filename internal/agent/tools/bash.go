@@ -18,8 +18,7 @@ const (
 	// A command is stopped after defaultTimeout seconds, unless the model asks for up to maxTimeout.
 	defaultTimeout = 120
 	maxTimeout     = 3600
-	// maxCommand is the most bytes in a command, which bash gets as one argument. Linux allows 128
-	// KiB.
+	// maxCommand is the most bytes in a command, which bash gets as one argument. Linux allows 128 KiB.
 	maxCommand = 100 << 10
 	// maxEnd is how much is kept of each end of a command's output.
 	maxEnd = 16 << 10

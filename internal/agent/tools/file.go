@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/textfile"
 )
 
@@ -40,14 +40,14 @@ func (e Env) locate(path string) (file, error) {
 	if path == "" || len(path) > maxPath || strings.ContainsAny(path, "\x00\r\n") {
 		return file{}, errors.New("file_path must be the path of a file, on one line")
 	}
-	workspace, full := sandbox.Resolve(e.Workspace), filepath.Clean(path)
+	workspace, full := fspath.Resolve(e.Workspace), filepath.Clean(path)
 	if !filepath.IsAbs(full) {
 		full = filepath.Join(workspace, full)
 	}
 	if e.PlanFile != "" && full == filepath.Clean(e.PlanFile) {
 		return file{dir: filepath.Dir(full), name: filepath.Base(full), plan: true}, nil
 	}
-	full = sandbox.Resolve(full)
+	full = fspath.Resolve(full)
 	name, err := filepath.Rel(workspace, full)
 	if err != nil || !filepath.IsLocal(name) {
 		return file{}, fmt.Errorf("%s leads outside the workspace, %s; use a path inside it", path, e.Workspace)
@@ -68,7 +68,7 @@ func (e Env) hidden() (hidden folders) {
 	}
 	for _, dir := range dirs {
 		if dir != "" {
-			hidden = append(hidden, sandbox.Resolve(dir))
+			hidden = append(hidden, fspath.Resolve(dir))
 		}
 	}
 	return hidden
@@ -76,11 +76,10 @@ func (e Env) hidden() (hidden folders) {
 
 // holds reports whether a path is in one of the folders. It ignores case, as some file systems do.
 func (f folders) holds(path string) bool {
-	return slices.ContainsFunc(f, func(dir string) bool { return sandbox.Within(strings.ToLower(dir), strings.ToLower(path)) })
+	return slices.ContainsFunc(f, func(dir string) bool { return fspath.Within(strings.ToLower(dir), strings.ToLower(path)) })
 }
 
-// is reports whether the file has the given absolute path. It ignores case, as some file systems
-// do.
+// is reports whether the file has the given absolute path. It ignores case, as some file systems do.
 func (f file) is(path string) bool { return strings.EqualFold(filepath.Join(f.dir, f.name), path) }
 
 // String returns the name to show. It is where links lead, not where they lie.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
 // maxNames is how many paths one search returns. The model is told if there were more.
@@ -31,7 +31,7 @@ func glob() Tool {
 
 func prepareGlob(env Env, args patternArguments) (Action, error) {
 	pattern := args.Pattern
-	for _, workspace := range []string{env.Workspace, sandbox.Resolve(env.Workspace)} {
+	for _, workspace := range []string{env.Workspace, fspath.Resolve(env.Workspace)} {
 		if path.IsAbs(pattern) {
 			pattern = strings.TrimPrefix(pattern, filepath.ToSlash(workspace)+"/")
 		}
@@ -45,7 +45,7 @@ func prepareGlob(env Env, args patternArguments) (Action, error) {
 	base, _ := doublestar.SplitPattern(pattern)
 	return Action{Run: func(ctx context.Context) (string, error) {
 		s := &search{limit: maxNames}
-		s.enters = func(dir string) bool { return sandbox.Within(dir, base) || sandbox.Within(base, dir) }
+		s.enters = func(dir string) bool { return fspath.Within(dir, base) || fspath.Within(base, dir) }
 		s.visit = func(name string, _ fs.DirEntry) {
 			if doublestar.MatchUnvalidated(pattern, name) {
 				s.add(name)

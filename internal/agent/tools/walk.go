@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
 // searchTimeout ends a search, which then returns what it has found and says that it is unfinished.
@@ -43,7 +43,7 @@ func (s *search) add(line string) bool {
 // run visits the workspace's files in order of name. It follows no link, and
 // leaves out .git, the hidden folders and what .gitignore files name.
 func (s *search) run(ctx context.Context, env Env) (result string, err error) {
-	if s.root, err = os.OpenRoot(sandbox.Resolve(env.Workspace)); err != nil {
+	if s.root, err = os.OpenRoot(fspath.Resolve(env.Workspace)); err != nil {
 		return "", fmt.Errorf("the workspace cannot be read: %w", err)
 	}
 	defer func() { _ = s.root.Close() }()

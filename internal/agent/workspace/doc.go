@@ -38,8 +38,7 @@
 //
 // Both snapshots of an attempt use the ignore rules from before it, so a step cannot hide a file by
 // ignoring it. A changed .gitignore shows in the diff, and counts from the next step. A change to
-// .git/info/exclude or to the user's global rules shows in no diff, so it counts only from the next
-// plan.
+// .git/info/exclude or to the user's global rules shows in no diff, so it counts only from the next plan.
 //
 // # Undo
 //

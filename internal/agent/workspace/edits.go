@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/planmode"
 )
 
@@ -16,7 +16,7 @@ import (
 // that file of the workspace. It returns nil if any is outside, is Planroom's own,
 // is not a regular file, or is reached through a link or has another name.
 func (s Store) Direct(folder string, paths []string) (relative []string) {
-	resolved := sandbox.Resolve(folder)
+	resolved := fspath.Resolve(folder)
 	own := s.ownFolders(resolved)
 	for _, path := range paths {
 		if !readsOneWay(filepath.ToSlash(path)) {
@@ -24,13 +24,13 @@ func (s Store) Direct(folder string, paths []string) (relative []string) {
 		}
 		// The workspace itself may be known by a link, as /tmp is on macOS.
 		for _, top := range []string{resolved, folder} {
-			if filepath.IsAbs(path) && sandbox.Within(top, path) {
+			if filepath.IsAbs(path) && fspath.Within(top, path) {
 				path, _ = filepath.Rel(top, path) // Within has done the same
 			}
 		}
 		whole := filepath.Join(resolved, path)
-		isOwn := slices.ContainsFunc(own, func(dir string) bool { return sandbox.Within(dir, whole) })
-		if !filepath.IsLocal(path) || isOwn || sandbox.Resolve(whole) != whole || !isLoneFile(whole) {
+		isOwn := slices.ContainsFunc(own, func(dir string) bool { return fspath.Within(dir, whole) })
+		if !filepath.IsLocal(path) || isOwn || fspath.Resolve(whole) != whole || !isLoneFile(whole) {
 			return nil
 		}
 		relative = append(relative, planmode.ListedPath(filepath.ToSlash(filepath.Clean(path))))
@@ -45,7 +45,7 @@ func (s Store) Direct(folder string, paths []string) (relative []string) {
 // ownFolders returns Planroom's own, without links, except any that holds the whole workspace.
 func (s Store) ownFolders(workspace string) (own []string) {
 	for _, dir := range append([]string{s.Dir}, s.Hidden...) {
-		if resolved := sandbox.Resolve(dir); dir != "" && !sandbox.Within(resolved, workspace) {
+		if resolved := fspath.Resolve(dir); dir != "" && !fspath.Within(resolved, workspace) {
 			own = append(own, resolved)
 		}
 	}

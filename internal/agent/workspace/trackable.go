@@ -15,8 +15,7 @@ func (s Store) Check(folder string) error {
 	return err
 }
 
-// check is [Store.Check], and also returns the folder's path without links and the git to use on
-// it.
+// check is [Store.Check], and also returns the folder's path without links and the git to use on it.
 func (s Store) check(folder string) (string, git, error) {
 	folder, err := resolve(folder)
 	if err != nil {

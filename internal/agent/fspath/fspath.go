@@ -1,38 +1,18 @@
-package sandbox
+// Package fspath says where a path leads, and whether that is inside a folder.
+package fspath
 
 import (
 	"os"
 	"path/filepath"
 )
 
-// maxLinks is how many links Linux follows in one path.
-const maxLinks = 40
+// MaxLinks is how many links Linux follows in one path.
+const MaxLinks = 40
 
 // Within reports whether path is dir or lies under it, judging by names alone.
 func Within(dir, path string) bool {
 	rest, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(rest)
-}
-
-// steers reports whether a write in dir could change where path leads: whether
-// any name on the way, through every link, is looked up there.
-func steers(dir, path string, links int) bool {
-	parent := filepath.Dir(path)
-	if parent == path {
-		return false
-	}
-	folder := Resolve(parent)
-	if Within(dir, folder) || steers(dir, parent, links) {
-		return true
-	}
-	target, err := os.Readlink(path)
-	if err != nil {
-		return false
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(folder, target)
-	}
-	return links == 0 || steers(dir, filepath.Clean(target), links-1)
 }
 
 // Resolve returns where a path leads, as an absolute path without symbolic
@@ -41,7 +21,7 @@ func Resolve(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	links := maxLinks
+	links := MaxLinks
 	return resolve(path, &links)
 }
 
