@@ -24,13 +24,22 @@ func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check this machine's set-up, and say how to mend each fault",
-		Long: `Check the server, the token, a socket through any proxy, git, the sandbox, the model, and the
-agents that are connected in the current folder. It takes the flags, variables and saved login of
-"planroom agent", and changes nothing. It exits with 1 if it finds a fault.`,
-		Example: "  planroom doctor\n  planroom doctor --server https://planroom.example.com --model anthropic/NAME",
-		Args:    cobra.NoArgs,
+		Long: `Check the server, the token, a socket through any proxy, git, the sandbox, the
+model, and the agents that are connected in the current folder. Give it the
+flags that you give "planroom agent". It changes nothing, and spends no tokens.
+
+Each line begins with ok, with FAULT, or with - for what is not set up or could
+not be checked. It exits with 1 if there is a FAULT.
+
+It cannot tell whether Codex trusts its hooks, or whether a host has started the
+MCP server. It does not start an ACP agent, run --check, or read an
+organisation's managed settings.`,
+		Example: `  planroom doctor
+  planroom doctor --server https://planroom.example.com --model anthropic/NAME`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			checks, err := doctorChecks(cmd, link, &flags)
+			servers := &doctor.Servers{Given: doctor.Login{Server: link.server, Token: link.token}, Fallback: defaultServer}
+			checks, err := doctorChecks(cmd, servers, &flags)
 			if err != nil {
 				return err
 			}
@@ -40,7 +49,7 @@ agents that are connected in the current folder. It takes the flags, variables a
 			case faults > 0:
 				return exitError{code: exitFaults, err: fmt.Errorf("faults to mend: %d", faults)}
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "No faults.")
+			fmt.Fprintln(cmd.OutOrStdout(), servers.Conclusion())
 			return nil
 		},
 	}
@@ -49,7 +58,7 @@ agents that are connected in the current folder. It takes the flags, variables a
 	return cmd
 }
 
-func doctorChecks(cmd *cobra.Command, link clientFlags, flags *agentFlags) ([]doctor.Check, error) {
+func doctorChecks(cmd *cobra.Command, servers *doctor.Servers, flags *agentFlags) ([]doctor.Check, error) {
 	own, err := ownPath()
 	if err != nil {
 		return nil, err
@@ -59,7 +68,6 @@ func doctorChecks(cmd *cobra.Command, link clientFlags, flags *agentFlags) ([]do
 		return nil, refusal
 	}
 	at.tracking, at.secrets = flags.tracking, secretFolders()
-	servers := &doctor.Servers{Given: doctor.Login{Server: link.server, Token: link.token}, Fallback: defaultServer}
 	checks := []doctor.Check{servers.Check, doctor.Git(at.tracker()), doctor.Sandbox(at.workspace, flags.model != "")}
 	switch {
 	case refusal != nil:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/llm"
 	"planroom/internal/agent/llm/anthropic"
 	"planroom/internal/agent/llm/openai"
@@ -48,10 +49,10 @@ type modelFlags struct {
 }
 
 func (f *modelFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.model, "model", "", "have this `model` do the work: anthropic/NAME, or openai/NAME for any compatible endpoint")
+	cmd.Flags().StringVar(&f.model, "model", "", "have this `MODEL` do the work: anthropic/NAME with ANTHROPIC_API_KEY, or openai/NAME with OPENAI_API_KEY. ANTHROPIC_BASE_URL or OPENAI_BASE_URL names another endpoint, and makes the key optional")
 	cmd.Flags().StringVar(&f.api, "model-api", "", "the `API` for an openai/ model: chat or responses (default: by the model's name)")
-	cmd.Flags().StringVar(&f.planPrompt, "plan-prompt", "", "a `FILE` that replaces the model's planning prompt")
-	cmd.Flags().IntVar(&f.window, "model-context", 0, "the `TOKENS` that the model's context holds, for an endpoint that does not say when it is full")
+	cmd.Flags().StringVar(&f.planPrompt, "plan-prompt", "", "a `FILE` that replaces the model's planning prompt. It changes what the model is told, not what it may do")
+	cmd.Flags().IntVar(&f.window, "model-context", 0, "the `TOKENS` that the model's context holds, 8192 or more, for an endpoint that does not say when it is full, such as Ollama")
 }
 
 // choose checks the flags and the variables. It sends nothing to the provider.
@@ -105,7 +106,7 @@ func (f *modelFlags) endpoint() (endpoint, error) {
 
 func startModel(ctx context.Context, at site, name string, agent model.Agent) (_ hosted, err error) {
 	for _, dir := range at.secrets {
-		if sandbox.Within(dir, at.workspace) || sandbox.Within(dir, at.writable()) {
+		if fspath.Within(dir, at.workspace) || fspath.Within(dir, at.writable()) {
 			return hosted{}, fmt.Errorf("the workspace is inside %s, which holds Planroom's data or tokens and is hidden from the model; use another --workspace or --data", dir)
 		}
 	}
@@ -186,12 +187,12 @@ func readPlanPrompt(path string) (string, error) {
 // scratch. The user's cache is best, since it outlasts a restart.
 func modelStateDir(workspace string) (string, error) {
 	if cache, err := os.UserCacheDir(); err == nil {
-		if dir := sandbox.Resolve(filepath.Join(cache, "planroom", "model")); !sandbox.Within(workspace, dir) && os.MkdirAll(dir, 0o700) == nil {
+		if dir := fspath.Resolve(filepath.Join(cache, "planroom", "model")); !fspath.Within(workspace, dir) && os.MkdirAll(dir, 0o700) == nil {
 			return dir, nil
 		}
 	}
-	temp := sandbox.Resolve(os.TempDir())
-	if sandbox.Within(workspace, temp) {
+	temp := fspath.Resolve(os.TempDir())
+	if fspath.Within(workspace, temp) {
 		return "", errors.New("the workspace holds both your cache and your temporary folder; use a project's folder as --workspace")
 	}
 	return os.MkdirTemp(temp, "planroom-model-")

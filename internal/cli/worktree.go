@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/agent/workspace"
 )
 
@@ -21,8 +21,8 @@ type worktreeFlags struct {
 }
 
 func (f *worktreeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.on, "worktree", false, "give each session a git worktree and a branch of its own, and commit each completed step there")
-	cmd.Flags().StringVar(&f.setup, "worktree-setup", "", "a `COMMAND` to run once in each new worktree, such as \"npm ci\"")
+	cmd.Flags().BoolVar(&f.on, "worktree", false, "give each session a git worktree and a branch of its own, from your last commit, and commit each completed step there")
+	cmd.Flags().StringVar(&f.setup, "worktree-setup", "", "a `COMMAND` to run once in each new worktree, with no sandbox, such as \"npm ci\"")
 }
 
 // apply checks the flags, and returns the site that they make of at.
@@ -54,8 +54,8 @@ func (s site) inWorktrees(ctx context.Context, setup string) (site, error) {
 	return s, err
 }
 
-// worktreeDir is not in the cache, since a worktree may hold the only copy of
-// someone's work, nor in the data folder, which is hidden from agents.
+// worktreeDir returns the folder for worktrees. It is not in the cache, since a worktree may hold
+// the only copy of someone's work, nor in the data folder, which is hidden from agents.
 func worktreeDir() (string, error) {
 	state := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {
@@ -65,5 +65,5 @@ func worktreeDir() (string, error) {
 		}
 		state = filepath.Join(home, ".local", "state")
 	}
-	return sandbox.Resolve(filepath.Join(state, "planroom", "worktrees")), nil
+	return fspath.Resolve(filepath.Join(state, "planroom", "worktrees")), nil
 }

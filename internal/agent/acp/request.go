@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	// patience bounds every request but a prompt.
+	// patience bounds every request but a prompt. A program that takes longer is ended.
 	patience = 2 * time.Minute
 	// authRequired is the protocol's error code for a missing login.
 	authRequired = -32000
 )
 
-// ask sends a request that should be answered promptly.
-func ask[T any](ctx context.Context, c *child, method string, params any) (T, error) {
+// requestPromptly sends a request that should be answered promptly.
+func requestPromptly[T any](ctx context.Context, c *child, method string, params any) (T, error) {
 	late := troublef("%s did not answer %s within %v. Check that --acp starts it in its ACP mode.", c.dialect.name, method, patience)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, late)
 	defer cancel()

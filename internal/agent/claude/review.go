@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/terminal"
 	"planroom/internal/textfile"
@@ -46,20 +47,20 @@ func review(ctx context.Context, c *terminal.Conversation) (terminal.Reply, erro
 	case c.Phase != terminal.Planning:
 		c.BeginPlanning()
 	}
-	tell, err := c.Review(ctx, plan)
+	forModel, err := c.Review(ctx, plan)
 	switch {
 	case errors.Is(err, terminal.ErrOvertaken) && e.Kind == terminal.Permission:
 		return terminal.Reply{}, nil
-	case terminal.Unfit(err):
+	case client.IsUnfit(err):
 		return e.Deny("Planroom cannot review this plan. " + err.Error()), nil
 	case err != nil:
 		return terminal.Reply{}, err
 	case c.Phase == terminal.Halted:
 		return e.Halt(), nil
 	case c.Answering():
-		return e.Deny(c.WithNotes(tell)), nil
-	case tell != "":
-		return e.Deny(c.WithNotes(prompt.Paragraphs(tell, sayResubmit))), nil
+		return e.Deny(c.WithNotes(forModel)), nil
+	case forModel != "":
+		return e.Deny(c.WithNotes(prompt.Paragraphs(forModel, sayResubmit))), nil
 	case e.Kind == terminal.Permission:
 		return handOver(c), nil
 	}

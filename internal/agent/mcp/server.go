@@ -1,17 +1,3 @@
-// Package mcp is a Model Context Protocol server, through which the model of any
-// host has its plan reviewed and is handed the steps. It has no hold on the host's other tools.
-//
-// Hosts give up on a slow call, so none lasts longer than [MaxWait]. A call first
-// stores its request, and then pursues it for the time that is left. The tool wait
-// pursues whatever is stored, in this process or a later one. No verdict is stored:
-// each result is worked out from the session as the server has it at that moment.
-//
-//	tools.go, words.go, result.go              what the model sees
-//	call.go, conversation.go, state.go         a call's time limit, its lock, and what it stores
-//	submit.go, next.go, finish.go, ask.go      each tool's request
-//	answer.go                                  reviewers' questions about a plan
-//	create.go                                  the session of a first plan
-//	follow.go                                  what goes on between calls
 package mcp
 
 import (
@@ -53,8 +39,8 @@ type server struct {
 	jobs sync.WaitGroup
 	// followed has the id of each session that [server.follow] is at work on.
 	followed sync.Map
-	// attended has the id of each review's call that [server.attend] is at work on.
-	attended sync.Map
+	// watched has the id of each review's call that [server.watchQuestions] is at work on.
+	watched sync.Map
 }
 
 // Serve answers a host until it closes in, or ctx ends. What waits on the page stays there.
@@ -64,7 +50,7 @@ func Serve(ctx context.Context, config Config, in io.ReadCloser, out io.WriteClo
 	s.Steps.Ungated, s.Steps.Answers = true, true
 	defer s.jobs.Wait()
 	defer end()
-	s.jobs.Go(s.tidy)
+	s.jobs.Go(s.cleanUp)
 
 	protocol := sdk.NewServer(
 		&sdk.Implementation{Name: "planroom", Title: "Planroom", Version: s.Version},

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// maxPiece leaves room in a request for escaping, and for a message of the greatest length.
+	// maxPiece is the most bytes of a record's JSON that go into one event. It leaves room in the
+	// request for escaping them, and for a message of the greatest length beside them.
 	maxPiece = 128 << 10
+	// pageSize is how many events are read from the log in one request.
 	pageSize = 1000
 )
 
@@ -29,13 +31,13 @@ type piece struct {
 
 // transcript reads a session's log.
 type transcript interface {
-	Before(ctx context.Context, seq uint64, limit int) (wire.Transcript, error)
+	client.Pager
 	After(ctx context.Context, seq uint64, limit int) (wire.Transcript, error)
 }
 
-// keep stores a record and applies it. What people see of it lands with its
+// store stores a record and applies it. What people see of it lands with its
 // last piece, so they see it exactly if it counts.
-func (s *session) keep(ctx context.Context, r record, shown ...client.Item) error {
+func (s *session) store(ctx context.Context, r record, shown ...client.Item) error {
 	pieces, err := split(r)
 	if err != nil {
 		return err
@@ -72,18 +74,16 @@ func split(r record) ([]piece, error) {
 // rebuild reads the conversation back from head, as far as its last summary.
 func rebuild(ctx context.Context, log transcript, head uint64) (conversation, error) {
 	var found records
-	for before, more := head+1, true; more && !found.complete; {
-		page, err := log.Before(ctx, before, pageSize)
+	for e, err := range client.Backward(ctx, log, head, pageSize) {
 		if err != nil {
 			return conversation{}, err
 		}
-		for _, e := range slices.Backward(page.Events) {
-			if err := found.take(e); err != nil {
-				return conversation{}, fmt.Errorf("read the conversation from the log: %w", err)
-			}
-			before = e.Seq
+		if err := found.take(e); err != nil {
+			return conversation{}, fmt.Errorf("read the conversation from the log: %w", err)
 		}
-		more = page.HasMore
+		if found.complete {
+			break
+		}
 	}
 	var c conversation
 	for _, r := range slices.Backward(found.all) {
@@ -102,7 +102,7 @@ type records struct {
 }
 
 func (rs *records) take(e planmode.Event) error {
-	if e.Name != planmode.EventProviderState || rs.complete {
+	if e.Name != planmode.EventProviderState {
 		return nil
 	}
 	p, err := planmode.PayloadOf[piece](e)

@@ -34,7 +34,7 @@ func (t *Tracker) noteAttempt(report planmode.ReportEvidence) error {
 	return t.note(attemptName(report.StepID, report.Attempt), paths, report.Untracked == "")
 }
 
-// noteUndo does the same for what an undo is about to put back.
+// noteUndo keeps the paths that an undo is about to put back, for the worktree's next commit.
 func (t *Tracker) noteUndo(undo planmode.Undo, trail workspace.Trail) error {
 	return t.note(undoName(undo), slices.Collect(maps.Keys(trail.Moves)), true)
 }
@@ -114,6 +114,8 @@ func (t *Tracker) Commit(ctx context.Context, s Session) error {
 	return t.declare(ctx, s)
 }
 
+// commit makes a due commit, with trailers that tie it to the approved text, its approver, the
+// session and the step. It returns the changed files that were left out.
 func (t *Tracker) commit(ctx context.Context, s Session, state wire.Session, d due) ([]workspace.Omission, error) {
 	facts, err := s.Facts(ctx)
 	if err != nil {

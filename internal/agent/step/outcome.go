@@ -45,7 +45,12 @@ func (d *Denial) ToolSucceeded() {
 	}
 }
 
-// judge returns the attempt's status and summary. The status is empty if nobody can tell how far it got.
+// judge returns the attempt's status and summary. The status is empty if nobody can tell how far
+// the attempt got, and it is then failed as interrupted.
+//
+// A step has failed if the agent crashed or was cut short, if a tool call was denied and no other
+// way succeeded, if the agent says so by a tool or a [prompt.Mark], or if it ended with no reply.
+// What Planroom saw outranks what the agent says.
 func (o Outcome) judge() (status planmode.StepStatus, summary string) {
 	reply := strings.TrimSpace(o.Reply)
 	reason, failed := prompt.MarkFailed.In(reply)
@@ -68,4 +73,17 @@ func (o Outcome) judge() (status planmode.StepStatus, summary string) {
 		return planmode.StepFailed, "The agent ended its turn without saying how the step went."
 	}
 	return planmode.StepCompleted, reply
+}
+
+// judgeCheck amends the result of [Outcome.judge] once the checks have run. failure says how one
+// failed, or is empty. A failed check fails the step whatever the agent said, and a passed one saves none.
+func judgeCheck(status planmode.StepStatus, summary, failure string) (planmode.StepStatus, string) {
+	if failure == "" {
+		return status, summary
+	}
+	label := "The step had been reported as done:"
+	if status == planmode.StepFailed {
+		label = "The step itself failed too:"
+	}
+	return planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
 }

@@ -11,19 +11,6 @@ import (
 	"planroom/planmode"
 )
 
-const noDiff = "the agent was started with --no-diff"
-
-// Untrackable says why no step will have a diff, or returns "" if steps may.
-func (t *Tracker) Untrackable() string {
-	if t.NoDiff {
-		return noDiff
-	}
-	if err := t.Store.Check(t.Folder); err != nil {
-		return reason(err)
-	}
-	return ""
-}
-
 // Follow keeps up with a session that may have begun or stopped planning. It
 // says where the agent works, and takes a plan's first snapshot.
 func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) error {
@@ -37,7 +24,7 @@ func (t *Tracker) Follow(ctx context.Context, s Session, state wire.Session) err
 		return t.Observe(ctx, s, state)
 	case !state.PlanMode && !state.Plan.Unfinished() && notes.Last != "":
 		// Planning was given up. What people do until it begins again is no plan's concern.
-		t.keep(s.ID(), planNotes{Plan: plan})
+		t.saveNotes(s.ID(), planNotes{Plan: plan})
 	}
 	return t.declare(ctx, s)
 }
@@ -103,7 +90,7 @@ func (t *Tracker) observe(ctx context.Context, s Session, plan int, by writer) (
 	if notes.Last = changes.Next; changed && !by.check {
 		notes.Checks = nil
 	}
-	t.keep(s.ID(), notes)
+	t.saveNotes(s.ID(), notes)
 	return changes.Next, untracked, nil
 }
 
@@ -112,43 +99,12 @@ func reportOutside(ctx context.Context, s Session, plan int, files []planmode.Fi
 	report := planmode.ReportEvidence{ID: client.NewID("outside"), PlanNumber: plan, Outside: planmode.Listing(files)}
 	if blind == nil && len(files) > 0 {
 		blind = s.Report(ctx, report)
-		if code := planmode.CodeOf(blind); code != planmode.CodeInvalid && code != wire.CodeTooLarge {
-			return unlessUnwanted(blind)
+		if !client.IsUnfit(blind) {
+			return unlessRefusedForGood(blind)
 		}
 	}
 	if blind == nil {
 		return nil
 	}
 	return s.Say(ctx, "Planroom could not list what changed outside any step: "+reason(blind))
-}
-
-// declare says where the agent works and what it can do. The server logs that only when it has changed.
-func (t *Tracker) declare(ctx context.Context, s Session) error {
-	setup := planmode.Declare{
-		Workspace: t.describe(ctx), Check: t.Check, Untracked: t.Untrackable(),
-	}
-	for _, ability := range []struct {
-		name planmode.Ability
-		has  bool
-	}{
-		{planmode.CanAccept, true},
-		{planmode.CanDiff, !t.NoDiff},
-		{planmode.CanCheck, t.Runner != ""},
-		{planmode.CanUndo, !t.NoDiff && !t.Leaving},
-		{planmode.CanRedo, !t.Leaving},
-		{planmode.CanAnswer, t.Answers},
-		{planmode.CanActUngated, t.Ungated},
-	} {
-		if ability.has {
-			setup.Can = append(setup.Can, ability.name)
-		}
-	}
-	return unlessUnwanted(s.Declare(ctx, setup))
-}
-
-func unlessUnwanted(err error) error {
-	if unwanted(err) {
-		return nil
-	}
-	return err
 }

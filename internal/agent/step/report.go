@@ -12,12 +12,14 @@ import (
 	"planroom/planmode"
 )
 
-// maxReport leaves room in a request for all but the files.
+// maxReport bounds the JSON of the files in one request, whether they are a diff or attachments. It
+// leaves 128 KiB of the server's limit on a body for the other fields. A diff that is larger loses
+// the content of its largest files.
 const maxReport = wire.MaxBody - 128<<10
 
-// conclude takes an attempt's diff, unless that has been done, and returns the report of it.
+// takeDiff takes an attempt's diff, unless that has been done, and returns the report of it.
 // stopped is zero for an attempt that has ended just now.
-func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopped time.Time) (planmode.ReportEvidence, error) {
+func (t *Tracker) takeDiff(ctx context.Context, session string, a Attempt, stopped time.Time) (planmode.ReportEvidence, error) {
 	f := t.folder(session)
 	var open openAttempt
 	if !f.load(a.file(), &open) {
@@ -56,7 +58,7 @@ func (t *Tracker) conclude(ctx context.Context, session string, a Attempt, stopp
 	open.Report = &report
 	f.save(a.pastFile(), pastAttempt{Doubts: report.Doubts, Trail: trail})
 	f.save(a.file(), open)
-	t.keep(session, notes)
+	t.saveNotes(session, notes)
 	return report, nil
 }
 
@@ -71,11 +73,11 @@ func (t *Tracker) whyLost(session string) string {
 // send reports an attempt, and forgets it.
 func (t *Tracker) send(ctx context.Context, s Session, a Attempt, report planmode.ReportEvidence) error {
 	err := s.Report(ctx, report)
-	if code := planmode.CodeOf(err); code == planmode.CodeInvalid || code == wire.CodeTooLarge {
+	if client.IsUnfit(err) {
 		report.Files, report.Untracked = nil, reason(fmt.Errorf("the server refused the diff (%w)", err))
 		err = s.Report(ctx, report)
 	}
-	if err != nil && !unwanted(err) {
+	if err != nil && !refusedForGood(err) {
 		return err
 	}
 	f := t.folder(s.ID())
@@ -84,12 +86,19 @@ func (t *Tracker) send(ctx context.Context, s Session, a Attempt, report planmod
 	return nil
 }
 
-// unwanted reports whether a server will never take what it refused: it is of a
+// refusedForGood reports whether a server will never take what it refused: it is of a
 // release that has no such route, or its log has lost what the report is about.
 // If instead the session is gone, the next request finds that out.
-func unwanted(err error) bool {
+func refusedForGood(err error) bool {
 	code := planmode.CodeOf(err)
 	return code == planmode.CodeNotFound || code == planmode.CodeWrongState || code == planmode.CodeInvalid
+}
+
+func unlessRefusedForGood(err error) error {
+	if refusedForGood(err) {
+		return nil
+	}
+	return err
 }
 
 func reason(err error) string { return show.Abridge(err.Error(), planmode.MaxReason) }

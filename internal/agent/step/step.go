@@ -1,16 +1,3 @@
-// Package step owns one attempt at a step, for every kind of agent.
-//
-// [Tracker.Begin] takes a snapshot of the workspace. [Tracker.End] takes another,
-// runs the checks, reports both as evidence, and only then finishes the step.
-// [Tracker.Recover] reports the attempts that a Cancel, a claim or a crash ended
-// first, and [Tracker.Undo] takes attempts back. Hooks begin and end a step in
-// different processes, so all that passes from one half to the other is on disk.
-//
-// A runner may give each session a worktree: see [Tracker.For], [Tracker.Prepare] and [Tracker.Commit].
-//
-// Nothing here stops a step for want of a snapshot: the step runs, and is
-// reported as not tracked, with the reason. A check is the opposite, and fails
-// its step whenever it has not been seen to pass.
 package step
 
 import (
@@ -20,7 +7,6 @@ import (
 	"time"
 
 	"planroom/internal/agent/client"
-	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/shell"
 	"planroom/internal/agent/show"
 	"planroom/internal/agent/workspace"
@@ -70,7 +56,7 @@ type Tracker struct {
 // Confiner runs a script for a session, as [shell.Script.Run] does.
 type Confiner func(ctx context.Context, session string, at workspace.Site, script shell.Script, out io.Writer) error
 
-// Session is an agent's hold on a session.
+// Session is an agent's hold on a session: the client through which it reports, and its leave to run commands.
 type Session struct {
 	client.Session
 	// Leased runs commands for as long as the agent may, and the attempt lasts.
@@ -105,7 +91,7 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 		return Attempt{}, err
 	}
 	a := Attempt{Plan: plan.Number, StepID: step.ID, Number: step.Number, Attempt: step.Attempt}
-	open := t.open(s.ID(), a)
+	open := t.recordOpen(s.ID(), a)
 	if open.Before, open.Untracked, err = t.observe(ctx, s, a.Plan, writer{}); err != nil {
 		return a, err
 	}
@@ -123,7 +109,7 @@ func (t *Tracker) Begin(ctx context.Context, s Session, step planmode.Step) (Att
 // End reports what an attempt changed and how its checks went, and finishes the
 // step. After an error the step may still be running, and is left to Recover.
 func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome) error {
-	report, err := t.conclude(ctx, s.ID(), a, time.Time{})
+	report, err := t.takeDiff(ctx, s.ID(), a, time.Time{})
 	if err != nil {
 		return err
 	}
@@ -140,13 +126,7 @@ func (t *Tracker) End(ctx context.Context, s Session, a Attempt, outcome Outcome
 		if report.Check, failure, err = t.checkAfter(ctx, s, a, commands); err != nil {
 			return err
 		}
-		if failure != "" {
-			label := "The step had been reported as done:"
-			if status == planmode.StepFailed {
-				label = "The step itself failed too:"
-			}
-			status, summary = planmode.StepFailed, prompt.Paragraphs(failure, prompt.Labelled(label, summary))
-		}
+		status, summary = judgeCheck(status, summary, failure)
 		if _, _, err := t.observe(ctx, s, a.Plan, writer{check: true}); err != nil {
 			return err
 		}
@@ -173,7 +153,7 @@ func (t *Tracker) Recover(ctx context.Context, s Session) error {
 	}
 	f := t.peek(s.ID())
 	for _, open := range f.attempts() {
-		report, err := t.conclude(ctx, s.ID(), open.Attempt, f.touched(open.Attempt))
+		report, err := t.takeDiff(ctx, s.ID(), open.Attempt, f.touched(open.Attempt))
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// maxShown bounds a tool's input or output on the page, in characters.
+	// maxShown bounds a tool's output on the page, and each text in its input, in characters. An input
+	// that waits for a decision is sent whole.
 	maxShown = 16_000
 	// maxTools bounds the tools that are remembered as started.
 	maxTools = 64
@@ -126,8 +127,8 @@ func (c *Conversation) toolEnded(id, result string, failed bool) []client.Item {
 	return []client.Item{{Name: planmode.EventToolCompleted, Payload: use}}
 }
 
-// looseEnds closes the main agent's tools that never reported back, as one that is denied does not.
-func (c *Conversation) looseEnds() (items []client.Item) {
+// closeOpenTools closes the main agent's tools that never reported back, as one that is denied does not.
+func (c *Conversation) closeOpenTools() (items []client.Item) {
 	for _, t := range slices.Clone(c.Tools) {
 		switch {
 		case t.Agent != "":

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"planroom/internal/agent/client"
 	"planroom/internal/agent/prompt"
 	"planroom/internal/agent/step"
 	"planroom/internal/wire"
@@ -12,9 +13,9 @@ import (
 )
 
 // Review puts a plan before the team, and waits for the verdict. The phase is then
-// [Approved], or [Halted] after Cancel. Otherwise tell is for the model: why its plan was sent
+// [Approved], or [Halted] after Cancel. Otherwise forModel is for the model: why its plan was sent
 // back or, if it is now [state.Answering], a question. Once that is answered, Review goes on with the same wait.
-func (c *Conversation) Review(ctx context.Context, plan Draft) (tell string, err error) {
+func (c *Conversation) Review(ctx context.Context, plan Draft) (forModel string, err error) {
 	put := c.submit
 	if c.Answering() {
 		put = c.resume
@@ -62,7 +63,7 @@ func (c *Conversation) submit(ctx context.Context, plan Draft) (planmode.Call, e
 		return planmode.Call{}, err
 	}
 	c.reportEnded(ctx)
-	err = c.track(ctx, func(t *step.Tracker, s step.Session) error {
+	err = c.withTracker(ctx, func(t *step.Tracker, s step.Session) error {
 		if err := t.Observe(ctx, s, state); err != nil {
 			return err
 		}
@@ -121,7 +122,7 @@ func (c *Conversation) reportVerdict(ctx context.Context) error {
 	if verdict := c.Unsent.Verdict; verdict != nil {
 		_, err := c.session().ReportExternal(ctx, *verdict)
 		// A text that the server will never take must not hold up all that follows it.
-		if err != nil && !Unfit(err) {
+		if err != nil && !client.IsUnfit(err) {
 			return err
 		}
 		if err == nil {
@@ -138,10 +139,4 @@ func (c *Conversation) reportVerdict(ctx context.Context) error {
 	}
 	c.Unsent.Left = err != nil
 	return err
-}
-
-// Unfit reports whether the server refused a plan for its text.
-func Unfit(err error) bool {
-	code := planmode.CodeOf(err)
-	return code == planmode.CodeInvalid || code == wire.CodeTooLarge
 }

@@ -11,12 +11,14 @@ import (
 	"strings"
 	"syscall"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 	"planroom/internal/textfile"
 )
 
 const (
+	// maxFile is the size in bytes of the largest file that the file tools read or change.
 	maxFile = 8 << 20
+	// maxPath is the most bytes in a path or a pattern.
 	maxPath = 4096
 )
 
@@ -38,14 +40,14 @@ func (e Env) locate(path string) (file, error) {
 	if path == "" || len(path) > maxPath || strings.ContainsAny(path, "\x00\r\n") {
 		return file{}, errors.New("file_path must be the path of a file, on one line")
 	}
-	workspace, full := sandbox.Resolve(e.Workspace), filepath.Clean(path)
+	workspace, full := fspath.Resolve(e.Workspace), filepath.Clean(path)
 	if !filepath.IsAbs(full) {
 		full = filepath.Join(workspace, full)
 	}
 	if e.PlanFile != "" && full == filepath.Clean(e.PlanFile) {
 		return file{dir: filepath.Dir(full), name: filepath.Base(full), plan: true}, nil
 	}
-	full = sandbox.Resolve(full)
+	full = fspath.Resolve(full)
 	name, err := filepath.Rel(workspace, full)
 	if err != nil || !filepath.IsLocal(name) {
 		return file{}, fmt.Errorf("%s leads outside the workspace, %s; use a path inside it", path, e.Workspace)
@@ -66,18 +68,18 @@ func (e Env) hidden() (hidden folders) {
 	}
 	for _, dir := range dirs {
 		if dir != "" {
-			hidden = append(hidden, sandbox.Resolve(dir))
+			hidden = append(hidden, fspath.Resolve(dir))
 		}
 	}
 	return hidden
 }
 
-// holds ignores case, as some file systems do.
+// holds reports whether a path is in one of the folders. It ignores case, as some file systems do.
 func (f folders) holds(path string) bool {
-	return slices.ContainsFunc(f, func(dir string) bool { return sandbox.Within(strings.ToLower(dir), strings.ToLower(path)) })
+	return slices.ContainsFunc(f, func(dir string) bool { return fspath.Within(strings.ToLower(dir), strings.ToLower(path)) })
 }
 
-// is ignores case too.
+// is reports whether the file has the given absolute path. It ignores case, as some file systems do.
 func (f file) is(path string) bool { return strings.EqualFold(filepath.Join(f.dir, f.name), path) }
 
 // String returns the name to show. It is where links lead, not where they lie.

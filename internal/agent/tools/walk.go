@@ -11,9 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"planroom/internal/agent/sandbox"
+	"planroom/internal/agent/fspath"
 )
 
+// searchTimeout ends a search, which then returns what it has found and says that it is unfinished.
 const searchTimeout = 30 * time.Second
 
 // search gathers the lines that a search of the workspace finds.
@@ -42,7 +43,7 @@ func (s *search) add(line string) bool {
 // run visits the workspace's files in order of name. It follows no link, and
 // leaves out .git, the hidden folders and what .gitignore files name.
 func (s *search) run(ctx context.Context, env Env) (result string, err error) {
-	if s.root, err = os.OpenRoot(sandbox.Resolve(env.Workspace)); err != nil {
+	if s.root, err = os.OpenRoot(fspath.Resolve(env.Workspace)); err != nil {
 		return "", fmt.Errorf("the workspace cannot be read: %w", err)
 	}
 	defer func() { _ = s.root.Close() }()
