@@ -27,6 +27,12 @@
 // reads the Source, at its own speed, until it is back on. A topic's sockets do
 // that a few at a time.
 //
+// What a socket reads from the Source to catch up is rendered for it alone. A change
+// is pushed at once, unless its topic is busy: by default, one that keeps changing over
+// 80 times a second is pushed every 25 ms. [Config] has that and the other defaults,
+// such as the ring's 4 MiB.
+//
 // The Source is the only authority. Publishing and nudging save a read or a
-// wait, and whatever they lose is found by polling.
+// wait, and whatever they lose is found by polling each watched topic's head, by
+// default every 3 seconds.
 package hub

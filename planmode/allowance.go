@@ -20,6 +20,10 @@ const (
 
 // Allowance is a person's yes to the tool requests that are like one which they
 // read. It holds only while a step runs, and ends when its revision stops running.
+//
+// It is a recorded decision like any other. The rules give each tool request a [Scope],
+// and answer at once one whose scope a person has allowed. Only the agent's machine can
+// tell that a path is behind no link, so an edit has a scope only if the agent lists its files.
 type Allowance struct {
 	// ToolCallID is that of the request which they read, and names the allowance.
 	ToolCallID string `json:"tool_call_id"`

@@ -9,6 +9,10 @@ import (
 // ReportEvidence is a runner's account of an attempt, or with no StepID only of
 // changes outside any step. It comes before finish_step, or whenever it can for
 // an attempt that ended some other way. An attempt is reported once.
+//
+// It is a request of its own, and not part of finish_step, because the plan_progress
+// that ends a step also ends the runner's work on it, and because a cancelled attempt
+// has no finish_step.
 type ReportEvidence struct {
 	// ID makes a retry harmless.
 	ID string `json:"id"`

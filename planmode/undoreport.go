@@ -8,6 +8,9 @@ import (
 
 // ReportUndo is the runner's word on an [Undo]. It reports [UndoBegun] before it
 // changes a file, and goes on only if that is accepted. Repeating a report does nothing.
+//
+// That report is the point of no return: Cancel withdraws an undo before it, and never
+// after. Both are appends to one log, so a race between them has one outcome.
 type ReportUndo struct {
 	// Seq is that of [Undo.Asked]. With PlanNumber and Run, it says which undo is meant.
 	Seq        uint64 `json:"seq"`

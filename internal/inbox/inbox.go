@@ -3,6 +3,15 @@
 //
 // The lists follow the store's outbox, and can always be made again from the
 // logs, but for which comments a person has seen. They are never used to authorise.
+//
+// Each session has one [Line], which has a version. Lines of an older version are rewritten
+// at start and then hourly, by [Inbox.Tidy].
+//
+// No event marks a runner going offline. Instead the roster lists the runners whose lease has
+// begun or ended, until their sessions' lines say so: see [Leases].
+//
+// What a person has not seen is a record here, one for each session, because reading
+// changes no log: see [Unread].
 package inbox
 
 import (

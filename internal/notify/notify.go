@@ -5,6 +5,12 @@
 // behind it is settled. So a crash loses nothing, and no decision or list waits
 // for the network. Any replica may claim a job, and one at a time succeeds. A job
 // holds only ids: whether to send, and what, is decided anew at each attempt.
+//
+// The outbox shows only a session's latest state, so the state keeps its last few
+// milestones (a plan finished, an attempt failed) and pings (a remark that someone is to
+// hear of), in [planmode.News]. A remark's event holds the accounts that its mentions meant,
+// and who is told. Each milestone and ping becomes one job, named by its seq. The job is kept
+// until the news is too old to send, so that it is never made twice (news.go).
 package notify
 
 import (

@@ -5,6 +5,10 @@
 // and nothing here authorises: replicas tell each other over the bus, and forget
 // one that falls silent. A watcher costs a few map entries, and all the work is
 // done in rounds on one goroutine.
+//
+// Each replica sends numbered reports of who came and went, so idle sockets add nothing to
+// them. A gap in the numbers makes all replicas report afresh. To measure the memory of an
+// idle watcher and the traffic of a replica, run "go test -v -run Idle" here.
 package presence
 
 import (

@@ -1,6 +1,17 @@
 // Package reviews gives each run of "planroom review" the session that it is to use: one that
 // an earlier run left open, or else a new one. All that identifies a review is kept here,
 // so a run on a new machine finds it too.
+//
+// The command is a series of short processes, with nothing on disk. Each one's session is
+// found in a list by token, file and title.
+//
+// The log has the sum of the submitted text, and a verdict_collected event that names one
+// process. So a verdict is given once, and only for its own text: see [planmode.PlainReview].
+// A process prints feedback and then collects it, so that none is lost. It collects an
+// approval and then prints it, so that none is given twice.
+//
+// A hold in the store names the process that waits, and authorises nothing. A rival knocks on
+// the bus, which ends the holder's long poll, and takes over unless the holder renews (hold.go).
 package reviews
 
 import (

@@ -1,9 +1,3 @@
-// Package session is the only path that changes a session: it authorises a
-// command, has the rules decide it, appends the events and announces them.
-//
-// It trusts nothing that it remembers. Each use checks the head of the log, and
-// each append names the head that it follows, so any number of replicas may
-// serve one session.
 package session
 
 import (

@@ -4,6 +4,16 @@
 // A store knows bytes, not plans. It has three parts: the [Log] of each
 // session, [Records] for everything else, and a [Bus] for hints. Its
 // [Inventory] finds all that the first two hold.
+//
+// # Stored format
+//
+// Every store holds its [FormatVersion], and one that is newer is refused. A change
+// to the layout or the encoding needs a new version, a migration, and a fixture beside
+// those of the earlier versions. So does anything that an older release would misread.
+//
+// Opening a store changes nothing, so an export leaves it as it was. The migration is
+// [Store.Upgrade], which a server and an import call before they write. From format 1
+// to 2 it only stamps the version.
 package store
 
 import (
@@ -15,8 +25,9 @@ import (
 // and the encoding of events, entries and records, but not of snapshots, which
 // can be thrown away. A store with a higher version is refused.
 //
-// Format 2 has the layout of format 1. Its sessions may hold what a release of
-// format 1 would overlook, such as a check that an approval requires.
+// Format 2 has the layout of format 1, except that the embedded store gives each value
+// over 8 KiB pages of its own. Its sessions may hold what a release of format 1 would
+// overlook, such as a check that an approval requires, or an undo that waits.
 const FormatVersion = 2
 
 var (

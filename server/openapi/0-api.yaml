@@ -4,18 +4,31 @@ info:
   version: "1"
   description: |
     An agent proposes a plan, people review it, and the agent carries it out one step at a time. The agent makes
-    **calls**, people send **responses**, and all that happens in a **session** is an **event** in its log.
+    **calls**, people send **responses**, and all that happens in a **session** is an **event** in its log. Events are
+    numbered by `seq`, from 1 and without gaps.
+
+    **An agent must keep to three rules.**
+
+    1. Only a resolved call has a result, and nothing else is approval.
+    2. A stored result is history. After a restart, do not run a step because an old `next_step` says `execute`: interrupt it.
+    3. Stop work at a `plan_progress` event whose `status` is `cancelled`. The exception is a plan that the agent itself
+       reported to `/external`, as `approved` or with `left_plan_mode`.
 
     **Roles** are `viewer`, `approver`, `editor` and `owner`, each including the one before. A session's agent may read
     what a viewer may. Each operation's description begins with who may use it.
 
     **Requests are strict.** An unknown or repeated field is refused, and a refused request changes nothing. No body
-    reads as `{}`. Lengths are counted in characters after trimming, unless they are given in bytes.
+    reads as `{}`. Lengths are counted in characters after trimming, unless they are given in bytes. That is why
+    descriptions give them, and not `maxLength`, which would count the white space too.
+
+    **A body** may have 2 MiB. A request has 10 seconds to send its headers and a minute in all, and a reply must be read
+    within 2 minutes. An id that the caller chooses has up to 200 bytes. Within a session it has no control characters, and is not
+    `.`, `..` or `/`.
 
     **Replies grow.** Names here are kept in every later release, and clients must tolerate fields, events, frames and
     states that they do not know. So `x-extensible-enum` lists today's values without ruling others out, and the
     alternative marked `x-future` stands for a frame that a later release may add. What a client must act on, such as a call's
-    `state` or an `action`, is a plain `enum`.
+    `state` or an `action`, is a plain `enum`. A client that validates replies must first skip events whose name it does not know.
 servers:
   - url: /
 security:
@@ -24,10 +37,17 @@ tags:
   - {name: Sessions, description: "A conversation with one agent, and its log."}
   - {name: Calls, description: "What an agent asks, and how people answer."}
   - {name: Comments, description: "Threads on a plan. They are read in the session's `plan`."}
-  - {name: Evidence, description: "What each step changed, and whether it works."}
+  - {name: Evidence, description: "What each step changed, and whether it works. An agent need not send any of it. To take part, it declares its workspace and abilities with `POST /setup`, and sends `POST /evidence` before each `finish_step`."}
   - {name: Sockets, description: "WebSockets, which only push. Each message is one frame of JSON text."}
   - {name: Sharing, description: "Who has which role in a session."}
-  - {name: Runners, description: "Agents that people can start sessions on. A plain client needs none of this."}
+  - name: Runners
+    description: |
+      Agents that people can start sessions on. A plain client needs none of this.
+
+      1. Register with `POST /runners`, and keep renewing the lease, which lasts 30 seconds.
+      2. Wait for sessions with `GET /runners/{id}/work`.
+      3. Take one up with `POST /sessions/{id}/claim`, and from then on send the header `Planroom-Generation`.
+      4. Post the activity `turn_ended` when there is no more to do.
   - {name: Accounts, description: "People, their tokens and their browsers."}
   - {name: Server, description: "Probes, and this document."}
 x-errors: [400, 401, 403, 429, 500, 503]
@@ -97,7 +117,7 @@ components:
       name: brief
       in: query
       description: >-
-        Leaves a session's plan with empty text and steps, and without warnings and comments.
+        A session can come to megabytes. This leaves its plan with empty text and steps, and without warnings and comments.
         Leaves a tool's input over 2 KiB out of `pending`, so read the whole session before you decide on one.
       schema: {type: boolean}
     Cursor:
@@ -173,7 +193,18 @@ components:
             allOf: [{$ref: '#/components/schemas/Error'}]
             properties: {error: {properties: {code: {x-extensible-enum: [too_large]}}}}
     Error429:
-      description: Too many wrong secrets or attempts have come from this address, or the credential or the server is at a limit on writes, uploads, reads or sockets. Nothing was changed.
+      description: |
+        Too many wrong secrets or attempts have come from this address, or the credential, its person or the server is at a limit
+        on writes, uploads, reads or sockets. Nothing was changed.
+
+        | By default, one credential on one replica may have | |
+        |---|---|
+        | writes | 2,000 at once, then 500 a second. Each 16 KiB of a body counts as one more |
+        | writes in progress | 256, of which 8 may have a body over 64 KiB or of unstated length |
+        | reads in progress | 128, of which 16 may have a reply over 1 MiB |
+        | sockets and long polls | 2,000 |
+
+        Responses, Cancel, Pause, Interrupt and lease renewals have a second, equal allowance of writes.
       headers:
         Retry-After: {required: true, description: "In seconds.", schema: {type: integer}}
       content:

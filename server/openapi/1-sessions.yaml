@@ -106,7 +106,7 @@ paths:
       operationId: sendMessage
       tags: [Sessions]
       summary: Write to the agent
-      description: An editor, or the agent on its user's behalf.
+      description: An editor, or the agent on its user's behalf. Up to 200 people may write between two approvals.
       parameters: [{$ref: '#/components/parameters/Generation'}, {$ref: '#/components/parameters/Brief'}]
       requestBody:
         required: true
@@ -186,7 +186,7 @@ components:
         title: {type: string, description: "Up to 200 characters."}
         runner_id: {type: string, description: "The runner to start it on."}
         plan_mode: {type: boolean, description: "Starts it in Plan Mode."}
-        text: {type: string, description: "The first message."}
+        text: {type: string, description: "The first message, of up to 200,000 characters."}
         terminal:
           description: The agent's name, when a person drives it from its own terminal. For agents only, and not with `runner_id`.
           type: string

@@ -5,7 +5,7 @@ paths:
       operationId: makeCall
       tags: [Calls]
       summary: Make a call
-      description: The agent. It returns at once. Posting the same call again returns it as it stands.
+      description: The agent. It returns at once. Posting the same call again returns it as it stands. Up to 32 calls may wait in a session.
       parameters: [{$ref: '#/components/parameters/Generation'}]
       requestBody:
         required: true
@@ -102,7 +102,9 @@ components:
           properties: {name: {enum: [finish_step]}, arguments: {$ref: '#/components/schemas/FinishArguments'}}
         - description: Asks a question.
           properties: {name: {enum: [ask_user]}, arguments: {$ref: '#/components/schemas/AskArguments'}}
-        - description: Asks for leave to use a tool.
+        - description: |
+            Asks for leave to use a tool. It resolves at once if an allowance covers it.
+            One that is made during a step is cancelled when that attempt ends.
           properties: {name: {enum: [approve_tool]}, arguments: {$ref: '#/components/schemas/ToolArguments'}}
       example:
         name: exit_plan_mode
@@ -122,8 +124,8 @@ components:
       additionalProperties: false
       required: [plan]
       properties:
-        plan: {type: string, description: "Markdown, of up to 100,000 characters and 500 steps."}
-        path: {type: string, description: "The file that holds the plan."}
+        plan: {type: string, description: "Markdown, of up to 100,000 characters, 500 steps and 16 levels of list."}
+        path: {type: string, description: "The file that holds the plan, in up to 4,096 characters."}
         options:
           description: Alternative approaches. With two or more, an approval needs `selected_option`.
           type: array
@@ -282,7 +284,7 @@ components:
         approved: {type: boolean}
         feedback: {type: string, description: "Up to 10,000 characters."}
         execution: {$ref: '#/components/schemas/Execution'}
-        plan: {type: string, description: "The plan with the reviewer's edits. It needs the role `editor`. An approval runs this text. Otherwise the agent gets the edits with the feedback, and Runbook submits the text."}
+        plan: {type: string, description: "The plan with the reviewer's edits, in up to 100,000 characters. It needs the role `editor`. An approval runs this text. Otherwise the agent gets the edits with the feedback, and Runbook submits the text."}
         edits: {type: string, readOnly: true, description: "In the log, the unified diff from the revision to a `plan` that it was sent back with."}
         draft: {$ref: '#/components/schemas/Draft'}
         selected_option: {type: string, description: "The label of an approach."}
@@ -295,7 +297,7 @@ components:
         revision: {type: integer, description: "The one that was read. Under the second-approver rule, approving a person's edit needs it."}
         comments_seen:
           description: |
-            The plan's `commented` as it was read, or 0. An approval is refused if the comments have changed since.
+            The plan's `commented` as it was read, or 0. An approval should send it, and is then refused if the comments have changed since.
             Under the second-approver rule, approving with comments open needs it.
           type: integer
           format: int64
@@ -308,7 +310,7 @@ components:
           description: "`execute` also retries a failed step, and `execute_auto` goes on in Auto."
           type: string
           enum: [execute, execute_auto, skip, revise, cancel]
-        feedback: {type: string, description: "With `revise`, which needs it unless a comment is open."}
+        feedback: {type: string, description: "With `revise`, which needs it unless a comment is open. Up to 10,000 characters."}
         draft: {$ref: '#/components/schemas/Draft'}
     Draft:
       description: In the log, the digest of a text that a person gave Runbook. A revision with that text is credited to them.

@@ -77,6 +77,7 @@ components:
 
   schemas:
     Workspace:
+      description: "`folder`, `repository` and `branch` have up to 4,096 characters, and `commit` up to 200."
       type: object
       required: [folder]
       properties:
@@ -89,7 +90,7 @@ components:
         uncommitted: {type: boolean, description: "The latest of those commits could not be made."}
     Abilities:
       description: |
-        What the agent has declared. People are offered nothing else.
+        What the agent has declared. People are offered nothing else, and a request that needs more is refused.
 
         | Ability | The agent |
         |---|---|
@@ -110,8 +111,8 @@ components:
       properties:
         workspace: {$ref: '#/components/schemas/Workspace'}
         can: {$ref: '#/components/schemas/Abilities'}
-        check: {type: string, description: "The command that the agent runs after each step of its own accord."}
-        untracked: {type: string, description: "Why no step will have a diff, if that is known already."}
+        check: {type: string, description: "The command that the agent runs after each step of its own accord. Up to 2,000 characters."}
+        untracked: {type: string, description: "Why no step will have a diff, if that is known already. Up to 2,000 characters."}
     SetupDeclared:
       description: A `Setup`, with where the agent worked until then.
       type: object
@@ -123,7 +124,7 @@ components:
         untracked: {type: string}
         previous: {$ref: '#/components/schemas/Workspace'}
     Guards:
-      description: What an approval asks of every step of its revision.
+      description: What an approval asks of every step of its revision. Once set, they hold even if the agent reports nothing, so Auto pauses and a step without its check fails.
       type: object
       properties:
         pause_on_drift: {type: boolean}
@@ -162,6 +163,7 @@ components:
         exit_code: {type: integer, description: "-1 if it could not be started, or was stopped."}
         before: {type: string, enum: [passed, failed], description: "How it went before the step's first attempt."}
     Diff:
+      description: That of a step or a plan holds up to 10,000 files, past which later attempts are not tracked. Past 4 MiB, the largest files' content is withheld.
       allOf: [{$ref: '#/components/schemas/Doubts'}]
       type: object
       required: [files]

@@ -4,9 +4,9 @@ paths:
       operationId: search
       tags: [Sessions]
       summary: Search sessions and plans
-      description: Anyone signed in, among the sessions that they may see now, archived ones included.
+      description: Anyone signed in, among the sessions that they may see now, archived ones included. A request stops after 512 sessions or about 16 MiB of plans, and later pages can miss a session that becomes active meanwhile.
       parameters:
-        - {name: q, in: query, description: "Up to 12 words, all in the title or one revision. Those between quotation marks must stand together, whatever line ends, bold or code lie between. Case and width do not matter.", schema: {type: string}}
+        - {name: q, in: query, description: "Up to 200 characters in 12 words, all in the title or one revision. Those between quotation marks must stand together, whatever line ends, bold or code lie between. Case and width do not matter.", schema: {type: string}}
         - {name: status, in: query, schema: {type: string, enum: [in_review, revising, running, completed, cancelled, external, no_plan, archived]}}
         - {name: person, in: query, description: "The id, or part of the name, of the owner or of a revision's author, writer or decider.", schema: {type: string}}
         - {name: limit, in: query, description: "Cut to 100.", schema: {type: integer, minimum: 1, default: 20}}
@@ -23,7 +23,7 @@ paths:
       operationId: getRecord
       tags: [Sessions]
       summary: Read the whole story of one plan
-      description: A viewer.
+      description: A viewer. It reads up to 64 MiB of log, and says if that left it partial. It names up to 500 changed files, and as many outside any step.
       responses:
         "200":
           description: The record.

@@ -78,7 +78,7 @@ components:
       properties:
         process: {type: string, description: "An id that no other process has, which makes a retry harmless. Up to 200 bytes."}
         plan_sha256: {type: string, pattern: '^[0-9a-f]{64}$', description: "Of the text that the process has, in UTF-8."}
-        file: {type: string, description: "Stands for the plan's file, in any form. Without it, only `session_id` continues a review."}
+        file: {type: string, description: "Stands for the plan's file, in any form of up to 4,096 characters. Without it, only `session_id` continues a review."}
         title: {type: string, description: "The plan's. Up to 200 characters."}
         session_id: {type: string, description: "The review to continue, which takes this `file` and `title`."}
         new: {type: boolean, description: "Continues none, and leaves those with this `file` and `title` to be found only by `session_id`."}

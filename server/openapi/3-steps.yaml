@@ -139,7 +139,7 @@ components:
         first_attempt: {type: integer}
         last_attempt: {type: integer}
         status: {type: string, enum: [begun, done, refused]}
-        reason: {type: string, description: "Required with `refused`."}
+        reason: {type: string, description: "Required with `refused`. Up to 2,000 characters."}
         paths: {type: array, maxItems: 50, items: {type: string}}
         partial: {type: boolean}
         kept: {type: string}

@@ -149,7 +149,7 @@ components:
         - description: Plan Mode went on or off.
           required: [payload]
           properties: {type: {enum: [custom]}, name: {enum: [plan_mode_entered, plan_mode_exited]}, payload: {$ref: '#/components/schemas/ModeChanged'}}
-        - description: The plan or a step changed. Stop work when `status` is `cancelled`.
+        - description: The plan or a step changed. Stop work when `status` is `cancelled`, unless that comes of your own report to `/external`.
           required: [payload]
           properties: {type: {enum: [custom]}, name: {enum: [plan_progress]}, payload: {$ref: '#/components/schemas/Progress'}}
         - description: A plan was approved with edits.

@@ -6,7 +6,7 @@ paths:
       tags: [Sockets]
       summary: Follow a session's log
       description: |
-        A viewer. Frames are of at most 1 MiB, unless one event is larger.
+        A viewer. Frames are of at most 1 MiB, unless one event is larger. A client that accepts nothing for 10 seconds is dropped.
 
         Close code 4403 means that access was withdrawn, or the session deleted: `session_deleted`, a `reset`, both or
         neither may come first. After any other close, reconnect.
@@ -43,7 +43,7 @@ paths:
       operationId: watchInbox
       tags: [Sockets]
       summary: Follow what waits for the caller
-      description: A person. A frame comes at once, and whenever their sessions or runners change.
+      description: A person. A frame comes at once, and whenever their sessions or runners change. It says when to read `GET /inbox` again.
       responses:
         "101":
           description: The socket is open. The schema is that of each frame.

@@ -6,7 +6,7 @@ paths:
       tags: [Sharing]
       summary: Ask a person to review
       description: |
-        An owner in person. It makes that person an approver if they are less, and asking again changes nothing.
+        An owner in person. It makes that person an approver if they are less, and asking again changes nothing. Up to 20 people may stand asked.
         It is `wrong_state` for someone who is disabled, or whom the second-approver rule bars from the revision in review, and for a plan that was handed over.
       parameters: [{$ref: '#/components/parameters/Brief'}]
       requestBody:

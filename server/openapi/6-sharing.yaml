@@ -19,7 +19,7 @@ paths:
       operationId: setMember
       tags: [Sharing]
       summary: Give a person a role
-      description: An owner in person.
+      description: An owner in person. A session has up to 100 members.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}
@@ -91,7 +91,7 @@ paths:
       operationId: createLink
       tags: [Sharing]
       summary: Make a link that lets guests in
-      description: An owner in person.
+      description: An owner in person. A session has up to 20 live links.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/NewShareLink'}}}
@@ -161,7 +161,7 @@ components:
       required: [role]
       properties:
         role: {type: string, enum: [viewer, approver]}
-        label: {type: string, description: "Up to 80 characters."}
+        label: {type: string, description: "Up to 80 characters, of which none is a control character or changes the direction of text."}
         expires_in: {type: number, description: "Seconds, up to 30 days. By default, a day."}
     ShareLink:
       allOf: [{$ref: '#/components/schemas/Link'}]

@@ -127,14 +127,15 @@ components:
         agent: {type: string}
         shared: {type: boolean, description: "Everyone with an account may use it."}
     Registration:
+      description: Each required field is one line. Characters that change the direction of text are dropped from `name`, `kind` and `agent`.
       type: object
       additionalProperties: false
       required: [key, name, kind, agent]
       properties:
-        key: {type: string, description: "Names the runner among those of its token."}
-        name: {type: string, description: "Tells people where it runs."}
-        kind: {type: string, description: "The sort of agent, such as `runbook` or `model`."}
-        agent: {type: string, description: "The name that the agent appears under."}
+        key: {type: string, description: "Names the runner among those of its token. Up to 4,096 characters."}
+        name: {type: string, description: "Tells people where it runs. Up to 200 characters."}
+        kind: {type: string, description: "The sort of agent, such as `runbook` or `model`. Up to 80 characters."}
+        agent: {type: string, description: "The name that the agent appears under. Up to 200 characters."}
         notice: {type: string, description: "A warning for its sessions' pages, of up to 2,000 characters."}
         private: {type: boolean, description: "Keeps it out of the lists that people start sessions from."}
     Lease:

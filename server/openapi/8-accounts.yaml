@@ -89,6 +89,7 @@ paths:
       operationId: startLogin
       tags: [Accounts]
       summary: Ask for an agent token from a terminal
+      description: A login must be confirmed and collected within 10 minutes, and up to 100 may wait.
       security: []
       requestBody:
         required: true
@@ -179,7 +180,7 @@ components:
       additionalProperties: false
       required: [name]
       properties:
-        name: {type: string}
+        name: {type: string, description: "1 to 80 characters, of which one must show. Control and format characters are refused, except a zero-width joiner or non-joiner between two visible ones."}
     Invitation:
       type: object
       required: [id, name, sign_in_url]
@@ -192,7 +193,7 @@ components:
       type: object
       additionalProperties: false
       properties:
-        name: {type: string}
+        name: {type: string, description: "As in `NewUser`."}
         admin: {type: boolean}
         disabled: {type: boolean}
     NewToken:
@@ -201,7 +202,7 @@ components:
       required: [kind]
       properties:
         kind: {type: string, enum: [agent, personal]}
-        name: {type: string, description: "The name that an agent token's events appear under."}
+        name: {type: string, description: "The name that an agent token's events appear under. Up to 80 characters."}
         user_id: {type: string, description: "Whose it is to be. Only an administrator may name someone else."}
     Token:
       type: object
@@ -220,7 +221,7 @@ components:
       additionalProperties: false
       required: [name]
       properties:
-        name: {type: string, description: "Tells the person who confirms which machine is asking."}
+        name: {type: string, description: "Tells the person who confirms which machine is asking. Up to 80 characters."}
     Login:
       type: object
       required: [url, code, secret, expires_in]

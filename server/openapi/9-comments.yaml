@@ -6,7 +6,9 @@ paths:
       operationId: addComment
       tags: [Comments]
       summary: Comment on a step, a range of the text, a quote or a line of a diff
-      description: An approver; in a Runbook session, an editor. A revision that has been replaced gives `wrong_state`.
+      description: |
+        An approver; in a Runbook session, an editor. A revision that has been replaced gives `wrong_state`.
+        A revision has up to 100 comments, whose texts, replies and quotes hold up to 100 KiB together. A comment or a reply may mention 20 people.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/NewComment'}}}
@@ -23,7 +25,7 @@ paths:
       operationId: replyToComment
       tags: [Comments]
       summary: Reply to a comment
-      description: An approver; in a Runbook session, an editor. A reply reopens a resolved comment.
+      description: An approver; in a Runbook session, an editor. A reply reopens a resolved comment. A comment has up to 30 replies.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/NewReply'}}}

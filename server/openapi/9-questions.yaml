@@ -8,6 +8,7 @@ paths:
       description: |
         An approver. The review goes on, and the asker does not become an author. To ask on a thread, give `ask` with a comment or a reply.
         It is `wrong_state` unless a plan is in review and its agent has declared `answer`.
+        Up to 5 questions may wait, each for 15 minutes, and a revision may have 50 in all.
       parameters: [{$ref: '#/components/parameters/Brief'}]
       requestBody:
         required: true
@@ -27,7 +28,8 @@ paths:
       summary: Answer a reviewer's question
       description: |
         The agent, which hears of questions by waiting on the review's call with `questions=true`. Repeating an answer does nothing.
-        One to a question on a thread is a reply there, unless the thread is resolved or full. A question that no longer waits gives `wrong_state`.
+        One to a question on a thread is a reply there, unless the thread is resolved or full. A question that no longer waits, as after a verdict, gives `wrong_state`.
+        Either way, wait on the call again.
       parameters: [{$ref: '#/components/parameters/Generation'}]
       requestBody:
         required: true

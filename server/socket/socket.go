@@ -1,4 +1,12 @@
 // Package socket serves the WebSockets: a session's and the inbox's, each kind through a hub.
+//
+// A session's hub learns of each append from a hint on the store's bus. The hint carries
+// the events if they total 4 KiB or less, and otherwise the hub reads them. Live events are
+// rendered and framed once for each view: agents, API clients, and the pages of each role
+// (render.go).
+//
+// Sockets of one credential on one session share one check of their access (session.go),
+// and a person's inbox sockets share one reader of their lists (feed.go).
 package socket
 
 import (

@@ -1,5 +1,3 @@
-// Package bolt is the embedded [store.Store]: one bbolt file, in a folder that
-// one process uses at a time.
 package bolt
 
 import (

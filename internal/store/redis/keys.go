@@ -10,7 +10,7 @@ import (
 	"planroom/internal/store"
 )
 
-// keyspace names the keys. docs/redis.md has the layout.
+// keyspace names the keys. The package comment has the layout.
 //
 // On a cluster the tag in braces picks the slot. All records share one, so that
 // a failover cannot take back a user and leave their tokens. Sessions are spread

@@ -1,8 +1,3 @@
-// Package redis is the [store.Store] that replicas share: one Redis server, the
-// master that Sentinel names, or a cluster.
-//
-// The client sends a command again when its reply is lost, so every write here
-// can be repeated. Wherever Redis asks it, every command keeps to one slot.
 package redis
 
 import (
