@@ -53,8 +53,9 @@ func termsOf(text string) (terms []string) {
 	return slices.Compact(terms)
 }
 
-// likeness is Dice's coefficient of two sorted sets: 0 if they share nothing, and 1 if they are the same.
-func likeness(a, b []string) float64 {
+// Likeness is Dice's coefficient of two sets of words, each sorted and without repeats. It is 1
+// if they are the same, and 0 if they share nothing or one is over ten times the size of the other.
+func Likeness(a, b []string) float64 {
 	fewer, more := min(len(a), len(b)), max(len(a), len(b))
 	if fewer == 0 || more > maxDisproportion*fewer {
 		return 0

@@ -6,13 +6,8 @@ import (
 	"strings"
 )
 
-// How alike two texts must be, from 0 to 1, for one to count as the other reworded.
+// How alike two paragraphs must be, from 0 to 1, for one to count as the other reworded.
 const (
-	// likeTitle is over a half, which "Start the server" and "Stop the server" have.
-	likeTitle = 0.55
-	// likeBody is enough for a step under any title, and likeBoth is for a title and a body that each reach it.
-	likeBody      = 0.85
-	likeBoth      = 0.5
 	likeParagraph = 0.6
 	// likeAround is enough for a paragraph that still holds the quote.
 	likeAround = 0.4
@@ -28,7 +23,7 @@ func (d *decision) moveComments(before *Plan) {
 	if len(after.Comments) == 0 {
 		return
 	}
-	m := move{before: d.layoutOf(before), after: d.layoutOf(after), plan: after, steps: matchSteps(before.Steps, after.Steps), stood: map[string]bool{}}
+	m := move{before: d.layoutOf(before), after: d.layoutOf(after), plan: after, steps: MatchSteps(before.Steps, after.Steps), stood: map[string]bool{}}
 	m.earlier, m.passages = m.before.passages(), m.after.passages()
 	for _, p := range m.earlier {
 		m.stood[p.wording] = true
@@ -153,7 +148,7 @@ func (m move) rewording(c Comment, within, home Range) (best Range, found bool) 
 		switch {
 		case own.holds(p.Range):
 			ownWording[p.wording] = true
-		case likeness(own.header, p.header) >= likeParagraph:
+		case Likeness(own.header, p.header) >= likeParagraph:
 			own.header = nil // it does not tell this table from another
 		}
 	}
@@ -170,8 +165,8 @@ func (m move) rewording(c Comment, within, home Range) (best Range, found bool) 
 		case c.Selection && !strings.Contains(p.letters, quote) && !strings.Contains(p.of(m.after.text), c.About):
 			continue
 		}
-		like := likeness(own.terms, p.terms)
-		if likeness(own.header, p.header) >= likeParagraph { // a table is known by its columns, whatever its rows say
+		like := Likeness(own.terms, p.terms)
+		if Likeness(own.header, p.header) >= likeParagraph { // a table is known by its columns, whatever its rows say
 			like = max(like, likeParagraph)
 		}
 		if like < need && (!c.Selection || !ownWording[p.wording]) {
@@ -186,70 +181,6 @@ func (m move) rewording(c Comment, within, home Range) (best Range, found bool) 
 		}
 	}
 	return best, most > 0
-}
-
-// matchSteps pairs steps by id, which follows the title, then by wording, likest first.
-func matchSteps(before, after []Step) map[string]Step {
-	matched, taken := map[string]Step{}, map[string]bool{}
-	for _, step := range after {
-		if slices.ContainsFunc(before, func(s Step) bool { return s.ID == step.ID }) {
-			matched[step.ID], taken[step.ID] = step, true
-		}
-	}
-	type pair struct {
-		from, to *Step
-		like     float64
-	}
-	var pairs []pair
-	gone, come := looseSteps(before, taken), looseSteps(after, taken)
-	for _, from := range gone {
-		for _, to := range come {
-			title, body := likeness(from.title, to.title), likeness(from.body, to.body)
-			inPlace := from.follows == to.follows && from.precedes == to.precedes
-			if title >= likeTitle || body >= likeBody || min(title, body) >= likeBoth || inPlace && extends(from.title, to.title) {
-				pairs = append(pairs, pair{from.Step, to.Step, title + body})
-			}
-		}
-	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.like, a.like) })
-	for _, p := range pairs {
-		if _, done := matched[p.from.ID]; !done && !taken[p.to.ID] {
-			matched[p.from.ID], taken[p.to.ID] = *p.to, true
-		}
-	}
-	return matched
-}
-
-// looseStep is a step that only one of two revisions has.
-type looseStep struct {
-	*Step
-	// body is empty if another step has the same, since it then says nothing of which step this is.
-	title, body []string
-	// follows and precedes are the ids of the nearest steps that both have.
-	follows, precedes string
-}
-
-func looseSteps(steps []Step, inBoth map[string]bool) (loose []looseStep) {
-	bodies := map[string]int{}
-	for _, step := range steps {
-		bodies[step.Body]++
-	}
-	follows, gap := "", 0
-	for i, step := range steps {
-		if !inBoth[step.ID] {
-			s := looseStep{Step: &steps[i], title: termsOf(step.Title), follows: follows}
-			if bodies[step.Body] == 1 {
-				s.body = termsOf(shownText(step.Body))
-			}
-			loose = append(loose, s)
-			continue
-		}
-		for ; gap < len(loose); gap++ {
-			loose[gap].precedes = step.ID
-		}
-		follows = step.ID
-	}
-	return loose
 }
 
 // stepAt returns the id of the first step that has any of the range, or "".

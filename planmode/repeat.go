@@ -25,7 +25,7 @@ func (p *Plan) repeats(steps, skipped []Step) (warnings []Warning) {
 	}
 	// A completed step that the text leaves out is the one that may be there under another title.
 	written := without(steps, Step.leftOut)
-	origins, become := map[string]Step{}, matchSteps(before, written)
+	origins, become := map[string]Step{}, MatchSteps(before, written)
 	for _, from := range before {
 		if to, ok := become[from.ID]; ok {
 			origins[to.ID] = from
@@ -91,8 +91,8 @@ func (s Step) sameBody(other Step) bool {
 // cannot be told apart like that, and count as the same.
 func (s Step) sameWork(other Step) bool {
 	return blank(s.Body) || blank(other.Body) || s.sameBody(other) ||
-		likeness(termsOf(s.Body), termsOf(other.Body)) >= likeBodyAlone ||
-		likeness(termsOf(s.Title), termsOf(other.Title)) >= likeTitleAlone
+		Likeness(termsOf(s.Body), termsOf(other.Body)) >= likeBodyAlone ||
+		Likeness(termsOf(s.Title), termsOf(other.Title)) >= likeTitleAlone
 }
 
 // trackSkipped keeps [State.Skipped] up to date with a step that has changed.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"planroom/internal/markdown"
+	"planroom/planmode"
 )
 
 // Rewording is a line of code that took the place of a similar one.
@@ -21,11 +22,11 @@ type Rewording struct {
 // place. A line that resembles none on the other side is left out.
 func Rewordings(removed, added []string) []Rewording {
 	before, after := keys(removed, unspaced), keys(added, unspaced)
-	bags := map[string]bag{}
+	words := map[string][]string{}
 	for _, line := range slices.Concat(removed, added) {
-		bags[line] = bagOf(line)
+		words[line] = wordSet(line)
 	}
-	likeness := func(p pair) float64 { return bags[removed[p.before]].likeness(bags[added[p.after]]) }
+	likeness := func(p pair) float64 { return planmode.Likeness(words[removed[p.before]], words[added[p.after]]) }
 
 	var found []Rewording
 	for _, p := range reworded(align(before, after), alike/2, likeness) {

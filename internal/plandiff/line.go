@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/width"
+
+	"planroom/planmode"
 )
 
 // box is an element that holds lines: a list, an item, a quote, a paragraph, a table or a code block.
@@ -29,7 +31,7 @@ type line struct {
 	header         bool
 	// counted is how many of the first words only number the line.
 	counted int
-	words   bag // made on demand
+	words   []string // made on demand
 }
 
 // key is equal for lines that read the same.
@@ -58,12 +60,12 @@ func (l *line) likeness(other *line) float64 {
 	if l.kind != other.kind || len(l.cells) != len(other.cells) {
 		return -1
 	}
-	return l.bag().likeness(other.bag())
+	return planmode.Likeness(l.wordSet(), other.wordSet())
 }
 
-func (l *line) bag() bag {
+func (l *line) wordSet() []string {
 	if l.words == nil {
-		l.words = bagOf(strings.Join(keys(l.cells, plainText), " "))
+		l.words = wordSet(strings.Join(keys(l.cells, plainText), " "))
 	}
 	return l.words
 }

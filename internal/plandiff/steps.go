@@ -17,20 +17,10 @@ type Step struct {
 	Was string
 }
 
-// Steps says what became of each step. A new number alone is no change.
+// Steps says what became of each step. Which step is which is for [planmode.MatchSteps] to
+// say, so that a reader is shown what the rules go by. A new number alone is no change.
 func Steps(before, after []planmode.Step) []Step {
-	title := func(s planmode.Step) string { return s.Title }
-	pairs := align(keys(before, title), keys(after, title))
-	pairs, moved := findMoved(pairs, before, after)
-
-	old, now := describe(before), describe(after)
-	pairs = reworded(pairs, alike, func(p pair) float64 {
-		if before[p.before].ID == after[p.after].ID {
-			return 1
-		}
-		return max(old[p.before].title.likeness(now[p.after].title), old[p.before].whole.likeness(now[p.after].whole))
-	})
-
+	pairs, moved := pairSteps(before, after)
 	steps := make([]Step, len(pairs))
 	for i, p := range pairs {
 		switch {
@@ -51,32 +41,27 @@ func Steps(before, after []planmode.Step) []Step {
 	return steps
 }
 
-// findMoved pairs each added step with a removed one of its title, and returns their new places.
-func findMoved(pairs []pair, before, after []planmode.Step) ([]pair, map[int]bool) {
-	moved, taken := map[int]bool{}, map[int]bool{}
-	for i, added := range pairs {
-		if added.before != absent {
+// pairSteps lists the steps of both revisions in reading order, with matching ones paired.
+// A step that has moved is listed only at its new place, and moved holds those places.
+func pairSteps(before, after []planmode.Step) (pairs []pair, moved map[int]bool) {
+	become := planmode.MatchSteps(before, after)
+	// Both sides go by their ids in the later revision, where a removed step has none.
+	old := keys(before, func(s planmode.Step) string { return become[s.ID].ID })
+	now := keys(after, func(s planmode.Step) string { return s.ID })
+
+	moved = map[int]bool{}
+	for _, p := range align(old, now) {
+		if p.after == absent && old[p.before] != "" {
 			continue
 		}
-		from := slices.IndexFunc(pairs, func(p pair) bool {
-			return p.after == absent && !taken[p.before] && before[p.before].Title == after[added.after].Title
-		})
-		if from >= 0 {
-			pairs[i].before = pairs[from].before
-			moved[added.after], taken[pairs[from].before] = true, true
+		if p.before == absent {
+			if from := slices.Index(old, now[p.after]); from >= 0 {
+				p.before, moved[p.after] = from, true
+			}
 		}
+		pairs = append(pairs, p)
 	}
-	return slices.DeleteFunc(pairs, func(p pair) bool { return p.after == absent && taken[p.before] }), moved
-}
-
-type description struct{ title, whole bag }
-
-func describe(steps []planmode.Step) []description {
-	out := make([]description, len(steps))
-	for i, s := range steps {
-		out[i] = description{bagOf(s.Title), bagOf(s.Title + " " + s.Body)}
-	}
-	return out
+	return pairs, moved
 }
 
 var partNumber = regexp.MustCompile(`(?m)^(?:#+ |[-*] |\*\*)+\d+\.\d`)

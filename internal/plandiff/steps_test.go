@@ -1,6 +1,7 @@
 package plandiff
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,41 @@ func TestSteps(t *testing.T) {
 		}
 		now, err := (&planmode.Plan{Revision: 1}).Preview(tc.after, markdown.Steps)
 		if got := strings.Join(keys(Steps(old, now), func(s Step) string { return string(s.Change) }), " "); err != nil || got != tc.want {
+			t.Errorf("%s: got %q, want %q (%v)", name, got, tc.want, err)
+		}
+	}
+}
+
+func TestStepsArePairedAsTheRulesPairThem(t *testing.T) {
+	const before = "1. Build the image\n2. Start the server\n3. Tell the team on chat\n"
+	for name, tc := range map[string]struct {
+		after     string
+		completed int
+		want      []string
+	}{
+		"titles that share only a subject": {
+			after: "1. Build the image\n2. Stop the server\n3. Tell the team on chat\n",
+			want:  []string{"same Build the image", "removed Start the server", "added Stop the server", "same Tell the team on chat"},
+		},
+		"reworded and moved": {
+			after: "1. Tell the whole team on chat\n2. Build the image\n3. Start the server\n",
+			want:  []string{"changed Tell the whole team on chat", "same Build the image", "same Start the server"},
+		},
+		"a completed step under a new title, which would run again": {
+			after: "1. Build the new image\n2. Start the server\n3. Tell the team on chat\n", completed: 1,
+			want: []string{"same Build the image", "added Build the new image", "same Start the server", "same Tell the team on chat"},
+		},
+	} {
+		old, err := (&planmode.Plan{}).Preview(before, markdown.Steps)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range tc.completed {
+			old[i].Status = planmode.StepCompleted
+		}
+		now, err := (&planmode.Plan{Revision: 1, Steps: old}).Preview(tc.after, markdown.Steps)
+		got := keys(Steps(old, now), func(s Step) string { return string(s.Change) + " " + s.Title })
+		if err != nil || !slices.Equal(got, tc.want) {
 			t.Errorf("%s: got %q, want %q (%v)", name, got, tc.want, err)
 		}
 	}

@@ -3,6 +3,7 @@ package plandiff
 import (
 	"html"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -67,31 +68,16 @@ func classOf(r rune) class {
 	return single
 }
 
-// bag is the set of a text's words.
-type bag map[string]bool
-
-func bagOf(text string) bag {
-	b := bag{}
+// wordSet returns a line's words and numbers in lower case, as a set for planmode.Likeness. It
+// keeps small words and endings, because in a line of code an "a" or a final "s" is a name.
+func wordSet(text string) (words []string) {
 	for w := range split(strings.ToLower(text)) {
 		if strings.ContainsFunc(w, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			b[w] = true
+			words = append(words, w)
 		}
 	}
-	return b
-}
-
-// likeness is the share of their words that two texts have in common.
-func (b bag) likeness(other bag) float64 {
-	if len(other) < len(b) {
-		b, other = other, b
-	}
-	shared := 0
-	for w := range b {
-		if other[w] {
-			shared++
-		}
-	}
-	return 2 * float64(shared) / float64(max(len(b)+len(other), 1))
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
 func plainText(words []word) string {
