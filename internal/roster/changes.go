@@ -26,19 +26,25 @@ func (ro *Roster) Offline(ctx context.Context, id string) (bool, error) {
 
 // EachChanged calls note with the runners that have come or gone, the earliest first, and
 // unlike [Roster.Watch] misses none: each stays listed until note has succeeded for it.
-// Several replicas may note the same change.
+// A runner for which it fails does not hold up those after it. Several replicas may note the same change.
 func (ro *Roster) EachChanged(ctx context.Context, note func(ctx context.Context, runnerID string) error) error {
 	now := time.Now()
 	runners, _, err := ro.runners.List(ctx, store.Query{List: changeList, Limit: changesAtOnce})
+	if err != nil {
+		return err
+	}
+	var failures error
 	for _, listed := range runners {
-		if err != nil || listed.ChangeAt.After(now) {
+		if listed.ChangeAt.After(now) {
 			break
 		}
-		if err = note(ctx, listed.ID); err == nil {
+		err := note(ctx, listed.ID)
+		if err == nil {
 			err = ro.settle(ctx, listed, now)
 		}
+		failures = errors.Join(failures, err)
 	}
-	return err
+	return failures
 }
 
 // settle marks the change of a runner, as it was listed at the given time, as noted.

@@ -3,6 +3,7 @@ package roster_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -42,5 +43,29 @@ func TestEachComingAndGoingIsNotedOnce(t *testing.T) {
 		expect("on leaving", 1, succeed)
 		time.Sleep(time.Hour)
 		expect("while it stays away", 0, succeed)
+	})
+}
+
+func TestARunnerThatCannotBeNotedHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ro, bot, reg := setUp(t)
+		first := must(ro.Register(t.Context(), bot, reg))
+		time.Sleep(time.Second)
+		reg.Key = "bank"
+		second := must(ro.Register(t.Context(), bot, reg))
+
+		damaged := errors.New("a session's line is damaged")
+		for _, want := range [][]string{{first.ID, second.ID}, {first.ID}} {
+			var noted []string
+			err := ro.EachChanged(t.Context(), func(_ context.Context, id string) error {
+				if noted = append(noted, id); id == first.ID {
+					return damaged
+				}
+				return nil
+			})
+			if !errors.Is(err, damaged) || !slices.Equal(noted, want) {
+				t.Errorf("noted %v with %v, want %v with the first one's error", noted, err, want)
+			}
+		}
 	})
 }
