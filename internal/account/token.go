@@ -95,11 +95,11 @@ func (a *Accounts) adminIdentity(ctx context.Context, token *adminToken) (Identi
 	return Identity{User: user, Kind: wire.PersonalToken, CredentialID: adminTokenID, CredentialName: "PLANROOM_ADMIN_TOKEN"}, nil
 }
 
-// TokenOwner returns the id of the person who has a token or a browser, or "" if
-// there is no such credential. It authorises nobody.
-func (a *Accounts) TokenOwner(ctx context.Context, id string) (string, error) {
+// AgentOwner returns the id of the person who has an agent token. It returns "" for
+// a credential of another kind, or one that does not exist. It authorises nobody.
+func (a *Accounts) AgentOwner(ctx context.Context, id string) (string, error) {
 	c, err := get(ctx, a.credentials, id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && c.Kind != wire.AgentToken {
 		return "", nil
 	}
 	return c.UserID, err

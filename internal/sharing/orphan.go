@@ -8,19 +8,19 @@ import (
 	"planroom/planmode"
 )
 
-// EndOrphans ends what sessions expect of agents whose tokens have ended. It follows
-// each revocation, and also runs by itself, in case a replica died between the two.
+// EndOrphans ends what sessions expect of agents whose tokens have ended. It follows the
+// revocation of an agent token, and also runs by itself, in case a replica died between the two.
+// A token or a session that cannot be read does not hold up the others.
 func (s *Service) EndOrphans(ctx context.Context) error {
 	gone := map[string]bool{}
 	var failures error
 	for line, err := range s.cfg.Inbox.CountingOnAgents(ctx) {
 		if err != nil {
-			return err
+			return errors.Join(failures, err)
 		}
 		if _, known := gone[line.AgentID]; !known {
-			if gone[line.AgentID], err = s.cfg.Accounts.Ended(ctx, line.AgentID); err != nil {
-				return err
-			}
+			gone[line.AgentID], err = s.cfg.Accounts.Ended(ctx, line.AgentID)
+			failures = errors.Join(failures, err)
 		}
 		if gone[line.AgentID] {
 			failures = errors.Join(failures, s.doAsServer(ctx, line.ID, planmode.Orphan{}))

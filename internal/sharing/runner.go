@@ -23,14 +23,15 @@ func (s *Service) ShareRunner(ctx context.Context, caller session.Caller, id str
 	return runner, err
 }
 
-// RevokeToken is [account.Accounts.RevokeToken], and then [Service.ForgetEndedAgents]
-// for its owner, who need not be the one to revoke it.
+// RevokeToken is [account.Accounts.RevokeToken]. For an agent token, [Service.ForgetEndedAgents]
+// follows, for its owner, who need not be the one to revoke it. No runner or session depends
+// on a browser or a personal token, so revoking one of those is spared that search.
 func (s *Service) RevokeToken(ctx context.Context, byUserID, id string) error {
-	ownerID, err := s.cfg.Accounts.TokenOwner(ctx, id)
+	ownerID, err := s.cfg.Accounts.AgentOwner(ctx, id)
 	if err != nil {
 		return err
 	}
-	if err := s.cfg.Accounts.RevokeToken(ctx, byUserID, id); err != nil {
+	if err := s.cfg.Accounts.RevokeToken(ctx, byUserID, id); err != nil || ownerID == "" {
 		return err
 	}
 	return s.ForgetEndedAgents(ctx, ownerID)
