@@ -13,7 +13,7 @@ func (c Create) decide(d *decision) error {
 		return err
 	}
 	if d.State.Seq == 0 {
-		c.Title, c.Terminal = oneLine(c.Title), TerminalName(c.Terminal)
+		c.Title, c.Terminal = plainTitle(c.Title), TerminalName(c.Terminal)
 		d.activity(EventSessionCreated, "", SessionCreated(c))
 	}
 	return nil

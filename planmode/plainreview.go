@@ -132,7 +132,7 @@ func (d *decision) changeSubject(to Subject) {
 		return
 	}
 	d.activity(EventSubjectChanged, "", to)
-	if title := oneLine(to.Title); d.State.Title == oneLine(from.Title) && d.State.Title != title {
+	if title := plainTitle(to.Title); plainTitle(d.State.Title) == plainTitle(from.Title) && d.State.Title != title {
 		d.activity(EventSessionRenamed, "", SessionRenamed{Title: title, Previous: d.State.Title})
 	}
 }

@@ -143,11 +143,12 @@ func TestWhatPeopleAndAgentsWriteStaysText(t *testing.T) {
 	plan := "# T\n\n1. One " + hostile + "\n\n   " + hostile + "\n2. Two\n"
 	s := newStory(t, planmode.Create{Title: hostile, Runner: &planmode.Runner{ID: "r", Kind: planmode.KindRunbook, Agent: hostile}})
 	s.person = hostile
+	s.state.Title = hostile // as one that is taken from a message may be
 	check := func() {
 		t.Helper()
 		line := views.SessionLine{ID: "s2", Title: hostile}
 		page := parse(t, views.SessionView(views.SessionPage{
-			Frame:   views.Frame{Title: hostile, User: hostile, List: views.SessionList{Waiting: []views.SessionLine{line}}},
+			Frame:   views.Frame{Title: hostile, User: hostile, List: views.SessionList{CurrentTitle: hostile, Waiting: []views.SessionLine{line}}},
 			Session: s.view(planmode.Owner),
 			Agent:   views.Agent{Name: hostile, Offline: true},
 		}))
@@ -155,8 +156,11 @@ func TestWhatPeopleAndAgentsWriteStaysText(t *testing.T) {
 			if n.Type == html.ElementNode && (n.Data == "marquee" || attr(n, "onstart") != "") {
 				t.Fatalf("text became markup inside <%s id=%q>", n.Parent.Data, attr(n.Parent, "id"))
 			}
-			if n.Type == html.TextNode && strings.Contains(n.Data, "\u202e") && n.Parent.Data != "textarea" && n.Parent.Data != "title" {
+			if n.Type == html.TextNode && strings.Contains(n.Data, "\u202e") && n.Parent.Data != "textarea" {
 				t.Fatalf("a direction override is not shown inside <%s>", n.Parent.Data)
+			}
+			if strings.Contains(attr(n, "title")+attr(n, "data-title"), "\u202e") {
+				t.Fatalf("a direction override is in the title of <%s>", n.Data)
 			}
 		}
 		wantWords(t, byID(t, page, "entries"), "<marquee onstart=x>")

@@ -183,7 +183,7 @@ components:
       additionalProperties: false
       properties:
         id: {type: string, description: "Makes a retry harmless, and is not the session's id. Up to 200 bytes."}
-        title: {type: string, description: "Up to 200 characters."}
+        title: {type: string, description: "Up to 200 characters. Control characters, and those that change the direction of text, are dropped."}
         runner_id: {type: string, description: "The runner to start it on."}
         plan_mode: {type: boolean, description: "Starts it in Plan Mode."}
         text: {type: string, description: "The first message, of up to 200,000 characters."}
@@ -196,7 +196,7 @@ components:
       additionalProperties: false
       required: [title]
       properties:
-        title: {type: string, description: "1 to 200 characters. Each run of white space becomes one space."}
+        title: {type: string, description: "1 to 200 characters. Each run of white space becomes one space. Control characters, and those that change the direction of text, are refused."}
     NewMessage:
       type: object
       additionalProperties: false
