@@ -8,7 +8,8 @@
  *   live updates only add to
  */
 export function morph(old, fresh, whole) {
-  if (old.isEqualNode(fresh)) return;
+  // The server draws a form's error box empty. What forms.js has written there stays until a form is sent again.
+  if (old.isEqualNode(fresh) || old.hasAttribute("data-errors")) return;
   copyAttributes(old, fresh);
   if (whole || !old.hasAttribute("data-keep")) copyChildren(old, fresh, whole);
 }
