@@ -46,7 +46,7 @@ func (w *world) do(who string, commands ...planmode.Command) (planmode.Outcome, 
 	name, generation, _ := strings.Cut(who, "@")
 	in := planmode.Input{
 		Actor: planmode.Actor{ID: name, Name: name, Kind: planmode.Person},
-		Role:  planmode.Role(name), Now: w.now, Parse: parse, Split: split, Inspect: inspect, Combine: filediff.Combine, Name: drift.Name, Keep: drift.Keep, Past: w.lookUp(commands),
+		Role:  planmode.Role(name), Now: w.now, Parse: parse, Split: split, Inspect: inspect, Combine: filediff.Combine, Name: drift.NewNamer(), Keep: drift.Keep, Past: w.lookUp(commands),
 	}
 	if name == "agent" {
 		// Not even the highest role may make a person of an agent.

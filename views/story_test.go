@@ -49,7 +49,7 @@ func (s *story) try(kind planmode.ActorKind, command planmode.Command) error {
 	out, err := s.state.Decide(planmode.Input{
 		Actor: planmode.Actor{ID: "u1", Name: s.person, Kind: kind}, Role: planmode.Owner,
 		Now: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Parse: markdown.Steps, Past: s.past,
-		Split: func(string) []planmode.Range { return nil }, Combine: filediff.Combine, Name: drift.Name,
+		Split: func(string) []planmode.Range { return nil }, Combine: filediff.Combine, Name: drift.NewNamer(),
 	}, command)
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ func TestCorpus(t *testing.T) {
 			naming++
 		}
 		t.Log(name, clearNames(plan))
-		for i, got := range Name(plan, "", strays) {
+		for i, got := range NewNamer()(plan, "", strays) {
 			if got != planmode.NotNamed {
 				t.Errorf("%s names %s", name, strays[i].Path)
 			}

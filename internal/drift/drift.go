@@ -1,5 +1,5 @@
 // Package drift says which files a plan names: among those that a step changed, with
-// [Name], and among a workspace's, with [Resolve]. [Links] finds where it does.
+// [NewNamer], and among a workspace's, with [Resolve]. [Links] finds where it does.
 //
 // A plan is free text, so two questions are asked of each word, with different
 // caution. Any word may name a changed file by matching its path, since a wrong
@@ -27,13 +27,9 @@ func NamesFiles(plan string) bool {
 	return false
 }
 
-// Name is a [planmode.Namer]. A renamed file gets the weaker of what its two paths get.
-func Name(plan, step string, files []planmode.FileChange) []planmode.Naming {
-	return nameBy(indexIfNaming(plan), step, files)
-}
-
-// NewNamer returns [Name] with a memory of the last few plans, so that each step of a long one does not read it again.
-// It is safe for concurrent use.
+// NewNamer returns a function that says where a plan names each changed file. A renamed file gets
+// the weaker of what its two paths get. It remembers the last few plans, so that each step of a long
+// one does not read it again, and is safe for concurrent use.
 func NewNamer() planmode.Namer {
 	const remembered = 16
 	plans, _ := lru.New[string, *index](remembered) // fails only for a size below one

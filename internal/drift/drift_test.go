@@ -9,8 +9,6 @@ import (
 	"planroom/planmode"
 )
 
-var _ planmode.Namer = Name
-
 // changed returns files with the given paths. One that ends in "=" has a namesake.
 func changed(paths ...string) []planmode.FileChange {
 	files := make([]planmode.FileChange, len(paths))
@@ -67,7 +65,7 @@ func TestWhatAPlanNames(t *testing.T) {
 	} {
 		for want, paths := range map[planmode.Naming]string{planmode.NamedByPlan: c.named, planmode.NotNamed: c.flagged} {
 			for path := range strings.FieldsFuncSeq(paths, func(r rune) bool { return r == '|' }) {
-				if got := Name(c.plan, "", changed(path)); !slices.Equal(got, []planmode.Naming{want}) {
+				if got := NewNamer()(c.plan, "", changed(path)); !slices.Equal(got, []planmode.Naming{want}) {
 					t.Errorf("%s is %q, want %q, in:\n%s", path, got, want, c.plan)
 				}
 			}
@@ -89,7 +87,7 @@ func TestPlansThatNameNoFile(t *testing.T) {
 		fenced("cd web/", "./scripts/check.sh", "python manage.py migrate", "const body = reply.json", "use(page.html, 1)"),
 		fenced("client", "  └── server", "      └── database"),
 	} {
-		if NamesFiles(plan) || Name(plan, plan, changed("a.go")) != nil {
+		if NamesFiles(plan) || NewNamer()(plan, plan, changed("a.go")) != nil {
 			t.Errorf("names %v:\n%s", clearNames(plan), plan)
 		}
 	}
@@ -113,7 +111,7 @@ func TestTheStepComesFirstAndARenameGetsTheWeaker(t *testing.T) {
 		files[4+i].Status, files[4+i].OldPath = planmode.FileRenamed, old
 	}
 	want := []planmode.Naming{"step", "plan", "no", "step", "step", "plan", "plan", "no", "no"}
-	if got := Name("1. "+step+"\n2. Edit p.go", step, files); !slices.Equal(got, want) {
+	if got := NewNamer()("1. "+step+"\n2. Edit p.go", step, files); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -133,7 +131,7 @@ func TestGlobsAndBraceListsAreBounded(t *testing.T) {
 		"many lists":   {"{a,b}.go " + strings.Repeat("{a,b}{a,b}{a,b} ", maxAllChoices/8) + "{c,d}.go", changed("a.go", "c.go")},
 		"much work":    {"`*.go` `" + strings.Repeat("a*", 190) + ".c`", changed(slices.Concat([]string{"a.go"}, slices.Repeat([]string{slow + ".cc"}, 200), []string{"b.go"})...)},
 	} {
-		if got := Name(c.plan, "", c.files); got[0] != planmode.NamedByPlan || got[len(got)-1] != planmode.NotNamed {
+		if got := NewNamer()(c.plan, "", c.files); got[0] != planmode.NamedByPlan || got[len(got)-1] != planmode.NotNamed {
 			t.Errorf("%s: the first file is %q, and the last %q", name, got[0], got[len(got)-1])
 		}
 	}
@@ -142,7 +140,7 @@ func TestGlobsAndBraceListsAreBounded(t *testing.T) {
 func FuzzName(f *testing.F) {
 	f.Add("[a](file:///home/u/a.go) `src/{a,b}/**` 修改a.go\n"+fenced("x/", "└── [id].ts"), "src/a/b.go")
 	f.Fuzz(func(t *testing.T, plan, path string) {
-		got := Name(plan, plan, changed(path))
+		got := NewNamer()(plan, plan, changed(path))
 		if NamesFiles(plan) != (len(got) == 1) || slices.Contains(got, planmode.NamedByPlan) {
 			t.Errorf("a plan that is all one step gives %v", got)
 		}

@@ -13,7 +13,7 @@ import (
 // Resolve returns the files that a plan names one by one, in the order of the text, each with its
 // names and without its text. paths are those of all the files in folder, which is absolute.
 //
-// It is stricter than [Name], because a wrong guess would show a reviewer the wrong file.
+// It is stricter than [NewNamer], because a wrong guess would show a reviewer the wrong file.
 // Folders and globs name nothing here, and nor does the end of a path that two files share.
 func Resolve(plan, folder string, paths []string) []planmode.SourceFile {
 	names := fileNames(plan)
