@@ -324,7 +324,7 @@ func (f *fold) progressed(p Progress) error {
 	f.trackSkipped(*p.Step)
 	if p.Step.Status == StepRunning {
 		f.OutputBytes = 0
-		f.ran(*p.Step)
+		f.countAttempt(*p.Step)
 	}
 	return nil
 }

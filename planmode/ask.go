@@ -47,7 +47,7 @@ func acceptAnswers(d *decision, r checkedResponse) error {
 	if len(r.Answers) > 1 && !isTrue(r.prompt.AllowMultiple) {
 		return invalid("This question takes one answer, and %d were given.", len(r.Answers))
 	}
-	d.accept(r)
+	d.logResponse(r)
 	d.resolve(r, Result{Answers: r.Answers})
 	return nil
 }
@@ -99,7 +99,7 @@ func acceptTool(d *decision, r checkedResponse) error {
 	if err := d.admitAllowance(r); err != nil {
 		return err
 	}
-	d.accept(r)
+	d.logResponse(r)
 	d.resolve(r, Result{Approved: r.Approved, Feedback: r.Feedback})
 	d.grantAllowance(r)
 	return nil

@@ -126,7 +126,7 @@ func (f *fold) commentAdded(p CommentAdded) error {
 	}
 	f.Plan = f.Plan.clone()
 	f.Plan.Comments, f.Plan.Commented = append(f.Plan.Comments, p.Comment), f.Seq
-	f.remember(p.Retry, p.Comment.ID)
+	f.recordRetry(p.Retry, p.Comment.ID)
 	f.pinged(p.Comment.ID, p.Told)
 	return nil
 }
@@ -149,11 +149,11 @@ func (f *fold) commentChanged(p CommentChanged) error {
 		c.ResolvedBy, c.Sent = Actor{}, false
 		f.pinged(p.CommentID, p.Told)
 	}
-	f.remember(p.Retry, p.CommentID)
+	f.recordRetry(p.Retry, p.CommentID)
 	return nil
 }
 
-func (f *fold) remember(r Retry, commentID string) {
+func (f *fold) recordRetry(r Retry, commentID string) {
 	if r.ID != "" {
 		f.added.Keys[commentKey(r.ID)] = r.Digest + " " + commentID
 	}

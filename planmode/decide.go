@@ -11,7 +11,7 @@ import (
 // [Interrupt], [Claim], [Expire], [Rename], [Archive], [Unarchive], [Delete], [Prune],
 // [SetMember], [RemoveMember], [SetTeamRole], [CreateLink], [RevokeLink],
 // [RequestReview], [WithdrawReviewRequest],
-// [RequireSecondApprover], [ReportExternal], [Evict], [Orphan], [AddComment],
+// [RequireSecondApprover], [ReportExternal], [Evict], [Orphan], [Seal], [AddComment],
 // [ReplyToComment], [ResolveComment], [AskAgent], [AnswerQuestion],
 // [Declare], [AttachFiles], [ReportEvidence], [Accept],
 // [Redo], [UndoStep], [ReportUndo], [BeginTransfer], [Receive], [FinishTransfer],

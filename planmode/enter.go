@@ -19,7 +19,7 @@ func (a *EnterArguments) open(d *decision, c opening) error {
 }
 
 func acceptEnter(d *decision, r checkedResponse) error {
-	d.accept(r)
+	d.logResponse(r)
 	if !*r.Approved {
 		d.resolve(r, Result{Entered: r.Approved, Message: "The user declined Plan Mode"})
 		return nil

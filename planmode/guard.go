@@ -81,7 +81,7 @@ func (p *Plan) holdToCheck(step *Step) {
 	step.Status, step.Summary = StepFailed, strings.TrimSpace(why+"\n\n"+step.Summary)
 }
 
-// pauseOnDrift follows the end of a step.
+// pauseOnDrift turns Auto into Manual if the step that has just ended drifted, and the approval asked for that.
 func (d *decision) pauseOnDrift(ended Step) {
 	if plan := d.State.Plan; plan.PauseOnDrift && plan.is(PlanRunning) && plan.Execution == Auto && ended.Drifted() {
 		d.pauseAuto(ended.Number)

@@ -36,7 +36,7 @@ const (
 	MaxEditedFiles = 1_000
 	// MaxWaitingCalls keeps a session's snapshot bounded.
 	MaxWaitingCalls = 32
-	// So do these. MaxLinks counts the links that are live.
+	// MaxMembers, MaxLinks and MaxWriters bound the snapshot too. MaxLinks counts the links that are live.
 	MaxMembers = 100
 	MaxLinks   = 20
 	MaxWriters = 200

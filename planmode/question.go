@@ -114,7 +114,7 @@ func (s State) QuestionsFor(toolCallID string) []Question {
 	for i := range questions {
 		q := &questions[i]
 		if at := s.Plan.commentIndex(q.CommentID); at >= 0 {
-			q.Thread = s.Plan.tell(at+1, s.Plan.Comments[at])
+			q.Thread = s.Plan.wordThread(at+1, s.Plan.Comments[at])
 		}
 		if w.Edited() {
 			q.Plan = s.Plan.Text
@@ -194,7 +194,7 @@ func (d *decision) dropQuestions() {
 func (f *fold) questionAsked(p QuestionAsked) error {
 	f.Questions = append(slices.Clip(f.Questions), p.Question)
 	f.Asked++
-	f.remember(p.Retry, "")
+	f.recordRetry(p.Retry, "")
 	return nil
 }
 

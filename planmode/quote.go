@@ -46,7 +46,7 @@ func (l layout) occurrences(r Range, quote string) []Range {
 
 // search returns up to maxCopies places where text has quote, if both are read without spaces and some other characters.
 func search(text, quote, overlooked string) (found []Range) {
-	// squeezed also gives the offset that each byte had.
+	// squeezed drops white space and the overlooked characters, and gives the offset that each remaining byte had.
 	squeezed := func(text string) (string, []int) {
 		kept, offsets := make([]byte, 0, len(text)), make([]int, 0, len(text))
 		for i, r := range text {
@@ -114,7 +114,8 @@ func sameOccurrence(before []surroundings, own int, after []surroundings) (int, 
 			return i, true
 		}
 	}
-	// With as many as before it has kept its place, if no other has a better claim to that.
+	// No occurrence won by its surroundings. If there are as many as before, the quote keeps its
+	// number, unless another old occurrence is more like the one that now has that number.
 	return own, len(before) == len(after) &&
 		!slices.ContainsFunc(before, func(rival surroundings) bool { return rival.likeness(after[own]) > likes[own] })
 }

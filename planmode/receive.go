@@ -66,7 +66,7 @@ func (c Receive) decide(d *decision) error {
 	if from.SecondApprover {
 		d.activity(EventSecondApproverSet, "", SecondApproverSet{Required: true})
 	}
-	d.activity(EventPlanReceived, "", from.legacy(d.in.Actor))
+	d.activity(EventPlanReceived, "", from.inheritance(d.in.Actor))
 	d.setPlanMode(true)
 
 	before, steps := from.Plan.clone(), make([]Step, len(from.Plan.Steps))
@@ -94,8 +94,8 @@ func (s State) MembersFor(userID, ownerName string) []Member {
 	return without(everyone, func(m Member) bool { return m.UserID == userID })
 }
 
-// legacy returns what the review of s's plan inherits in another session.
-func (s State) legacy(by Actor) PlanReceived {
+// inheritance returns what the review of s's plan inherits in another session.
+func (s State) inheritance(by Actor) PlanReceived {
 	plan := s.Plan
 	p := PlanReceived{
 		Origin: Origin{

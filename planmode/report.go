@@ -129,7 +129,7 @@ func (d *decision) addAttempt(c ReportEvidence, step Step) {
 	if c.Untracked == "" {
 		own.Files, own.Tracked = d.named(c, step), 1
 	}
-	d.remember(c)
+	d.keepDiffsForUndo(c)
 	ofPlan := d.extend(DiffKey(c.PlanNumber, "", 0), own)
 
 	own.Outside = d.diff(betweenKey(c.PlanNumber)).Outside

@@ -171,8 +171,8 @@ func checkApproved(r *Response) error {
 	return nil
 }
 
-// accept logs a response that has passed every check.
-func (d *decision) accept(r checkedResponse) {
+// logResponse logs a response that has passed every check.
+func (d *decision) logResponse(r checkedResponse) {
 	if r.sendsBack() {
 		r.Draft = d.draftOf(*cmp.Or(r.Plan, &r.Feedback))
 	}

@@ -132,7 +132,7 @@ func acceptReview(d *decision, r checkedResponse) error {
 	if r.Check == nil && r.prompt.Check != d.State.Plan.RequiredCheck {
 		r.Check = &r.prompt.Check // an edit's, which counts only from this approval on
 	}
-	d.accept(r)
+	d.logResponse(r)
 	if r.Plan != nil {
 		if err := d.edit(r); err != nil {
 			return err
@@ -152,7 +152,7 @@ func (d *decision) sendBack(r checkedResponse) error {
 	if err := d.admitEdits(&r.Response); err != nil {
 		return err
 	}
-	d.accept(r)
+	d.logResponse(r)
 	d.resolve(r, d.withComments(Result{
 		Exited: r.Approved, Message: "The user requested more planning",
 		Feedback: r.feedbackWithEdits(), Edited: r.Plan != nil, Warnings: r.prompt.Warnings,

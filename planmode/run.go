@@ -76,7 +76,7 @@ func acceptAction(d *decision, r checkedResponse) error {
 	if err := d.asRunbookWriter(r.Response); err != nil {
 		return err
 	}
-	d.accept(r)
+	d.logResponse(r)
 	// The step's evidence may have come after the question did.
 	step, execution := d.State.Plan.Steps[r.prompt.Step.Number-1], d.State.Plan.Execution
 	switch r.Action {

@@ -75,8 +75,8 @@ func (s State) reopenable() (Step, error) {
 	return step, nil
 }
 
-// ran counts an attempt that is starting.
-func (f *fold) ran(step Step) {
+// countAttempt counts an attempt that is starting.
+func (f *fold) countAttempt(step Step) {
 	runs, run := f.Runs, Run{StepID: step.ID, First: step.Attempt, Last: step.Attempt}
 	if last := len(runs) - 1; last >= 0 && runs[last].StepID == step.ID && runs[last].Last == step.Attempt-1 {
 		runs, run.First = runs[:last], runs[last].First

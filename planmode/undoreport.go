@@ -79,8 +79,8 @@ func (c ReportUndo) check() error {
 
 // takeBack follows an undo that was carried out. The attempts keep their own diffs, and leave the step's and the plan's.
 func (d *decision) takeBack(undo Undo) {
-	d.restore(DiffKey(undo.PlanNumber, undo.StepID, 0), undo.Run)
-	ofPlan := d.restore(DiffKey(undo.PlanNumber, "", 0), undo.Run)
+	d.revertDiff(DiffKey(undo.PlanNumber, undo.StepID, 0), undo.Run)
+	ofPlan := d.revertDiff(DiffKey(undo.PlanNumber, "", 0), undo.Run)
 	status := PlanRunning
 	if d.State.Plan.is(PlanCancelled) || d.State.PlanMode {
 		status = PlanCancelled
@@ -96,8 +96,8 @@ func beforeKey(key string, run Run) string {
 	return fmt.Sprintf("%s/before/%d/%s", key, run.First, run.StepID)
 }
 
-// remember keeps the diffs of a step and its plan for an undo, if an attempt is the first of its run to be reported.
-func (d *decision) remember(c ReportEvidence) {
+// keepDiffsForUndo keeps the diffs of a step and its plan for an undo, if an attempt is the first of its run to be reported.
+func (d *decision) keepDiffsForUndo(c ReportEvidence) {
 	stepKey := DiffKey(c.PlanNumber, c.StepID, 0)
 	for _, run := range d.State.Runs {
 		if run.StepID == c.StepID && d.diff(stepKey).Attempts < run.First && run.First <= c.Attempt && c.Attempt <= run.Last {
@@ -108,8 +108,8 @@ func (d *decision) remember(c ReportEvidence) {
 	}
 }
 
-// restore takes a run out of the diff under key, and returns the result.
-func (d *decision) restore(key string, run Run) Diff {
+// revertDiff takes a run out of the diff under key, and returns the result.
+func (d *decision) revertDiff(key string, run Run) Diff {
 	diff := d.diff(key)
 	if before, reported := d.in.Past.Diffs[beforeKey(key, run)]; reported {
 		diff.Files, diff.Doubts = before.Files, before.Doubts

@@ -102,8 +102,8 @@ func (v *Files) running() (planmode.Step, bool) {
 	return step, ok && v.latest() && (v.StepID == "" || v.StepID == step.ID && (v.Attempt == 0 || v.Attempt == step.Attempt))
 }
 
-// unrun says why there is nothing to show, if that is because nothing has run to its end, or all was undone.
-func (v *Files) unrun() (words string, ok bool) {
+// whyEmpty says why there is nothing to show, if that is because nothing has run to its end, or all was undone.
+func (v *Files) whyEmpty() (words string, ok bool) {
 	if e := v.evidence(); len(v.Undone) > 0 && v.Attempt == 0 && len(v.Diff.Files) == 0 && e.Check == nil && e.Doubts == (planmode.Doubts{}) {
 		return "No changes are left.", true
 	}
@@ -178,8 +178,8 @@ func (v *Files) fileQuery(anchor string, from int) string {
 	return fmt.Sprintf("%s&file=%s&from=%d", v.query(), url.QueryEscape(anchor), from)
 }
 
-// here is the query of this page, without its forms.
-func (v *Files) here() string {
+// pageQuery is the query of this page, without its forms.
+func (v *Files) pageQuery() string {
 	switch {
 	case v.File != "":
 		return v.fileQuery(v.File, v.From)
@@ -190,7 +190,7 @@ func (v *Files) here() string {
 }
 
 // formPath is where a form goes, which leads back to this page.
-func (v *Files) formPath(name string) string { return v.path() + "/files/" + name + v.here() }
+func (v *Files) formPath(name string) string { return v.path() + "/files/" + name + v.pageQuery() }
 
 // amount words a number of things, as in "1,200 files".
 func amount(n int, thing string) string {

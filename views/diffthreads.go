@@ -120,8 +120,8 @@ func (v *Files) closed() string {
 	return ""
 }
 
-// fate says what will become of a comment on a line.
-func (v *Files) fate() string {
+// lineCommentHint says what will become of a comment on a line.
+func (v *Files) lineCommentHint() string {
 	plan := v.State.Plan
 	_, running := plan.Running()
 	switch {

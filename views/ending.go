@@ -16,7 +16,7 @@ func (v Session) Ended() bool {
 	return plan != nil && !plan.Unfinished() && (!plan.External || v.State.Transfer != nil)
 }
 
-// endingMark heads the ending.
+// endingMark is the sign and the status that head the summary of a plan which has ended.
 func (v Session) endingMark() Mark {
 	status := latestPlanStatus(v.State)
 	if v.State.Plan.Status == planmode.PlanCancelled {
@@ -25,7 +25,7 @@ func (v Session) endingMark() Mark {
 	return Mark{signOf(status.Tone, "✓"), status}
 }
 
-// signOf returns the sign of a warning or a failure, and otherwise calm.
+// signOf returns the sign for a tone that means a failure or a warning, and the given calm sign for any other.
 func signOf(tone Tone, calm string) string {
 	switch tone {
 	case Bad:

@@ -117,7 +117,7 @@ func (l Log) entryOf(e planmode.Event, state planmode.State) (Entry, bool) {
 		entry.Tone = Bad
 		return entry, entry.Text != ""
 	case planmode.ResponseName(planmode.EventConfirmStep):
-		// The call's result tells the agent only to execute, so the response alone has this.
+		// Only the response shows a switch to Auto. The call's result just tells the agent to execute.
 		r := payload[planmode.Response](e)
 		entry := newEntry(e, entryDecision, "switched the run to Auto Execute", "")
 		entry.Call = r.ToolCallID

@@ -112,7 +112,7 @@ func (l *Log) addClosing(e Entry) bool {
 	if e.Call == "" || e.Resolves == "" {
 		return false
 	}
-	// The step's line, and perhaps a pause, lie between the two.
+	// The decision is among the last three entries: only the step's line, and perhaps a pause, come between it and its closing.
 	for i := len(l.Entries) - 1; i >= max(0, len(l.Entries)-3); i-- {
 		if r := &l.Entries[i]; r.Call == "" && r.Resolves == e.Resolves {
 			r.Call, r.Updated = e.Call, e.Seq

@@ -52,7 +52,7 @@ func (v Record) PullRequest(server string) (PullRequest, error) {
 	title := v.pullRequestTitle(approved)
 
 	var b strings.Builder
-	fmt.Fprintf(&b, "## %s\n\n%s\n\n", githubText(title), v.upshot())
+	fmt.Fprintf(&b, "## %s\n\n%s\n\n", githubText(title), v.openingParagraph())
 	fmt.Fprintf(&b, "Planned and reviewed at <%s>. [The record](<%s>) has every attempt and decision.\n", server+SessionPath(v.SessionID), server+v.path())
 	writeSection(&b, "Steps", v.stepLines())
 	writeSection(&b, "Approval", v.approvalLines(approvals))
@@ -76,8 +76,8 @@ func (v Record) pullRequestTitle(approved planmode.Fact) string {
 	}, title), planmode.MaxTitle)
 }
 
-// upshot is the first paragraph: how the plan ended, and how much it changed.
-func (v Record) upshot() string {
+// openingParagraph says how the plan ended, and how much it changed.
+func (v Record) openingParagraph() string {
 	ending := v.status().Words + "."
 	if v.Status == wire.Standing(planmode.PlanCancelled) {
 		ending = "The plan was cancelled, so this may be unfinished work."

@@ -82,8 +82,8 @@ func standingStatus(s wire.Standing) Status {
 	}
 }
 
-// doer returns whom an entry is credited to.
-func doer(e wire.RecordEntry) planmode.Actor { return cmp.Or(e.WrittenBy, e.By) }
+// creditedTo returns whom an entry is credited to.
+func creditedTo(e wire.RecordEntry) planmode.Actor { return cmp.Or(e.WrittenBy, e.By) }
 
 // deedWords follow the name of whoever did it.
 func deedWords(e wire.RecordEntry) string {

@@ -58,11 +58,11 @@ func (v Record) attemptFindings(s wire.RecordStep, a wire.Attempt) (Findings, bo
 
 // workspaceFacts leaves out what the agent did not say.
 func workspaceFacts(w planmode.Workspace) []recordFact {
-	return given([]recordFact{{"Folder", w.Folder}, {"Repository", w.Repository}, {"Branch", w.Branch}, {"Commit", w.Commit}})
+	return withoutBlanks([]recordFact{{"Folder", w.Folder}, {"Repository", w.Repository}, {"Branch", w.Branch}, {"Commit", w.Commit}})
 }
 
-// given leaves out the facts that have no words.
-func given(facts []recordFact) []recordFact {
+// withoutBlanks leaves out the facts that have no words.
+func withoutBlanks(facts []recordFact) []recordFact {
 	return slices.DeleteFunc(facts, func(f recordFact) bool { return f.words == "" })
 }
 

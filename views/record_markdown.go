@@ -104,7 +104,7 @@ func writeFiles(b *strings.Builder, heading string, files []planmode.ChangedFile
 func (v Record) writeDecisions(b *strings.Builder) {
 	b.WriteString("\n## Decisions\n\n")
 	for _, e := range v.Timeline {
-		fmt.Fprintf(b, "- %s: %s %s", stamp(e.At), escaped(signature(doer(e))), deedWords(e))
+		fmt.Fprintf(b, "- %s: %s %s", stamp(e.At), escaped(signature(creditedTo(e))), deedWords(e))
 		if e.Subject != "" {
 			b.WriteString(": " + escaped(e.Subject))
 		}

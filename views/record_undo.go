@@ -54,7 +54,7 @@ func undoFacts(u *planmode.Undo) []recordFact {
 	if u == nil {
 		return nil
 	}
-	return given([]recordFact{{"Why", u.Reason}, {"In the way", quotedList(u.Paths)}, {"What it replaced was kept in", u.Kept}})
+	return withoutBlanks([]recordFact{{"Why", u.Reason}, {"In the way", quotedList(u.Paths)}, {"What it replaced was kept in", u.Kept}})
 }
 
 func quotedList(items []string) string {

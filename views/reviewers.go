@@ -50,8 +50,8 @@ func (v Reviewers) standing(r AskedReviewer) Status {
 	return Status{"Asked", Attention}
 }
 
-// prospect says what asking a person would do, or why they cannot be asked.
-func (v Reviewers) prospect(r Reviewer) string {
+// effectOfAsking says what asking a person would do, or why they cannot be asked.
+func (v Reviewers) effectOfAsking(r Reviewer) string {
 	switch role := v.State.RoleOf(r.ID); {
 	case v.State.BarredNow(r.ID):
 		return "An author of this revision, so cannot approve it"

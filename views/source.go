@@ -63,8 +63,8 @@ func (v Source) rawPath() string { return "/api/v1" + v.pathOf(v.Path) }
 
 func (v Source) ofLatestPlan() bool { return v.State.Plan != nil && v.State.Plan.Number == v.Plan }
 
-// back leads to the plan, which is in the record once another has taken its place.
-func (v Source) back() string {
+// planPath leads to the plan, which is in the record once another has taken its place.
+func (v Source) planPath() string {
 	if v.ofLatestPlan() {
 		return SessionPath(v.State.ID)
 	}

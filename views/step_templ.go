@@ -967,7 +967,7 @@ func outputPiece(o Output) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = piece(o).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pieceHTML(o).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

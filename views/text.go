@@ -30,7 +30,7 @@ func diffCode(row diffhtml.Row) templ.Component { return templ.Raw(row.HTML) }
 func plainCode(text string) templ.Component     { return templ.Raw(markdown.CodeText(text)) }
 
 func printed(text string) templ.Component { return templ.Raw(termtext.HTML(text)) }
-func piece(o Output) templ.Component      { return templ.Raw(o.screen.HTML(o.number)) }
+func pieceHTML(o Output) templ.Component  { return templ.Raw(o.screen.HTML(o.number)) }
 
 func code(language, source string) templ.Component {
 	return document(func(s string) string { return markdown.Code(language, s) }, source)

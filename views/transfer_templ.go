@@ -510,7 +510,7 @@ func filesStay(s planmode.State) templ.Component {
 	})
 }
 
-// workedIn ends a sentence.
+// workedIn names a workspace's folder and branch, with the full stop of the sentence that it ends.
 func workedIn(w planmode.Workspace) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

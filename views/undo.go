@@ -57,8 +57,8 @@ func (v UndoQuestion) reversals() (list []reversal) {
 	return list
 }
 
-// sequel says what becomes of the plan.
-func (v UndoQuestion) sequel(s planmode.Step) string {
+// effectOnPlan says what becomes of the plan.
+func (v UndoQuestion) effectOnPlan(s planmode.Step) string {
 	told := " The agent is told."
 	if v.runbook() {
 		told = ""
@@ -87,7 +87,7 @@ func undoStatus(u planmode.Undo) Status {
 	return Status{fmt.Sprintf("Step %d was not undone", u.Step), Bad}
 }
 
-// undoDetail follows undoStatus.
+// undoDetail is the sentence under undoStatus: who asked for the undo, or why it was refused and what that left.
 func undoDetail(u planmode.Undo) string {
 	switch {
 	case u.Status == planmode.UndoWaiting:

@@ -92,7 +92,7 @@ func (a *Accounts) Pair(ctx context.Context, typed, device string) (string, erro
 // PairingOutcome is what has come of a code. It is zero if the code has ended unused.
 type PairingOutcome struct {
 	Waiting bool
-	// Device is the name of the browser that it signed in, if that still is.
+	// Device is the name of the browser that the code signed in. It is empty once that browser has been signed out.
 	Device string
 }
 

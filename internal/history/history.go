@@ -50,7 +50,7 @@ func (s Service) Plan(ctx context.Context, caller session.Caller, id string, num
 	if number < 1 || number > len(plans) {
 		return wire.Record{}, planmode.Refuse(planmode.CodeNotFound, "This session has no such plan. Its plans are numbered from 1, and it has %d.", len(plans))
 	}
-	story, err := s.tell(ctx, state, plans[number-1])
+	story, err := s.readStory(ctx, state, plans[number-1])
 	if err == nil {
 		err = s.gather(ctx, caller, state, story)
 	}
@@ -87,10 +87,10 @@ func (s Service) open(ctx context.Context, caller session.Caller, id string) (pl
 	return state, plans, err
 }
 
-// tell reads a plan's own stretch of the log.
-func (s Service) tell(ctx context.Context, state planmode.State, revisions []planmode.Fact) (*story, error) {
+// readStory reads a plan's own stretch of the log.
+func (s Service) readStory(ctx context.Context, state planmode.State, revisions []planmode.Fact) (*story, error) {
 	story := newStory(revisions)
-	err := s.follow(ctx, state, story)
+	err := s.feedPlan(ctx, state, story)
 	story.SessionID, story.Title, story.Plans = state.ID, state.Title, state.Plan.Number
 	if state.Runner != nil {
 		story.RunnerKind = state.Runner.Kind

@@ -16,7 +16,7 @@ import (
 const (
 	// searchBudget is the work after which a search takes up no further plan.
 	searchBudget = 32 << 20
-	// sessionCost makes that 512 sessions at most.
+	// sessionCost is charged for each session, so that the budget covers 512 at most.
 	sessionCost = searchBudget / 512
 	listPage    = 64
 )
@@ -59,7 +59,7 @@ func (s Service) Search(ctx context.Context, caller session.Caller, q Query) (wi
 
 func (r *search) done() bool { return len(r.hits) >= r.query.Limit || r.spent >= searchBudget }
 
-// run reports whether it left anything unread.
+// run searches from the cursor on, and reports whether it stopped with sessions or plans still unread.
 func (r *search) run(ctx context.Context) (bool, error) {
 	if r.at.plansLeft > 0 {
 		if err := r.visit(ctx); err != nil || r.at.plansLeft > 0 {
@@ -222,7 +222,7 @@ func (r *search) standing(ctx context.Context, state planmode.State, revisions [
 	case revisions[0].PlanNumber == state.Plan.Number:
 		return standing(state.Plan), nil
 	}
-	story, err := r.tell(ctx, state, revisions)
+	story, err := r.readStory(ctx, state, revisions)
 	r.spent += sessionCost + story.cost
 	return story.Status, err
 }

@@ -23,7 +23,7 @@ type notice struct {
 
 	// headline and advice are in words that no person or agent chose.
 	headline, advice string
-	// path opens the very thing.
+	// path is the address, on this server, of the call or thread that the notice is about.
 	path string
 	// hears reports whether a person with an account is to get it by push.
 	hears func(userID string) bool

@@ -22,7 +22,8 @@ func (s storedSnapshot) small() bool { return s.size <= smallSnapshot }
 // cost of writing than the events do, and events no more to a cold read than the snapshot does.
 func (l loaded) snapshotDue() bool {
 	last := l.snapshot
-	// A new revision is a snapshot's worth to replay, and may be far smaller than the last.
+	// A new revision always brings one: its event costs as much to replay as a snapshot does to read,
+	// and if the plan has shrunk, events could take long to reach the old snapshot's size.
 	return l.state.Revisions != last.revisions ||
 		last.since >= last.size && (l.state.Seq-last.seq >= snapshotEvery || last.since >= snapshotAfter)
 }

@@ -43,7 +43,7 @@ func (s *Service) Transfer(ctx context.Context, caller Caller, t Transfer) (plan
 			},
 			planmode.Receive{From: from, OwnerName: t.OwnerName},
 		}})
-		// A session that is not found exists, and is closed to the caller.
+		// Here "not found" means that a rival has created the session, and the caller may not see it.
 		if err != nil && planmode.CodeOf(err) != planmode.CodeNotFound {
 			return planmode.State{}, err
 		}

@@ -78,7 +78,7 @@ func ok(h handler) http.HandlerFunc { return serve(http.StatusOK, h) }
 
 func serve(status int, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		// Before the handler, which may write.
+		// brief is checked before the handler runs, so that a request which is refused for it has changed nothing.
 		if brief := r.URL.Query().Get("brief"); brief != "" && brief != "true" && brief != "false" {
 			reply.Error(w, r, planmode.Refuse(planmode.CodeInvalid, "brief must be true or false."))
 			return

@@ -25,7 +25,7 @@ type sender struct {
 	// guest stands in for identity if they came by a link to the session guestOf.
 	guest   planmode.Actor
 	guestOf string
-	// browser is the sign-in on which such a person's name rests, if they have one.
+	// browser is the id of the sign-in that gives a guest their account's name, if they have one.
 	browser string
 }
 

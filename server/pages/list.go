@@ -34,7 +34,7 @@ func (p *Pages) frame(r *http.Request, title, current string) (views.Frame, erro
 func (p *Pages) list(ctx context.Context, userID string) (views.SessionList, error) {
 	waiting, total, waitingErr := p.inbox.Waiting(ctx, userID, listLength)
 	running, runningErr := p.inbox.Find(ctx, userID, inbox.Search{Shelf: inbox.Running, Limit: listLength})
-	// Enough to fill Recent, even if all of the above are among the latest.
+	// Recent leaves out the sessions that wait or run, so as many more are read in case those are the latest.
 	latest, next, latestErr := p.inbox.Sessions(ctx, userID, "", listLength+len(waiting)+len(running.Lines))
 	archived, archivedErr := p.inbox.CountArchived(ctx, userID)
 	unread, unreadErr := p.inbox.CountRemarks(ctx, userID)

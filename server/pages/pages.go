@@ -126,7 +126,7 @@ func refuse(w http.ResponseWriter, r *http.Request, err error, problem views.Pro
 	if reply.Outage(w, r, refusal) {
 		return
 	}
-	// A form gets its own page even then, which gives back what was typed.
+	// A posted form gets the problem page even if the session is closed to its sender, because that page gives back what was typed.
 	if user := auth.Identity(r).User; session.IsClosed(err) && r.Method != http.MethodPost && user.ID != "" {
 		render(w, r, http.StatusNotFound, views.ClosedSession(user.Label(), user.Email))
 		return

@@ -80,7 +80,7 @@ func put(session *bbolt.Bucket, part string, key, value []byte) error {
 
 // Remove implements [store.Log].
 func (s *Store) Remove(ctx context.Context, session string, head store.Position) error {
-	return s.free(ctx, func(tx *bbolt.Tx) error {
+	return s.writeWithReserve(ctx, func(tx *bbolt.Tx) error {
 		bucket := sessionBucket(tx, session)
 		if bucket == nil {
 			return nil
@@ -92,7 +92,7 @@ func (s *Store) Remove(ctx context.Context, session string, head store.Position)
 		if stored != head {
 			return store.ErrConflict
 		}
-		// It is there, so only damage to a bucket inside it can stand in the way.
+		// The session's bucket exists, so deleting it can fail only if a bucket inside it is damaged.
 		if top(tx, sessionsBucket).DeleteBucket([]byte(session)) != nil {
 			return errUnreadable
 		}
@@ -105,7 +105,7 @@ func (s *Store) Settle(ctx context.Context, entries []store.OutboxEntry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	return s.free(ctx, func(tx *bbolt.Tx) error {
+	return s.writeWithReserve(ctx, func(tx *bbolt.Tx) error {
 		outbox := top(tx, outboxBucket)
 		for _, entry := range entries {
 			if string(outbox.Get([]byte(entry.Session))) != entry.Epoch {

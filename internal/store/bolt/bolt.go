@@ -54,7 +54,7 @@ func (s *Store) Upgrade(ctx context.Context) error {
 	if err != nil || current {
 		return err
 	}
-	return s.free(ctx, stamp)
+	return s.writeWithReserve(ctx, stamp)
 }
 
 // Ping implements [store.Store].

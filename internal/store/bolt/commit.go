@@ -29,8 +29,8 @@ func (s *Store) write(ctx context.Context, apply func(*bbolt.Tx) error) error {
 	return s.submit(ctx, &write{apply: apply})
 }
 
-// free is write for a change that a full store must take.
-func (s *Store) free(ctx context.Context, apply func(*bbolt.Tx) error) error {
+// writeWithReserve is write for a change that a full store must take.
+func (s *Store) writeWithReserve(ctx context.Context, apply func(*bbolt.Tx) error) error {
 	return s.submit(ctx, &write{apply: apply, frees: true})
 }
 

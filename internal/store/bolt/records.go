@@ -59,7 +59,7 @@ func (s *Store) Put(ctx context.Context, r store.Record) (string, error) {
 
 // Delete implements [store.Records].
 func (s *Store) Delete(ctx context.Context, kind, id, version string) error {
-	return s.free(ctx, func(tx *bbolt.Tx) error {
+	return s.writeWithReserve(ctx, func(tx *bbolt.Tx) error {
 		old, err := s.loadRecord(tx, kind, id)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err

@@ -61,7 +61,7 @@ func (r *room) admit(tx *bbolt.Tx, frees bool) error {
 
 // grow claims more of the disk. It fails only if it could get none.
 func (r *room) grow() error {
-	// In pieces, since a write that is cut short does not say how far it got.
+	// The zeros are written in small pieces, since a write that is cut short does not say how far it got.
 	zeros, before := make([]byte, 32<<10), r.claimed
 	for goal := r.claimed + min(max(r.claimed/8, minGrowth), maxGrowth); r.claimed < goal; r.claimed += int64(len(zeros)) {
 		if _, err := r.file.WriteAt(zeros, r.claimed); err != nil && r.claimed == before {

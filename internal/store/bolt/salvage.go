@@ -29,7 +29,8 @@ func Salvage(dir string, salvager Salvager) (*Remains, error) {
 		return nil, err
 	}
 	r := &Remains{close: file.Close, added: map[string]store.Append{}}
-	// For its lock alone. If bbolt cannot open the file at all, no server can have it.
+	// bbolt opens the file only to take its lock, which keeps a server out meanwhile.
+	// If bbolt cannot open it at all, no server can be using it either.
 	if lock, _, err := openFile(path, true); err == nil {
 		r.close = func() error { return errors.Join(lock.Close(), file.Close()) }
 	} else if errors.Is(err, ErrInUse) {

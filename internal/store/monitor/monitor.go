@@ -62,7 +62,8 @@ func New(db store.Store, m *metrics.Metrics, log *slog.Logger) *Store {
 func (s *Store) Run(ctx context.Context) {
 	for {
 		pause := pingEvery
-		// Seen through, or it could find the store closed and report an outage.
+		// The ping runs to its end even if ctx ends. One that was left under way could find
+		// the store closed, and report an outage.
 		if s.Ping(context.WithoutCancel(ctx)) != nil && !s.up() {
 			pause = retryEvery
 		}
@@ -125,8 +126,8 @@ func (s *Store) begin() {
 
 func (s *Store) up() bool { return s.spell.Load().ctx.Err() == nil }
 
-// ask runs and times an operation, unless there is an outage.
-func ask[T any](ctx context.Context, s *Store, operation string, f func(context.Context) (T, error)) (T, error) {
+// timed runs and times an operation, unless there is an outage.
+func timed[T any](ctx context.Context, s *Store, operation string, f func(context.Context) (T, error)) (T, error) {
 	up := s.spell.Load().ctx
 	if up.Err() != nil {
 		s.metrics.StoreFailed(operation)
@@ -154,8 +155,8 @@ func ask[T any](ctx context.Context, s *Store, operation string, f func(context.
 	return result, err
 }
 
-// tell is ask for an operation that has no result.
-func tell(ctx context.Context, s *Store, operation string, f func(context.Context) error) error {
-	_, err := ask(ctx, s, operation, func(ctx context.Context) (struct{}, error) { return struct{}{}, f(ctx) })
+// timedNoResult is timed for an operation that has no result.
+func timedNoResult(ctx context.Context, s *Store, operation string, f func(context.Context) error) error {
+	_, err := timed(ctx, s, operation, func(ctx context.Context) (struct{}, error) { return struct{}{}, f(ctx) })
 	return err
 }

@@ -62,7 +62,7 @@ func (s *Store) newWrite(a store.Append) *write {
 	if a.After.Seq == 0 {
 		w.step = s.guarded(script, keys, args...)
 	} else {
-		// It needs the head that it follows, so it cannot land in an emptied Redis.
+		// A later append needs no guard: in an emptied Redis, the head that it follows is gone, and it conflicts.
 		w.step = step{script: script, keys: keys, args: append(args, "")}
 	}
 	return w

@@ -27,7 +27,8 @@ func (s *Store) adoptCluster(ctx context.Context, fresh string, acceptLoss bool)
 	if err := s.traceLineage(ctx); err != nil {
 		return "", err
 	}
-	// Against the order of writing, so that a founding under way does not look like a loss.
+	// The keys are read in the reverse of the order in which they are written, so that
+	// a founding under way does not look like a loss.
 	identity, identityErr := s.readIdentity(ctx, s.keys.identity())
 	copies, copiesErr := s.readIdentities(ctx, s.keys.copies())
 	founding, foundingErr := s.readIdentity(ctx, s.keys.founding())

@@ -86,7 +86,7 @@ func (s *Store) watch(ctx context.Context) {
 	for tick := time.Tick(pulse); ; {
 		select {
 		case <-tick:
-			// Callers meet any failure themselves.
+			// Errors are dropped here, because the next call to the store meets the same failure and returns it.
 			if s.cluster != nil {
 				s.cluster.ReloadState(ctx) // a master that has died sends no MOVED
 				_ = attempt(ctx, s.traceLineage)

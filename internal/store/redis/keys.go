@@ -20,7 +20,7 @@ type keyspace struct {
 	sharded bool
 }
 
-// buckets is part of the stored format.
+// buckets is how many of a cluster's slots the sessions are spread over. It is part of the stored format.
 const buckets = 256
 
 // The families of keys.

@@ -64,7 +64,8 @@ func (ps *peers) queue(topic string, message []byte) (wanted bool) {
 func (ps *peers) hear(id string, kind wantsKind, digests []byte) (stranger, owed bool) {
 	p, known := ps.byID[id]
 	if !known {
-		// Unless it has only just subscribed, it may have gone without for longer than is remembered.
+		// An unknown peer that has not just subscribed was forgotten, or unheard. It may have missed
+		// messages from longer ago than published remembers, so it is told that any may be lost.
 		p = &peer{id: id, lost: kind != firstWants && ps.pulse >= memory}
 		ps.byID[id] = p
 	}
@@ -83,7 +84,7 @@ func (ps *peers) hear(id string, kind wantsKind, digests []byte) (stranger, owed
 	return !known, p.lost || len(p.missed) > 0
 }
 
-// age is called at each pulse.
+// age counts a pulse, and forgets the peers and topics that have been quiet for memory pulses.
 func (ps *peers) age() {
 	ps.pulse++
 	maps.DeleteFunc(ps.byID, func(_ string, p *peer) bool { return ps.pulse-p.heardAt >= memory })

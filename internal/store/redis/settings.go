@@ -14,7 +14,7 @@ func (s *Store) warnOfSettings(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	if s.cluster != nil {
-		// It fails only if the cluster's layout was never known, and Open has used that.
+		// ForEachShard fails only if the cluster's layout is unknown, and Open has already loaded it.
 		_ = s.cluster.ForEachShard(ctx, func(ctx context.Context, node *goredis.Client) error {
 			warnOfLoss(s.log.With("node", node.Options().Addr), readSettings(ctx, node))
 			return nil

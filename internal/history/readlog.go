@@ -18,8 +18,8 @@ const (
 
 func costOf(e planmode.Event) int { return eventCost + len(e.Payload) }
 
-// follow gives a story the events from its plan's proposal to its end, or to the next plan if it could be reopened.
-func (s Service) follow(ctx context.Context, state planmode.State, story *story) error {
+// feedPlan gives a story the events from its plan's proposal to its end, or to the next plan if it could be reopened.
+func (s Service) feedPlan(ctx context.Context, state planmode.State, story *story) error {
 	after, err := s.seek(ctx, state, story.Revisions[0].CreatedAt)
 	if err != nil {
 		return err
@@ -28,7 +28,8 @@ func (s Service) follow(ctx context.Context, state planmode.State, story *story)
 	if err := s.feed(ctx, state, story, after, over); err != nil || story.begun() || after == 0 {
 		return err
 	}
-	// Clocks that disagree have misled the seek.
+	// The plan's proposal was not found. seek goes by the events' times, which are out of order
+	// if replicas' clocks disagree, so read again from the start of the log.
 	story.over = false
 	return s.feed(ctx, state, story, 0, over)
 }

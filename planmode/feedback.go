@@ -28,15 +28,15 @@ func (p *Plan) wordComments(result Result, heading string) Result {
 		parts = []string{result.Feedback, heading}
 	}
 	for i, c := range result.Comments {
-		parts = append(parts, p.tell(i+1, c))
+		parts = append(parts, p.wordThread(i+1, c))
 	}
 	result.Feedback = strings.Join(parts, "\n\n")
 	return result
 }
 
-// tell words a thread for an agent. Only its first line starts at the margin,
+// wordThread words a thread for an agent. Only its first line starts at the margin,
 // so nothing that a person wrote can pass for another comment or speaker.
-func (p *Plan) tell(number int, c Comment) string {
+func (p *Plan) wordThread(number int, c Comment) string {
 	head := fmt.Sprintf("Comment %d", number)
 	if step, ok := p.find(func(s *Step) bool { return s.ID == c.Anchor.StepID }); ok {
 		head += fmt.Sprintf(", on step %d", step.Number)
