@@ -1,5 +1,3 @@
-// Package bolt is the embedded [store.Store]: one bbolt file, in a folder that
-// one process uses at a time.
 package bolt
 
 import (
@@ -56,7 +54,7 @@ func (s *Store) Upgrade(ctx context.Context) error {
 	if err != nil || current {
 		return err
 	}
-	return s.free(ctx, stamp)
+	return s.writeWithReserve(ctx, stamp)
 }
 
 // Ping implements [store.Store].

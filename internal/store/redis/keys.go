@@ -10,7 +10,7 @@ import (
 	"planroom/internal/store"
 )
 
-// keyspace names the keys. docs/redis.md has the layout.
+// keyspace names the keys. The package comment has the layout.
 //
 // On a cluster the tag in braces picks the slot. All records share one, so that
 // a failover cannot take back a user and leave their tokens. Sessions are spread
@@ -20,7 +20,7 @@ type keyspace struct {
 	sharded bool
 }
 
-// buckets is part of the stored format.
+// buckets is how many of a cluster's slots the sessions are spread over. It is part of the stored format.
 const buckets = 256
 
 // The families of keys.
