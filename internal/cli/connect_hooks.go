@@ -116,7 +116,7 @@ everyone who may see the session:
 A conversation that never plans sends nothing.
 
 To undo this: %s
-`, serverName(server), c.unlessNoDiff("a diff of the files that each step changes"), c.removal(c.user))
+`, serverName(server), c.codeSent(), c.removal(c.user))
 	if c.agent.Advice != "" {
 		fmt.Fprintf(w, "\n%s\n", c.agent.Advice)
 	}

@@ -145,5 +145,5 @@ and shown to everyone who may see the session:
 The model is asked to wait for the team. Planroom cannot block %s's other tools.
 
 To undo this: %s
-`, serverName(server), c.unlessNoDiff("the files that a plan names, and a diff of each step"), c.host.Title, c.removal(c.user))
+`, serverName(server), c.codeSent(), c.host.Title, c.removal(c.user))
 }

@@ -58,12 +58,12 @@ func (c connection) removal(user bool) string {
 	return c.words.command + " --remove"
 }
 
-// unlessNoDiff returns one more item for the list of what is sent, if --no-diff has not turned it off.
-func (c connection) unlessNoDiff(item string) string {
+// codeSent is the item about the workspace's files, in a list of what the server gets.
+func (c connection) codeSent() string {
 	if c.tracking.noDiff {
 		return ""
 	}
-	return "\n  - " + item + ", unless you connect with --no-diff"
+	return "\n  - the files that a plan names, and a diff of each step, unless you connect with --no-diff"
 }
 
 func serverName(server string) string {
