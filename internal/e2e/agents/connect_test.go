@@ -134,7 +134,7 @@ func TestConnectHandsTheHookItsCheckAndSaysWhetherDiffsAreSent(t *testing.T) {
 	t.Parallel()
 	m := rig.NewMachine(t)
 	server := m.Serve()
-	const check, diffs = `test "$(touch ran)" = 'it''s $HOME'; touch ran` + "\n`touch ran` \\", "a diff of the files"
+	const check, diffs = `test "$(touch ran)" = 'it''s $HOME'; touch ran` + "\n`touch ran` \\", "the files that a plan names, and a diff"
 	// declared runs the hook as Claude Code does, and returns what it tells the server of itself.
 	declared := func(conversation string) planmode.Setup {
 		t.Helper()
