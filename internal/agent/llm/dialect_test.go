@@ -90,31 +90,65 @@ func TestAStreamThatGoesWrongIsNoReply(t *testing.T) {
 	}
 }
 
+// named is an event of Anthropic's, which gives its type twice.
+func named(kind, fields string) string {
+	return fmt.Sprintf("event: %s\ndata: {\"type\":%[1]q%s}", kind, fields)
+}
+
+func stopFor(reason string) string {
+	return named("message_delta", `,"delta":{"stop_reason":"`+reason+`"}`)
+}
+
 func TestAnthropicStreamsAtTheirEdges(t *testing.T) {
 	t.Parallel()
-	event := func(kind, fields string) string {
-		return fmt.Sprintf("event: %s\ndata: {\"type\":%[1]q%s}", kind, fields)
-	}
-	stop := func(reason string) string { return event("message_delta", `,"delta":{"stop_reason":"`+reason+`"}`) }
-	end := event("message_stop", "")
+	end := named("message_stop", "")
 
-	cfg, _ := replay(t, stop("model_context_window_exceeded"), end)
+	cfg, _ := replay(t, stopFor("model_context_window_exceeded"), end)
 	if err := failure(t, llmtest.Anthropic, cfg); !errors.Is(err, llm.ErrContextFull) {
 		t.Errorf("got %v", err)
 	}
-	for _, lines := range [][]string{{stop("end_turn")}, {end}, {event("content_block_delta", `,"index":3`)}} {
+	for _, lines := range [][]string{{stopFor("end_turn")}, {end}, {named("content_block_delta", `,"index":3`)}} {
 		cfg, _ = replay(t, lines...)
 		holds(t, failure(t, llmtest.Anthropic, cfg).Error(), "broke off")
 	}
 
-	cfg, bodies := replay(t, event("novelty", ""),
-		event("content_block_start", `,"index":0,"content_block":{"type":"thinking","thinking":"","signature":""}`),
-		event("content_block_delta", `,"index":0,"delta":{"type":"signature_delta","signature":"s"}`),
-		event("content_block_start", `,"index":1,"content_block":{"type":"tool_use","id":"a","name":"grep","input":{"n":1}}`),
-		stop("tool_use"), end)
+	cfg, bodies := replay(t, named("novelty", ""),
+		named("content_block_start", `,"index":0,"content_block":{"type":"thinking","thinking":"","signature":""}`),
+		named("content_block_delta", `,"index":0,"delta":{"type":"signature_delta","signature":"s"}`),
+		named("content_block_start", `,"index":1,"content_block":{"type":"tool_use","id":"a","name":"grep","input":{"n":1}}`),
+		stopFor("tool_use"), end)
 	p, req := anthropic.New(cfg), hello()
 	advance(t, p, &req)
 	advance(t, p, &req)
 	<-bodies
 	holds(t, <-bodies, `"thinking":""`, `"signature":"s"`, `"input":{"n":1}`)
+}
+
+func TestOnlyAnUnknownAnthropicEventMayHaveAnyShape(t *testing.T) {
+	t.Parallel()
+	call := named("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"a","name":"grep","input":{}}`)
+	streamWith := func(kind string) llm.Config {
+		odd := named(kind, `,"index":0,"delta":{"type":"input_json_delta","partial_json":{"pattern":"a"}}`)
+		cfg, _ := replay(t, call, odd, stopFor("tool_use"), named("message_stop", ""))
+		return cfg
+	}
+	same(t, advance(t, anthropic.New(streamWith("novelty")), new(hello())).Stop, llm.Tools)
+	holds(t, failure(t, llmtest.Anthropic, streamWith("content_block_delta")).Error(), "broke off", "partial_json")
+}
+
+func TestAnthropicsCheckAndRepliesReachAGatewayAlike(t *testing.T) {
+	t.Parallel()
+	asked := make(chan string, 3)
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked <- strings.Join([]string{r.URL.String(), r.Header.Get("Authorization"), r.Header.Get("Anthropic-Version"), r.Header.Get("Content-Type")}, " ")
+		fmt.Fprint(w, `{"id":"m"}`)
+	}))
+	defer gateway.Close()
+	cfg := llm.Config{Model: "m", Key: "k", BaseURL: gateway.URL + "/claude/?from=console", Attempts: 1}
+	if found, err := anthropic.Check(t.Context(), cfg); !found {
+		t.Fatalf("not found: %v", err)
+	}
+	same(t, <-asked, "/claude/v1/models/m Bearer k 2026-10-21 ")
+	holds(t, failure(t, llmtest.Anthropic, cfg).Error(), "broke off")
+	same(t, <-asked, "/claude/v1/messages Bearer k 2026-10-21 application/json")
 }

@@ -1,38 +1,31 @@
 // Package anthropic gets replies through Anthropic's Messages API.
+//
+// Of Anthropic's SDK it imports only the reader of streams. The SDK's root
+// package has a type for everything in every API, and would add almost half to
+// the time of a first build.
 package anthropic
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"net/http"
 	"strings"
 	"sync/atomic"
-
-	sdk "github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"planroom/internal/agent/llm"
 	"planroom/internal/agent/llm/internal/exchange"
 )
 
-// maxTokens bounds a reply. The API requires a bound.
-const maxTokens = 32000
-
 type provider struct {
-	cfg      llm.Config
-	messages sdk.MessageService
+	cfg llm.Config
 	// updates says whether to ask for progress updates.
 	updates atomic.Bool
 }
 
 // New returns the provider for a model. Its BaseURL has no /v1.
 func New(cfg llm.Config) llm.Provider {
-	options := []option.RequestOption{option.WithoutEnvironmentDefaults(), option.WithMaxRetries(0)}
-	if cfg.Key != "" {
-		options = append(options, option.WithAPIKey(cfg.Key))
-	}
-	if cfg.BaseURL != "" {
-		options = append(options, option.WithBaseURL(cfg.BaseURL))
-	}
-	p := &provider{cfg: cfg, messages: sdk.NewClient(options...).Messages}
+	p := &provider{cfg: cfg}
 	p.updates.Store(writesUpdates(cfg.Model))
 	return p
 }
@@ -59,15 +52,27 @@ func (p *provider) Stream(ctx context.Context, req llm.Request, onText func(stri
 type extras struct{ thinking, updates bool }
 
 func (p *provider) stream(ctx context.Context, req llm.Request, onText func(string), with extras) (llm.Reply, error) {
-	params, prefix := encode(p.cfg.Model, req, with.thinking)
+	params, prefix := encode(p.cfg.Model, req, with)
+	body, err := json.Marshal(params)
+	if err != nil {
+		return llm.Reply{}, err
+	}
 	return exchange.Run(ctx, p.cfg, req, func(ctx context.Context, client *exchange.Client) (llm.Reply, error) {
-		options := []option.RequestOption{option.WithHTTPClient(client)}
-		if with.updates {
-			options = append(options, askForUpdates()...)
+		post, err := exchange.NewRequest(ctx, http.MethodPost, address(p.cfg, "/v1/messages"), bytes.NewReader(body))
+		if err != nil {
+			return llm.Reply{}, err
 		}
-		stream := p.messages.NewStreaming(ctx, params, options...)
-		defer stream.Close() //nolint:errcheck // The reply is whole or has already failed.
-		reply, blocks, err := read(stream, onText, with.updates)
+		post.Header = header(p.cfg)
+		post.Header.Set("Content-Type", "application/json")
+		if with.updates {
+			post.Header.Set("Anthropic-Beta", updatesBeta)
+		}
+		resp, err := client.Do(post)
+		if err != nil {
+			return llm.Reply{}, err
+		}
+		defer resp.Body.Close()
+		reply, blocks, err := read(resp, onText, with.updates)
 		if err != nil {
 			return llm.Reply{}, err
 		}

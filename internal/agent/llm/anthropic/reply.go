@@ -2,15 +2,47 @@ package anthropic
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"net/http"
 	"strings"
 
-	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
 
 	"planroom/internal/agent/llm"
 	"planroom/internal/agent/llm/internal/exchange"
 )
+
+// An event is one of the stream's. Which fields it has depends on its type.
+type event struct {
+	Type    string
+	Message struct{ Usage usage }
+	Usage   usage
+	Index   int
+	Block   struct {
+		Type, ID, Name                  string
+		Text, Thinking, Data, Signature string
+		Input                           json.RawMessage
+	} `json:"content_block"`
+	Delta struct {
+		Text, Thinking, Signature string
+		PartialJSON               string `json:"partial_json"`
+		StopReason                string `json:"stop_reason"`
+	}
+}
+
+type usage struct {
+	Input      int `json:"input_tokens"`
+	Output     int `json:"output_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+}
+
+// An errorEvent is how the SDK reports an event of type error. Its own type for it is internal.
+type errorEvent interface {
+	error
+	RawJSON() string
+}
 
 // A draft is a block that is still arriving.
 type draft struct {
@@ -24,54 +56,62 @@ type reader struct {
 	// updates says that the text of thinking is for people to read.
 	updates bool
 	drafts  []*draft
-	stop    sdk.StopReason
-	usage   llm.Usage
+	stop    string
+	// ended says that the message has stopped, and for a reason.
+	ended bool
+	usage llm.Usage
 }
 
 // read returns a reply and its blocks once the stream has properly ended.
-func read(stream *ssestream.Stream[sdk.MessageStreamEventUnion], onText func(string), updates bool) (llm.Reply, []block, error) {
+func read(resp *http.Response, onText func(string), updates bool) (llm.Reply, []block, error) {
 	r := reader{prose: exchange.Prose{OnText: onText}, updates: updates}
-	for stream.Next() {
-		event := stream.Current()
-		if event.Type == "message_stop" && r.stop != "" {
-			return r.finish()
-		}
-		if err := r.take(&event); err != nil {
+	stream := ssestream.NewStream[json.RawMessage](ssestream.NewDecoder(resp), nil)
+	for data := range stream.All() {
+		if err := r.take(data); err != nil {
 			return llm.Reply{}, nil, exchange.Broken(err)
 		}
+		if r.ended {
+			return r.finish()
+		}
 	}
-	if reported, ok := errors.AsType[*sdk.Error](stream.Err()); ok {
+	if reported, ok := errors.AsType[errorEvent](stream.Err()); ok {
 		return llm.Reply{}, nil, exchange.InStream([]byte(reported.RawJSON()))
 	}
 	return llm.Reply{}, nil, exchange.Broken(stream.Err())
 }
 
-// take ignores the events and deltas that it does not know, as the API asks.
-func (r *reader) take(event *sdk.MessageStreamEventUnion) error {
-	switch event.Type {
+// take ignores the events and deltas that it does not know, as the API asks. A
+// field of the wrong shape is an error in the events that it does know, where
+// it could leave out a part of a call.
+func (r *reader) take(data json.RawMessage) error {
+	var e event
+	misshapen := json.Unmarshal(data, &e) // It reads the other fields all the same.
+	switch e.Type {
 	case "message_start":
-		u := event.Message.Usage
-		r.count(u.InputTokens, u.OutputTokens, u.CacheReadInputTokens, u.CacheCreationInputTokens)
+		r.count(e.Message.Usage)
 	case "message_delta":
-		u := event.Usage
-		r.count(u.InputTokens, u.OutputTokens, u.CacheReadInputTokens, u.CacheCreationInputTokens)
-		r.stop = cmp.Or(event.Delta.StopReason, r.stop)
+		r.count(e.Usage)
+		r.stop = cmp.Or(e.Delta.StopReason, r.stop)
+	case "message_stop":
+		r.ended = r.stop != ""
 	case "content_block_start":
-		b := event.ContentBlock
+		b := e.Block
 		d := &draft{block: block{Type: b.Type, ID: b.ID, Name: b.Name, Signature: b.Signature}}
 		if b.Type == typeCall {
-			d.Input = []byte(b.JSON.Input.Raw())
+			d.Input = b.Input
 		}
 		r.drafts = append(r.drafts, d)
 		r.write(len(r.drafts)-1, b.Text+b.Thinking+b.Data)
 	case "content_block_delta":
-		if event.Index < 0 || event.Index >= int64(len(r.drafts)) {
+		if e.Index < 0 || e.Index >= len(r.drafts) {
 			return errors.New("a block went on that had not begun")
 		}
-		r.drafts[event.Index].Signature += event.Delta.Signature
-		r.write(int(event.Index), event.Delta.Text+event.Delta.Thinking+event.Delta.PartialJSON)
+		r.drafts[e.Index].Signature += e.Delta.Signature
+		r.write(e.Index, e.Delta.Text+e.Delta.Thinking+e.Delta.PartialJSON)
+	default:
+		return nil
 	}
-	return nil
+	return misshapen
 }
 
 func (r *reader) write(index int, text string) {
@@ -86,23 +126,23 @@ func (r *reader) write(index int, text string) {
 }
 
 // count takes running totals, of which an event may give only some.
-func (r *reader) count(input, output, cacheRead, cacheWrite int64) {
+func (r *reader) count(u usage) {
 	r.usage = llm.Usage{
-		Input:      cmp.Or(int(input), r.usage.Input),
-		Output:     cmp.Or(int(output), r.usage.Output),
-		CacheRead:  cmp.Or(int(cacheRead), r.usage.CacheRead),
-		CacheWrite: cmp.Or(int(cacheWrite), r.usage.CacheWrite),
+		Input:      cmp.Or(u.Input, r.usage.Input),
+		Output:     cmp.Or(u.Output, r.usage.Output),
+		CacheRead:  cmp.Or(u.CacheRead, r.usage.CacheRead),
+		CacheWrite: cmp.Or(u.CacheWrite, r.usage.CacheWrite),
 	}
 }
 
 func (r *reader) finish() (llm.Reply, []block, error) {
 	reply := llm.Reply{Message: llm.Message{Text: r.prose.String()}, Usage: r.usage}
 	switch r.stop {
-	case sdk.StopReasonModelContextWindowExceeded:
+	case "model_context_window_exceeded":
 		return llm.Reply{}, nil, llm.ErrContextFull
-	case sdk.StopReasonMaxTokens:
+	case "max_tokens":
 		reply.Stop = llm.Cut
-	case sdk.StopReasonRefusal:
+	case "refusal":
 		reply.Stop = llm.Refused
 	}
 	var blocks []block

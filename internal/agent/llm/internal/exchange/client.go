@@ -24,8 +24,8 @@ var (
 	errEndless = errors.New("the model's reply is larger than 128 MiB")
 )
 
-// A Client carries one attempt's request for an SDK. It judges failures
-// itself, since the SDKs drop headers and bodies that tell them apart.
+// A Client carries one attempt's request. It judges failures itself, since an
+// SDK drops the headers and bodies that tell them apart.
 type Client struct {
 	alive func()
 	abort context.CancelCauseFunc
@@ -44,6 +44,15 @@ func watch(ctx context.Context, silence time.Duration, attempt Attempt) (llm.Rep
 		err = context.Cause(ctx)
 	}
 	return reply, err
+}
+
+// NewRequest is [http.NewRequestWithContext] with an error that does not quote the address, which may hold a password.
+func NewRequest(ctx context.Context, method, address string, body io.Reader) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(ctx, method, address, body)
+	if err != nil {
+		return nil, errors.New("the model's base URL is malformed")
+	}
+	return req, nil
 }
 
 // Do sends the request. A response that is not a stream is an error.

@@ -3,7 +3,6 @@ package exchange
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -101,9 +100,9 @@ func (c Catalogue) lists(ctx context.Context, model string) (bool, error) {
 
 // get fails if there is no answer, or if the answer is that the key is wrong.
 func (c Catalogue) get(ctx context.Context, path string) (status int, body []byte, err error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL+path, nil)
+	req, err := NewRequest(ctx, http.MethodGet, c.URL+path, nil)
 	if err != nil {
-		return 0, nil, errors.New("the model's base URL is malformed") // The cause quotes it, password and all.
+		return 0, nil, err
 	}
 	req.Header = c.Header.Clone()
 	resp, err := send(req)
