@@ -98,7 +98,7 @@ linters:
             - ${base-path}/internal/presence/**
             - "!$test"
           list-mode: lax
-          allow: [planroom/planmode, planroom/internal/store$, planroom/internal/textfile, planroom/internal/wire]
+          allow: [planroom/planmode, planroom/internal/retryafter, planroom/internal/store$, planroom/internal/textfile, planroom/internal/wire]
           deny:
             - {pkg: planroom/, desc: declare a small interface here instead}
         monitor:
@@ -161,6 +161,7 @@ linters:
             - planroom/internal/drift
             - planroom/internal/example
             - planroom/internal/markdown
+            - planroom/internal/retryafter
             - planroom/internal/textfile
             - planroom/internal/wire
           deny:

@@ -11,10 +11,11 @@ import (
 	"net"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"planroom/internal/retryafter"
 )
 
 // newClient follows no redirect, which could lead anywhere.
@@ -57,7 +58,7 @@ func (n *Notifier) judge(channel string, response *http.Response, err error) err
 		return nil
 	}
 	n.cfg.Count(channel, "failed")
-	refusal := statusError{status: response.StatusCode, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+	refusal := statusError{status: response.StatusCode, retryAfter: retryafter.Wait(response.Header)}
 	if channel == lanePush { // a webhook's secret may be a plain word, as an ntfy topic is
 		refusal.reason = reasonIn(body)
 	}
@@ -88,14 +89,4 @@ func causeOf(err error) string {
 		return "the receiver refused the connection"
 	}
 	return "the connection failed"
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if when, err := http.ParseTime(header); err == nil {
-		return time.Until(when)
-	}
-	return 0
 }

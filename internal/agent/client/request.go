@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"planroom/internal/retryafter"
 	"planroom/internal/wire"
 )
 
@@ -130,7 +131,7 @@ func (c *Client) failure(method string, resp *http.Response, body []byte) error 
 		}
 	}
 	if passing(method, resp.StatusCode) {
-		return &Outage{cause: err, retryAfter: retryAfter(resp.Header.Get("Retry-After"), time.Now())}
+		return &Outage{cause: err, retryAfter: min(retryafter.Wait(resp.Header), maxRetryAfter)}
 	}
 	return err
 }

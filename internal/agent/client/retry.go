@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -94,15 +93,4 @@ func (c *Client) pause(ctx context.Context, outage *Outage, pauses backoff.BackO
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-}
-
-// retryAfter reads a Retry-After header, which holds seconds or a date.
-func retryAfter(header string, now time.Time) time.Duration {
-	var delay time.Duration
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		delay = time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(header); err == nil {
-		delay = date.Sub(now)
-	}
-	return min(max(delay, 0), maxRetryAfter)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -47,22 +46,6 @@ func TestFailuresAreJudgedByTheirWords(t *testing.T) {
 			t.Errorf("%d %s: got %q, retry %t", c.status, c.body, err, retry)
 		}
 	}
-}
-
-func TestRetryAfterInEachForm(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		for value, want := range map[string]time.Duration{
-			"2": 2 * time.Second, "-1": 0, "soon": 0, "NaN": 0, "1e30": 1e9 * time.Second,
-			time.Now().Add(time.Minute).UTC().Format(http.TimeFormat): time.Minute,
-		} {
-			if got := retryAfter(http.Header{"Retry-After": {value}}); got != want {
-				t.Errorf("%s: got %s, want %s", value, got, want)
-			}
-		}
-		if got := retryAfter(http.Header{"Retry-After": {"2"}, "Retry-After-Ms": {"1500"}}); got != 1500*time.Millisecond {
-			t.Errorf("got %s", got)
-		}
-	})
 }
 
 // slow is an endless stream that gives a buffer a minute.

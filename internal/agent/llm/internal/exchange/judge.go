@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"planroom/internal/agent/llm"
+	"planroom/internal/retryafter"
 )
 
 // A fault is an API's account of an error, in any of the shapes in use.
@@ -83,7 +82,7 @@ func judge(status int, header http.Header, body []byte) error {
 	}
 	words := strings.TrimSpace(f.Message + " " + f.Metadata.Raw)
 	explain := func(kind error) error { return fmt.Errorf("%w: %s", kind, cmp.Or(words, fmt.Sprint("HTTP ", status))) }
-	retry := func(what string) error { return &transient{explain(errors.New(what)), retryAfter(header)} }
+	retry := func(what string) error { return &transient{explain(errors.New(what)), retryafter.Wait(header)} }
 	switch {
 	case f.badKey(status):
 		return explain(llm.ErrBadKey)
@@ -109,20 +108,4 @@ func judge(status int, header http.Header, body []byte) error {
 	default:
 		return explain(errors.New("the model's provider refused the request"))
 	}
-}
-
-// retryAfter is the least wait that a response asks for.
-func retryAfter(header http.Header) time.Duration {
-	const longest = 1e9 // in either unit, within a Duration
-	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms >= 0 {
-		return time.Duration(min(ms, longest) * float64(time.Millisecond))
-	}
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, longest) * float64(time.Second))
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return max(0, time.Until(at))
-	}
-	return 0
 }
