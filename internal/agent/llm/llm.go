@@ -125,7 +125,10 @@ const (
 	Refused Stop = "refused"
 )
 
-// Notice is what to tell people of a reply that ended badly, or else empty.
+// Finished reports whether the model said all that it meant to.
+func (s Stop) Finished() bool { return s == Done || s == Tools }
+
+// Notice is what to tell people of a reply that was not finished, or else empty.
 func (s Stop) Notice() string {
 	switch s {
 	case Cut:

@@ -30,6 +30,7 @@ func New(cfg llm.Config) llm.Provider {
 	return p
 }
 
+// Stream asks again without any of the [extras] that the endpoint refuses.
 func (p *provider) Stream(ctx context.Context, req llm.Request, onText func(string)) (llm.Reply, error) {
 	with := extras{thinking: true, updates: p.updates.Load()}
 	for {

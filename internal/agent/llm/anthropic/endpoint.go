@@ -21,10 +21,9 @@ func address(cfg llm.Config, route string) string {
 
 // header is what every request has, so that a key which passes [Check] is good for replies too.
 func header(cfg llm.Config) http.Header {
-	h := http.Header{"Accept": {"application/json"}, "Anthropic-Version": {apiVersion}}
-	if cfg.Key != "" {
-		h.Set("Authorization", "Bearer "+cfg.Key)
-	}
+	h := exchange.Bearer(cfg.Key)
+	h.Set("Accept", "application/json")
+	h.Set("Anthropic-Version", apiVersion)
 	return h
 }
 

@@ -24,7 +24,7 @@ type raw struct {
 // keep returns the Raw for a settled reply, or nil if it needs none.
 func keep(reply llm.Reply, blocks []block, prefix string) json.RawMessage {
 	thinks := func(b block) bool { return b.Type == typeThinking || b.Type == typeRedacted }
-	if reply.Stop.Notice() != "" || !slices.ContainsFunc(blocks, thinks) {
+	if !reply.Stop.Finished() || !slices.ContainsFunc(blocks, thinks) {
 		return nil
 	}
 	r := raw{Seal: seal(reply.Message, prefix)}

@@ -1,13 +1,10 @@
 package openai
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -30,24 +27,10 @@ func (p *provider) streamChat(ctx context.Context, req llm.Request, onText func(
 			return llm.Reply{}, err
 		}
 		defer stream.Close() //nolint:errcheck // The reply is whole or has already failed.
-		r := chatReader{onText: onText}
+		r := chatReader{prose: exchange.Prose{OnText: onText}}
 		if err := r.read(stream); err != nil {
 			return llm.Reply{}, err
 		}
 		return unlessOutOfRoom(r.reply(p.cfg.Model, req.Messages))
 	})
-}
-
-// withBody replaces the body of the SDK's request. The SDK's own type has no
-// room for what compatible endpoints want back, and refuses tools for some
-// models' names, which a gateway may take.
-type withBody struct {
-	client *exchange.Client
-	body   []byte
-}
-
-func (w withBody) Do(req *http.Request) (*http.Response, error) {
-	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(w.body)), nil }
-	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(w.body)), int64(len(w.body))
-	return w.client.Do(req)
 }

@@ -53,8 +53,7 @@ type draft struct {
 
 // A chatReader gathers a reply from its chunks.
 type chatReader struct {
-	onText   func(string)
-	text     strings.Builder
+	prose    exchange.Prose
 	thoughts thoughts
 	drafts   []*draft
 	refused  bool
@@ -101,10 +100,7 @@ func (r *chatReader) take(data []byte) error {
 
 func (r *chatReader) add(d delta) {
 	r.refused = r.refused || d.Refusal != ""
-	if text := d.Content + d.Refusal; text != "" {
-		r.text.WriteString(text)
-		r.onText(text)
-	}
+	r.prose.Add(0, d.Content+d.Refusal) // A chat reply has one part.
 	r.thoughts.add(d.reasoning)
 	for _, part := range d.ToolCalls {
 		call := r.draftFor(part)
@@ -132,7 +128,7 @@ func (r *chatReader) draftFor(part callDelta) *draft {
 
 func (r *chatReader) reply(model string, history []llm.Message) llm.Reply {
 	reply := llm.Reply{
-		Message: llm.Message{Text: r.text.String()},
+		Message: llm.Message{Text: r.prose.String()},
 		Usage:   newUsage(r.usage.Prompt, r.usage.Completion, cmp.Or(r.usage.Details.Cached, r.usage.Cached), r.usage.Details.Written),
 	}
 	switch {
@@ -147,7 +143,7 @@ func (r *chatReader) reply(model string, history []llm.Message) llm.Reply {
 	reply = exchange.Settle(reply, history)
 
 	kept := chatRaw{Model: model, Calls: map[string]rawCall{}}
-	if reply.Stop.Notice() == "" { // Reasoning that was cut off may fill the whole context.
+	if reply.Stop.Finished() { // Reasoning that was cut off may fill the whole context.
 		kept.reasoning = r.thoughts.whole()
 	}
 	for i, call := range reply.Calls {

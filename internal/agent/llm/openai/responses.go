@@ -25,7 +25,7 @@ func (p *provider) streamResponses(ctx context.Context, req llm.Request, onText 
 		}
 		reply := exchange.Settle(whole.reply(), req.Messages)
 		kept := responsesRaw{Model: p.cfg.Model, Afresh: q.has(foreignReasoning)}
-		if reply.Stop.Notice() == "" {
+		if reply.Stop.Finished() {
 			kept.Items = whole.outline()
 		}
 		reply.Raw, _ = json.Marshal(kept) // All of it came from JSON.

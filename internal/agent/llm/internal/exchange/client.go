@@ -55,9 +55,17 @@ func NewRequest(ctx context.Context, method, address string, body io.Reader) (*h
 	return req, nil
 }
 
+// Bearer is a header with the key, or an empty one for an endpoint that needs none.
+func Bearer(key string) http.Header {
+	if key == "" {
+		return http.Header{}
+	}
+	return http.Header{"Authorization": {"Bearer " + key}}
+}
+
 // Do sends the request. A response that is not a stream is an error.
 func (c *Client) Do(req *http.Request) (*http.Response, error) {
-	resp, err := open(req)
+	resp, err := openStream(req)
 	if err != nil {
 		c.abort(err)
 		return nil, err
@@ -77,7 +85,8 @@ func send(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func open(req *http.Request) (*http.Response, error) {
+// openStream returns a response only if it is a stream, and judges any other.
+func openStream(req *http.Request) (*http.Response, error) {
 	resp, err := send(req)
 	if err != nil {
 		return nil, err
@@ -94,6 +103,7 @@ func open(req *http.Request) (*http.Response, error) {
 	return nil, judge(resp.StatusCode, resp.Header, body)
 }
 
+// unreachable is transient, unless the cause is a certificate or a scheme, which no wait mends.
 func unreachable(host string, err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err // Its URL may hold a secret.

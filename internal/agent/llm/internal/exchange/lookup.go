@@ -30,7 +30,7 @@ type Catalogue struct {
 // does not say. An error repeats none of the endpoint's complaints, since they
 // echo keys, whole or in part.
 func Lookup(ctx context.Context, cfg llm.Config, c Catalogue) (found bool, err error) {
-	if err := check(cfg); err != nil {
+	if err := checkConfig(cfg); err != nil {
 		return false, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, lookupTimeout, fmt.Errorf("no answer in %s", lookupTimeout))

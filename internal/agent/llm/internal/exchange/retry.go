@@ -24,10 +24,6 @@ const (
 	maxBackoff    = 30 * time.Second
 	maxRetryAfter = 2 * time.Minute
 	maxSilences   = 2
-	maxErrorText  = 600
-
-	// A shorter key is a placeholder, such as "x", and hiding it garbles words.
-	minSecret = 8
 )
 
 // An Attempt asks for a reply once, through the client.
@@ -35,7 +31,7 @@ type Attempt func(ctx context.Context, client *Client) (llm.Reply, error)
 
 // Run makes attempts until one gives a reply or another would be no use.
 func Run(ctx context.Context, cfg llm.Config, req llm.Request, attempt Attempt) (llm.Reply, error) {
-	if err := check(cfg); err != nil {
+	if err := checkConfig(cfg); err != nil {
 		return llm.Reply{}, err
 	}
 	backoff := cmp.Or(cfg.Backoff, defaultBackoff)
@@ -76,8 +72,8 @@ func Run(ctx context.Context, cfg llm.Config, req llm.Request, attempt Attempt) 
 	}
 }
 
-// check refuses what cannot be sent, which would look like a network failure.
-func check(cfg llm.Config) error {
+// checkConfig refuses what cannot be sent, which would look like a network failure.
+func checkConfig(cfg llm.Config) error {
 	if strings.ContainsFunc(cfg.Key, unicode.IsControl) {
 		return errors.New("the API key holds a line break or another control character")
 	}
@@ -105,26 +101,4 @@ func Broken(cause error) error {
 		return &transient{error: errors.New("the model's reply broke off before its end")}
 	}
 	return &transient{error: fmt.Errorf("the model's reply broke off: %w", cause)}
-}
-
-// plain is an error whose text is safe to show and to store.
-type plain struct {
-	text  string
-	cause error
-}
-
-func (p plain) Error() string        { return p.text }
-func (p plain) Is(target error) bool { return errors.Is(p.cause, target) }
-
-// forPeople makes one bounded line of an error. Endpoints echo keys.
-func forPeople(err error, key string) error {
-	text := err.Error()
-	if len(key) >= minSecret {
-		text = strings.ReplaceAll(text, key, "[key]")
-	}
-	text = strings.Join(strings.Fields(text), " ")
-	if len(text) > maxErrorText {
-		text = strings.ToValidUTF8(text[:maxErrorText], "") + "…"
-	}
-	return plain{text, err}
 }
