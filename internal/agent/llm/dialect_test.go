@@ -107,6 +107,10 @@ func TestAnthropicStreamsAtTheirEdges(t *testing.T) {
 	if err := failure(t, llmtest.Anthropic, cfg); !errors.Is(err, llm.ErrContextFull) {
 		t.Errorf("got %v", err)
 	}
+	cfg, _ = replay(t, stopFor("end_turn"), named("error", `,"error":{"type":"authentication_error","message":"Revoked"}`), end)
+	if err := failure(t, llmtest.Anthropic, cfg); !errors.Is(err, llm.ErrBadKey) {
+		t.Errorf("got %v", err)
+	}
 	for _, lines := range [][]string{{stopFor("end_turn")}, {end}, {named("content_block_delta", `,"index":3`)}} {
 		cfg, _ = replay(t, lines...)
 		holds(t, failure(t, llmtest.Anthropic, cfg).Error(), "broke off")
