@@ -1,7 +1,7 @@
 // Package anthropic gets replies through Anthropic's Messages API.
 //
 // Of Anthropic's SDK it imports only the reader of streams. The SDK's root
-// package has a type for everything in every API, and would add almost half to
+// package has a type for everything in every API, and would add a third to
 // the time of a first build.
 package anthropic
 
