@@ -24,8 +24,8 @@ var (
 	errEndless = errors.New("the model's reply is larger than 128 MiB")
 )
 
-// A Client carries one attempt's request for an SDK. It judges failures
-// itself, since the SDKs drop headers and bodies that tell them apart.
+// A Client carries one attempt's request. It judges failures itself, since an
+// SDK drops the headers and bodies that tell them apart.
 type Client struct {
 	alive func()
 	abort context.CancelCauseFunc
@@ -46,9 +46,26 @@ func watch(ctx context.Context, silence time.Duration, attempt Attempt) (llm.Rep
 	return reply, err
 }
 
+// NewRequest is [http.NewRequestWithContext] with an error that does not quote the address, which may hold a password.
+func NewRequest(ctx context.Context, method, address string, body io.Reader) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(ctx, method, address, body)
+	if err != nil {
+		return nil, errors.New("the model's base URL is malformed")
+	}
+	return req, nil
+}
+
+// Bearer is a header with the key, or an empty one for an endpoint that needs none.
+func Bearer(key string) http.Header {
+	if key == "" {
+		return http.Header{}
+	}
+	return http.Header{"Authorization": {"Bearer " + key}}
+}
+
 // Do sends the request. A response that is not a stream is an error.
 func (c *Client) Do(req *http.Request) (*http.Response, error) {
-	resp, err := open(req)
+	resp, err := openStream(req)
 	if err != nil {
 		c.abort(err)
 		return nil, err
@@ -68,7 +85,8 @@ func send(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func open(req *http.Request) (*http.Response, error) {
+// openStream returns a response only if it is a stream, and judges any other.
+func openStream(req *http.Request) (*http.Response, error) {
 	resp, err := send(req)
 	if err != nil {
 		return nil, err
@@ -85,6 +103,7 @@ func open(req *http.Request) (*http.Response, error) {
 	return nil, judge(resp.StatusCode, resp.Header, body)
 }
 
+// unreachable is transient, unless the cause is a certificate or a scheme, which no wait mends.
 func unreachable(host string, err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err // Its URL may hold a secret.
