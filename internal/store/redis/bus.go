@@ -30,7 +30,7 @@ const (
 // Wants travel on one channel that all hear, and batches on a channel for each replica.
 // A channel for each topic would cost Redis and the sender a command for each message.
 type bus struct {
-	client  goredis.UniversalClient
+	client  pubSub
 	channel string // the start of the names of them all
 	replica string // this one's id
 	// Every subscriber is on local under its topic, and on losses under that topic's
@@ -43,7 +43,13 @@ type bus struct {
 	peers peers
 }
 
-func newBus(client goredis.UniversalClient, channel string) *bus {
+// pubSub is what the bus needs of a client.
+type pubSub interface {
+	Process(ctx context.Context, command goredis.Cmder) error
+	Subscribe(ctx context.Context, channels ...string) *goredis.PubSub
+}
+
+func newBus(client pubSub, channel string) *bus {
 	return &bus{client: client, channel: channel, replica: rand.Text(), wake: make(chan struct{}, 1), wants: newWants(), peers: newPeers()}
 }
 

@@ -99,7 +99,7 @@ func (s *Store) traceLineage(ctx context.Context) error {
 }
 
 // hintClient returns the client for the bus.
-func (s *Store) hintClient() goredis.UniversalClient {
+func (s *Store) hintClient() pubSub {
 	if s.cluster == nil {
 		return s.client
 	}
@@ -109,13 +109,16 @@ func (s *Store) hintClient() goredis.UniversalClient {
 // pinned processes commands at the master of one key. A cluster's own client gives
 // each PUBLISH to the next node in turn, and so lets hints overtake each other.
 type pinned struct {
-	*goredis.ClusterClient
-	key string
+	cluster *goredis.ClusterClient
+	key     string
 }
 
-// Process implements [goredis.UniversalClient].
+func (p pinned) Subscribe(ctx context.Context, channels ...string) *goredis.PubSub {
+	return p.cluster.Subscribe(ctx, channels...)
+}
+
 func (p pinned) Process(ctx context.Context, command goredis.Cmder) error {
-	master, err := p.MasterForKey(ctx, p.key)
+	master, err := p.cluster.MasterForKey(ctx, p.key)
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func (c sharedCluster) testWrongKind(t *testing.T) {
 }
 
 func (c sharedCluster) testFounding(t *testing.T) {
-	url, stores := c.newURL(), make([]*Store, 4)
+	url, stores := c.newURL(), make([]store.Store, 4)
 	var group errgroup.Group
 	for i := range stores {
 		group.Go(func() (err error) {
@@ -92,7 +92,7 @@ func (c sharedCluster) testFounding(t *testing.T) {
 	}
 
 	// The founder died before it had written every copy.
-	s := stores[0]
+	s := stores[0].(*Store)
 	for _, key := range []string{s.keys.identity(), s.keys.copies()[7]} {
 		c.Holding(key).Master.Do("DEL", key)
 	}

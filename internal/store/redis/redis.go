@@ -63,7 +63,10 @@ var _ store.Store = (*Store)(nil)
 
 // Open connects to the Redis that url names (see docs/redis.md), and warns of
 // settings that can lose data. Neither errors nor the log show a password.
-func Open(ctx context.Context, url string, logger *slog.Logger) (*Store, error) {
+//
+// It returns the interface because a package that sees [Store] compiles
+// thousands of the client's methods again, which takes seconds.
+func Open(ctx context.Context, url string, logger *slog.Logger) (store.Store, error) {
 	target, err := parseURL(url)
 	if err != nil {
 		return nil, fmt.Errorf("the Redis URL: %w", err)

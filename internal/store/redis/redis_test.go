@@ -34,7 +34,7 @@ func open(t *testing.T, url string) *Store {
 	s, err := Open(t.Context(), url, slog.New(slog.DiscardHandler))
 	ok(t, err)
 	t.Cleanup(func() { ok(t, s.Close()) })
-	return s
+	return s.(*Store)
 }
 
 // refused checks that Open fails, for a reason that shows no password.
