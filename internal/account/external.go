@@ -18,6 +18,8 @@ type External struct {
 
 // userID depends on issuer and subject alone, since an email address can pass to
 // someone else. Being derived, it makes rival first sign-ins one account.
+//
+// So such an account is never merged with an invited one, and a new issuer makes new accounts.
 func (e External) userID() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", e.Issuer, e.Subject))
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:wire.IDLength])

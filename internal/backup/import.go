@@ -38,6 +38,9 @@ func CheckWhole(ctx context.Context, db Source) error {
 // Import fills an empty store from a backup, or starts over in one whose import
 // did not finish. It reads the file twice, and calls open only once it has
 // found the file sound. It closes the store.
+//
+// Only one import should run on a store at a time, since a second starts over and fails the first.
+// A backup of format 1 is accepted, and leaves the store in the present format.
 func Import(ctx context.Context, file io.ReadSeeker, open func() (store.Store, error)) (_ Summary, err error) {
 	if _, err := Verify(file); err != nil {
 		return Summary{}, err

@@ -15,6 +15,9 @@ const tidyEvery = time.Hour
 // zero, deletes the sessions that have been finished for that long. Every replica may
 // run it, since each deletion is decided against the head of its session's log.
 // Each round ends with the chores, which can so count on lines of the present version.
+//
+// It looks at start, and then every tenth of the retention, but at least hourly. If replicas are
+// given different retentions, the shortest wins.
 func (in *Inbox) Tidy(ctx context.Context, retention time.Duration, chores ...func(context.Context) error) {
 	pause := tidyEvery
 	if retention > 0 {

@@ -24,6 +24,9 @@ const (
 	// graceTime is what an attempt still has at shutdown. One that is cut off may be repeated.
 	graceTime = 2 * time.Second
 
+	// A job that fails is tried again after a second, and then after twice as long each time, or as a
+	// longer Retry-After asks, up to maxPause. It is abandoned at maxFailures, which takes about 8
+	// hours.
 	maxFailures = 20
 	maxPause    = time.Hour
 )

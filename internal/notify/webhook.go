@@ -132,6 +132,10 @@ func ntfy(token string) format {
 }
 
 // signed follows Standard Webhooks, for which receivers have libraries.
+//
+// The header webhook-signature is "v1," and the base64 HMAC-SHA256 of ID.TIMESTAMP.BODY under the
+// decoded secret. The first two parts are the headers webhook-id and webhook-timestamp. The
+// timestamp in the body is not that of the attempt, but of the event that it tells of.
 func signed(key []byte) format {
 	return func(p post, header http.Header) ([]byte, error) {
 		data := object{"session_id": p.state.ID, "title": p.title(), "url": p.link}

@@ -1,5 +1,17 @@
 // Package salvage makes a backup of what can be read of a damaged embedded store, and says what
 // it lacks. It errs towards less access: a session or an account that may have lost a change is shut.
+//
+// All else is as the last change left it, so no revoked token works and no decided call waits
+// again. Salvage cannot promise more than that:
+//
+//   - The file has no checksums. Bytes that were changed to anything but zeros may go unnoticed,
+//     and so may an older copy put in the file's place.
+//   - A session in doubt may have been deleted, or may show a step as pending that has run. A file
+//     that is cut short can lose sessions and people without a trace.
+//   - Someone who was disabled, and of whom no trace is left, gets a new account at their next
+//     single sign-on.
+//   - Nothing is saved if both of the file's first two pages are lost. If one is, and a release of
+//     format 1 wrote the file last, every session is in doubt and everyone is disabled.
 package salvage
 
 import (

@@ -25,6 +25,9 @@ const (
 // written first, so that the reserve is there whatever else fills the disk.
 //
 // Only the writer uses it.
+//
+// On a copy-on-write file system, such as Btrfs or ZFS, writing over a block takes a new one, so
+// there the reserve may not help.
 type room struct {
 	file io.WriterAt
 	// claimed is the length up to which the file is known to have blocks.

@@ -63,6 +63,9 @@ func (s *Store) claim(ctx context.Context, key, identity string) (string, error)
 
 // Upgrade implements [store.Store]. It keeps the id, so replicas may all do it
 // at once. Those of an older release refuse the data at their next look.
+//
+// Running replicas of format 1 notice within 2 seconds. They then log "upgrade this replica", fail
+// /readyz and answer 503.
 func (s *Store) Upgrade(ctx context.Context) error {
 	s.upgraded.Store(true)
 	return s.verify(ctx)
