@@ -1,11 +1,3 @@
-// Package drift says which files a plan names: among those that a step changed, with
-// [NewNamer], and among a workspace's, with [Resolve]. [Links] finds where it does.
-//
-// A plan is free text, so two questions are asked of each word, with different
-// caution. Any word may name a changed file by matching its path, since a wrong
-// guess matches nothing. But only a word that is clearly a file's or a folder's
-// name shows that the plan names files at all, since from then on every other
-// file is flagged.
 package drift
 
 import (
@@ -43,7 +35,7 @@ func NewNamer() planmode.Namer {
 	}
 }
 
-// indexIfNaming is nil for a plan that names no file.
+// indexIfNaming returns the index of a plan, or nil if the plan names no file.
 func indexIfNaming(plan string) *index {
 	if !NamesFiles(plan) {
 		return nil
@@ -51,11 +43,14 @@ func indexIfNaming(plan string) *index {
 	return newIndex(plan)
 }
 
+// nameBy says of each file whether the step's text names it, or only the rest of the plan, or
+// neither. It returns nil if plan is.
 func nameBy(plan *index, step string, files []planmode.FileChange) []planmode.Naming {
 	if plan == nil {
 		return nil
 	}
-	// The copy counts its own work on globs, which is all that a lookup writes.
+	// A lookup writes to the index only to count its work on globs. So a shallow copy of the plan's
+	// index gives this call a count of its own, and leaves the remembered one safe to share.
 	byStep, byPlan := newIndex(step), *plan
 	naming := func(name string, namesake bool) planmode.Naming {
 		switch name = plainPath(name); {

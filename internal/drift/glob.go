@@ -19,6 +19,7 @@ const (
 // globs are the patterns of one text.
 type globs struct {
 	list []glob
+	// work counts towards maxGlobWork.
 	work int
 }
 

@@ -25,7 +25,8 @@ type index struct {
 	absoluteFolders map[string]bool
 	// shared has, for each home folder, the deepest folder that holds all the absolute mentions in it.
 	shared map[string]string
-	// manifests has each manifest that is mentioned, as if it were in every folder in which its lock file may be.
+	// manifests has each mentioned manifest, such as web/package.json, under its own folder and every
+	// folder above it. The lock file that it shares with others may be in any of them.
 	manifests map[string]bool
 	globs     globs
 }
@@ -76,7 +77,8 @@ func (x *index) addRelative(m mention) {
 
 func (x *index) addAbsolute(m mention) {
 	for tail := range tails(m.path) {
-		// A project's own folder often holds a package of the same name, which naming the project does not name.
+		// The last name of an absolute folder does not count alone. /home/me/shop is usually the project
+		// itself, and must not name a package shop/ inside it.
 		if m.folder && (strings.Contains(tail, "/") || isUsualFolder(tail)) {
 			x.absoluteFolders[tail] = true
 		}
@@ -104,6 +106,8 @@ func (x *index) names(name string, namesake bool) bool {
 	return manifest != "" && (x.namesFile(dir+manifest, namesake) || x.manifests[dir+manifest])
 }
 
+// namesFile reports whether the text names this one file: by its path, an end of that, or a longer
+// path that ends with it.
 func (x *index) namesFile(name string, namesake bool) bool {
 	nested := strings.Contains(name, "/")
 	if x.files[name] || nested && !namesake && x.tails[name] {
@@ -120,6 +124,7 @@ func (x *index) namesFile(name string, namesake bool) bool {
 	})
 }
 
+// namesFolderOf reports whether the text names any folder that holds the file.
 func (x *index) namesFolderOf(name string) bool {
 	for end, depth := 0, 0; depth < maxDepth; end, depth = end+1, depth+1 {
 		next := strings.IndexByte(name[end:], '/')

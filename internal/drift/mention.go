@@ -36,9 +36,11 @@ type setting struct {
 	marked bool
 	// calledFolder means that it is beside a word such as "folder".
 	calledFolder bool
-	// narrow keeps it from naming more than one file. Code is full of folders that it only reads or imports.
+	// narrow keeps it from being a folder or a glob, because code is full of folders that it only
+	// reads or imports.
 	narrow bool
-	// doubtful keeps it from being clear, as for what a test command is given.
+	// doubtful keeps the mention from being clear. The arguments of a test command, for example, do
+	// not show that the plan says which files it will change.
 	doubtful bool
 }
 
@@ -83,7 +85,8 @@ func mentionOf(text string, s setting) (mention, bool) {
 	return m, name != "." && (m.file || m.folder)
 }
 
-// clean takes off what only says where a path starts from.
+// clean returns a path without a leading ./, ../ or @/, which only say where it starts from. One
+// that starts with ~/ becomes absolute.
 func clean(text string) string {
 	if strings.HasPrefix(text, "~/") {
 		text = "/" + text

@@ -44,7 +44,8 @@ func Resolve(plan, folder string, paths []string) []planmode.SourceFile {
 // MayNameFile reports whether [Resolve] could find anything for a plan, in any folder.
 func MayNameFile(plan string) bool { return len(fileNames(plan)) > 0 }
 
-// Keep is a [planmode.Keeper].
+// Keep returns those of a revision's attached files that an edited text still names. It is a
+// [planmode.Keeper].
 func Keep(plan string, files []planmode.Attachment) (kept []planmode.Attachment) {
 	links, named := NewLinks(files), map[string]bool{}
 	for _, name := range fileNames(plan) {
@@ -110,7 +111,9 @@ func (l listing) find(name string) string {
 		}
 		return files[0]
 	}
-	// What is left starts above the workspace. A plan that was written on another machine may call that anything.
+	// The name may still start above the workspace. An end of it counts if it follows the workspace's
+	// own name. In a path from another machine, where the workspace may have any name, an end counts
+	// if it has a folder in it.
 	first, _, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/")
 	elsewhere := path.IsAbs(name) && isSystemFolder(first) && first != "~" && home(name) != home(l.folder+"/.")
 	var longest string

@@ -41,6 +41,8 @@ func mentions(text string) iter.Seq[mention] {
 	}
 }
 
+// line reads one line as a fence, an entry of a tree, code or prose. next is the line after it,
+// which shows whether an entry is a folder with others below it.
 func (s *scanner) line(line, next string) {
 	bare := strings.TrimSpace(strings.TrimLeft(line, " \t>"))
 	info := strings.TrimLeft(bare, "`~")
@@ -92,6 +94,7 @@ func (s *scanner) prose(line string) {
 	}
 }
 
+// proseWord adds a word of prose, and what else it may stand for, as README does for README.md.
 func (s *scanner) proseWord(text string, at setting) {
 	s.add(text, at)
 	if isDocument(text) {
@@ -143,6 +146,7 @@ func (s *scanner) code(line string) {
 	}
 }
 
+// add keeps a word if it can be a name, or each name that its brace lists stand for.
 func (s *scanner) add(text string, at setting) {
 	if len(text) > maxName {
 		return

@@ -58,7 +58,7 @@ func (t *tree) read(line, next string, fenced bool) (paths []string, rest string
 		}
 		return nil, e.rest, true
 	}
-	if e.name == "" || strings.Trim(e.name, ".*") == "" {
+	if strings.Trim(e.name, ".*") == "" {
 		return nil, e.rest, true
 	}
 	path := e.name

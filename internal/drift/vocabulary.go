@@ -7,7 +7,8 @@ func among(word, list string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
 }
 
-// isExtension leaves out those that more often end a field's name or a host's, such as log, env, data and io.
+// isExtension reports whether ext is a usual extension of a file. It leaves out those that more
+// often end a field's name or a host's, such as log, env, data and io.
 func isExtension(ext string) bool {
 	return among(ext, " astro bash bat bzl c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cts cxx dart ejs elm erb erl ex exs"+
 		" fs gd glsl go gql gradle graphql groovy h hbs hcl hpp hs htm html ini ipynb j2 java jl jpg js json jsonc jsonl jsx kt kts"+
@@ -15,7 +16,7 @@ func isExtension(ext string) bool {
 		" sql svelte svg swift templ tex tf tfvars tmpl toml ts tsv tsx twig txt vue xaml xml yaml yml zig zsh ")
 }
 
-// isUsualFile knows the names that have no such extension.
+// isUsualFile knows the common files that [isExtension] would miss, such as Makefile and go.mod.
 func isUsualFile(name string) bool {
 	return strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, "Dockerfile.") || manifestOf(name) != "" ||
 		among(name, " Makefile GNUmakefile Dockerfile Containerfile Jenkinsfile Justfile justfile Gemfile Rakefile Procfile Pipfile Podfile"+

@@ -22,7 +22,7 @@ var (
 // word is a run of the characters that paths are made of.
 type word struct {
 	text string
-	// after is all that parts it from the next word.
+	// after is the text between it and the next word.
 	after string
 	// from and to bound it as it was written.
 	from, to int
@@ -55,6 +55,8 @@ func words(text string) []word {
 	return found
 }
 
+// cutWord splits off the word that text starts with. A placeholder after a slash, as in
+// docs/<date>.md, becomes a star.
 func cutWord(text string) (name, rest string) {
 	var b strings.Builder
 	for text != "" {
@@ -75,7 +77,8 @@ func cutWord(text string) (name, rest string) {
 	return b.String(), text
 }
 
-// partLength returns how much of the start of text goes on with a word, which is sofar until now.
+// partLength returns how many bytes at the start of text continue the word sofar, or 0 if the word
+// ends there.
 func partLength(text, sofar string) int {
 	switch r, size := utf8.DecodeRuneInString(text); {
 	case inName(r):

@@ -18,15 +18,19 @@ type vertex struct {
 	// left and right are how far it reaches from x.
 	x, left, right, depth float64
 	up, down              []*segment
-	pull                  float64
-	labelled              bool
+	// pull is where across the flow the edge through a port leads, which orders the ports. It is zero
+	// for any other vertex.
+	pull float64
+	// labelled says that the vertex carries its edge's label.
+	labelled bool
 }
 
 // segment joins vertices of neighbouring layers.
 type segment struct {
 	upper, lower end
 	reversed     bool
-	// yields says that it crosses the middle of a long edge, which is the one to keep straight.
+	// yields says that the segment crosses the middle of a long edge. It is then allowed to bend, so
+	// that the long one can stay straight.
 	yields bool
 }
 
@@ -56,6 +60,8 @@ func (s *segment) ends(above bool) (far, near *end) {
 	return &s.lower, &s.upper
 }
 
+// newGraph puts a subgraph's boxes in layers by their ranks, and joins them with a chain for each
+// piece of an edge.
 func newGraph(group *box) *graph {
 	ranks, last := group.ranks(), 0
 	for _, rank := range ranks {
@@ -102,6 +108,7 @@ func (g *graph) add(layer int) *vertex {
 // addChain joins two ends through a new vertex in each layer between them. One near the middle carries the label.
 func (g *graph) addChain(p *piece, from, to end) {
 	var chain []*segment
+	// Labels are in the even layers, so the middle is rounded down to one.
 	middle := (from.layer + to.layer) / 2 &^ 1
 	for from.vertex != to.vertex {
 		next := to

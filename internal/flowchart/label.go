@@ -81,6 +81,7 @@ func wordsOf(text string) (words []string) {
 	return append(words, text[start:])
 }
 
+// fill puts as many words on each line as fit within limit.
 func fill(words []string, limit float64) (lines []string) {
 	line, used := "", 0.0
 	for _, word := range words {

@@ -39,8 +39,8 @@ type piece struct {
 	above, below *piece
 	// reversed says that the edge points against the flow.
 	reversed bool
-	// port is how far across the flow the port is from the subgraph's centre.
-	// Ports are in the order of their pulls, where those differ.
+	// port is how far across the flow the port is from the subgraph's centre. pull is where the edge's
+	// other end lay in the last pass, and ports are sorted by it.
 	port, pull float64
 	// points and tag, the centre of the label, are taken from the subgraph's corner.
 	points []point
@@ -48,6 +48,7 @@ type piece struct {
 	text   block
 }
 
+// layout is a chart whose boxes and edges are being placed.
 type layout struct {
 	*chart
 	boxes map[*node]*box
@@ -63,7 +64,8 @@ func (c *chart) layOut() (*picture, error) {
 	l := newLayout(c)
 	var best *picture
 	fewest, spent := math.MaxInt, 0
-	// Were both ends of an edge to move at once, they could swap places for ever.
+	// Each pass moves either the ports by which edges enter or those by which they leave. Were both
+	// ends of an edge to move at once, they could swap places for ever.
 	for _, moveEntries := range []bool{true, true, false, true, false, true} {
 		l.vertices, l.crossings = 0, 0
 		if err := l.arrange(l.boxes[c.root]); err != nil {
@@ -79,6 +81,8 @@ func (c *chart) layOut() (*picture, error) {
 	return best, nil
 }
 
+// newLayout makes a box for each node, and cuts each edge into a piece for every subgraph that it
+// passes through.
 func newLayout(c *chart) *layout {
 	l := &layout{chart: c, boxes: map[*node]*box{}}
 	root := l.addBox(c.root, c.root.direction)

@@ -34,17 +34,19 @@ func (g *graph) order() int {
 	return fewest
 }
 
+// number sets the place of each vertex to its index in the layer.
 func number(layer []*vertex) {
 	for i, v := range layer {
 		v.place = i
 	}
 }
 
-// order is the place of the vertex, with a fraction for where on it the end is.
+// order returns a key that sorts ends across a layer: the vertex's place, plus a fraction that
+// tells apart the ends on one vertex.
 func (e end) order() float64 { return float64(e.place) + e.offset/(e.left+e.right+1)/2 }
 
-// sortLayer orders vertices by the mean place of their neighbours on one side.
-// Those with no such neighbour stay where they are, and ports obey their pulls first.
+// sortLayer orders vertices by the mean place of their neighbours on one side. Those with no such
+// neighbour stay where they are. Ports are ordered by their pull first.
 func sortLayer(layer []*vertex, above bool) {
 	type entry struct {
 		*vertex

@@ -129,6 +129,8 @@ func (p *parser) statement() (understood bool) {
 	return p.take(cosmetic) != nil || p.chain()
 }
 
+// beginSubgraph opens a subgraph. It reports false if the name already belongs to a shape or to
+// another subgraph.
 func (p *parser) beginSubgraph(name, title string) bool {
 	n := p.mention(name)
 	if p.described[n] {
@@ -139,8 +141,8 @@ func (p *parser) beginSubgraph(name, title string) bool {
 	return true
 }
 
-// endSubgraph gives a subgraph the nodes that it mentions, unless one that ended
-// earlier has them. That is Mermaid's rule.
+// endSubgraph gives a subgraph the nodes that it mentions, unless one that ended earlier has them.
+// That is Mermaid's rule. It reports false if the subgraph would then be inside itself.
 func (p *parser) endSubgraph() bool {
 	s := p.open[len(p.open)-1]
 	p.open = p.open[:len(p.open)-1]

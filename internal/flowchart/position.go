@@ -52,6 +52,8 @@ func (g *graph) position() {
 	g.straighten()
 }
 
+// markYielding sets [segment.yields] on each segment at a box that crosses a segment between two
+// places where an edge only passes.
 func (g *graph) markYielding() {
 	for _, layer := range g.layers {
 		var segments []*segment
@@ -111,6 +113,7 @@ func (g *graph) columns(downwards, mirrored bool) []stacked {
 	return stacks
 }
 
+// inOrder returns list, or a reversed copy of it.
 func inOrder[T any](list []T, reversed bool) []T {
 	if reversed {
 		list = slices.Clone(list)
@@ -170,8 +173,8 @@ func (g *graph) pack(stacks []stacked, mirrored bool) []float64 {
 	return xs
 }
 
-// straighten lines up the vertices that an edge passes through, as near to one of
-// its ends as their neighbours allow. A column takes only one of a box's edges.
+// straighten lines up the vertices that an edge passes through, as near to one of its ends as their
+// neighbours allow. The columns leave this to do, since each takes in only one of a box's edges.
 func (g *graph) straighten() {
 	const rounds = 4
 	for round := range rounds {

@@ -23,8 +23,9 @@ func (b band) middle() float64 { return b.start + b.depth/2 }
 func (b band) entry() float64  { return b.start - b.lead }
 func (b band) exit() float64   { return b.start + b.depth + b.trail }
 
-// route places the boxes and pieces of the subgraph in the picture's own
-// directions, from the corner of their extent, and returns its size.
+// route turns the layers into coordinates. It gives each box its centre and each piece its points,
+// in the picture's x and y, measured from the corner of the subgraph's content. It returns that
+// content's size.
 func (g *graph) route() point {
 	left, right := math.Inf(1), math.Inf(-1)
 	for _, layer := range g.layers {

@@ -74,7 +74,7 @@ func (s shape) corners(size point) []point {
 	return nil
 }
 
-// radii returns how the corners of any other shape are rounded.
+// radii returns how the corners are rounded, for a shape that [shape.corners] has no outline for.
 func (s shape) radii(size point) point {
 	switch s {
 	case circle, doubleCircle:
@@ -105,7 +105,8 @@ func (s shape) contains(size, p point) (inside bool) {
 	return inside
 }
 
-// meet returns where the line from an outer point to an inner one enters a shape.
+// meet returns where the line from an outer point to an inner one enters a shape. It bisects the
+// line, which works for every shape alike.
 func (s shape) meet(size, outer, inner point) point {
 	for range 12 {
 		if middle := outer.plus(inner).times(0.5); s.contains(size, middle) {

@@ -21,17 +21,20 @@ type block struct {
 	// a few things that a shell takes, so only the shell has the last word.
 	file *syntax.File
 	err  error
-	// bashism is why an sh block works only in bash, which sh is on some machines.
+	// bashism says why a block that is marked sh needs bash. It is only a warning, since on some
+	// machines sh is bash.
 	bashism error
 	usage
 }
 
+// parse reads a command as bash would. One that is marked sh is read as POSIX too, to find what
+// needs bash.
 func parse(command markdown.Command) block {
 	b := block{Command: command}
 	if b.file, b.err = parseAs(syntax.LangBash, command.Script); command.Shell == "sh" {
 		switch file, err := parseAs(syntax.LangPOSIX, command.Script); {
 		case b.err == nil:
-			b.bashism = cmp.Or(err, b.bashCommand())
+			b.bashism = cmp.Or(err, b.firstBashCommand())
 		case err == nil:
 			b.file, b.err = file, nil
 		}
@@ -45,7 +48,9 @@ func parse(command markdown.Command) block {
 // onlyInBash matches the start of a command that sh parses, and then fails to find or to carry out.
 var onlyInBash = regexp.MustCompile(`\A(?:(?:\[\[|source|declare|pushd|popd|shopt|mapfile)\s|set\s[^;&|]*pipefail)`)
 
-func (b block) bashCommand() error {
+// firstBashCommand returns an error that quotes the first command which only bash has, or nil if
+// there is none.
+func (b block) firstBashCommand() error {
 	for n := range syntax.Preorder(b.file) {
 		if s, ok := n.(*syntax.Stmt); ok {
 			if line := firstLine(b.Script[s.Position.Offset():]); onlyInBash.MatchString(line) {
@@ -57,7 +62,7 @@ func (b block) bashCommand() error {
 }
 
 func parseAs(language syntax.LangVariant, script string) (*syntax.File, error) {
-	file, err := syntax.NewParser(syntax.Variant(language)).Parse(shallow{strings.NewReader(script)}, "")
+	file, err := syntax.NewParser(syntax.Variant(language)).Parse(depthLimiter{strings.NewReader(script)}, "")
 	if err == nil {
 		return file, nil
 	}
@@ -70,16 +75,16 @@ func parseAs(language syntax.LangVariant, script string) (*syntax.File, error) {
 	return nil, err
 }
 
-// shallow stops a parser that has recursed too far. The parser has no limit of its
+// depthLimiter stops a parser that has recursed too far. The parser has no limit of its
 // own, and 100 KB of opening brackets would cost it half a gigabyte of stack.
-type shallow struct{ io.Reader }
+type depthLimiter struct{ io.Reader }
 
-func (s shallow) Read(p []byte) (int, error) {
+func (d depthLimiter) Read(p []byte) (int, error) {
 	const maxFrames = 4000
 	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errors.New("it is nested hundreds of levels deep")
 	}
-	return s.Reader.Read(p)
+	return d.Reader.Read(p)
 }
 
 // lineAt returns the line of a script that has a position, short enough to quote.

@@ -17,7 +17,8 @@ const angled = `<[\pL_][\pL\pN_.,:/|@-]*(?: [\pL_][\pL\pN_.,:/|@-]*)*>`
 var (
 	angledAnywhere = regexp.MustCompile(angled)
 	angledHere     = regexp.MustCompile(`\A` + angled)
-	// spelledOut are the blanks that are blanks inside quotes too, where <b> is only markup.
+	// spelledOut matches a blank that says so, such as YOUR_TOKEN. It counts even inside quotes, where
+	// a mere <b> may be markup.
 	spelledOut = regexp.MustCompile(`(?i:<(?:your|insert|replace)[ _-][\w -]+>)|\b(?:YOUR_[A-Z_]+|CHANGE_?ME|REPLACE_?ME)\b`)
 	// inQuotes is an angled blank that is neither an e-mail address nor a tag with attributes.
 	inQuotes = regexp.MustCompile(`<[\pL_][\pL\pN_ -]*>`)
@@ -57,8 +58,8 @@ func (b block) faults() (warnings []planmode.Warning) {
 	return warnings
 }
 
-// prompt returns the first line that has one. Where the block parses, a line of
-// a string or a here-document does not count.
+// prompt returns the first line that starts with a terminal's prompt, or "". Where the block
+// parses, a line of a string or a here-document does not count.
 func (b block) prompt() string {
 	if b.file == nil {
 		for line := range strings.Lines(b.Script) {
@@ -114,7 +115,8 @@ func (b block) argumentBlank(c *syntax.CallExpr) string {
 	return inQuotes.FindString(line)
 }
 
-// spelledOutIn looks only at literal text, since $YOUR_NAME is a variable like any other.
+// spelledOutIn returns the first blank such as YOUR_TOKEN in a word. It looks only at literal text,
+// since $YOUR_NAME is a variable like any other.
 func spelledOutIn(parts []syntax.WordPart) (blank string) {
 	for i := 0; i < len(parts) && blank == ""; i++ {
 		switch part := parts[i].(type) {

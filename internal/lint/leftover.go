@@ -39,11 +39,12 @@ const (
 // maxLeftovers bounds the work for each block. The latest are the ones that are kept.
 const maxLeftovers = 100
 
-// leftovers are those of the blocks so far that no warning has told of.
+// leftovers are what the blocks so far have left, oldest first, without those that have had their
+// warning.
 type leftovers []leftover
 
-// follow takes in what a block leaves, in place of the older leftovers that it makes anew.
-func (all *leftovers) follow(b block) {
+// record adds what a block leaves. Each leftover replaces an earlier one of the same kind and name.
+func (all *leftovers) record(b block) {
 	for _, l := range b.left[max(0, len(b.left)-maxLeftovers):] {
 		l.unused = l.after == len(b.programs)
 		*all = slices.DeleteFunc(*all, func(old leftover) bool { return old.kind == l.kind && old.name == l.name })
@@ -54,8 +55,8 @@ func (all *leftovers) follow(b block) {
 	*all = (*all)[max(0, len(*all)-maxLeftovers):]
 }
 
-// missedBy warns of the leftovers that a block counts on, and forgets them so that each is told once.
-func (all *leftovers) missedBy(b block) (warnings []planmode.Warning) {
+// warnOfMissed warns of the leftovers that a block counts on, and forgets them so that each is told once.
+func (all *leftovers) warnOfMissed(b block) (warnings []planmode.Warning) {
 	var others []string
 	*all = slices.DeleteFunc(*all, func(l leftover) bool {
 		if !l.missedBy(b) {
@@ -88,11 +89,11 @@ func loginWarning(command string) planmode.Warning {
 			"Give them to it as its arguments.", quoted(command))
 }
 
-// missedBy reports whether a later block might do something else if the leftover
-// had lasted. Any program may read its environment, so in doubt it does.
+// missedBy reports whether a later block might do something else if the leftover had lasted. Any
+// program may read any exported variable, so a block that runs one is taken to miss it.
 func (l leftover) missedBy(b block) bool {
 	runs := len(b.programs) > 0
-	redone := slices.Contains(b.given, l.name) ||
+	redone := slices.Contains(b.prefixed, l.name) ||
 		slices.ContainsFunc(b.left, func(own leftover) bool { return own.kind == l.kind && own.name == l.name })
 	switch l.kind {
 	case folder:
@@ -100,7 +101,7 @@ func (l leftover) missedBy(b block) bool {
 	case variable:
 		return slices.Contains(b.reads, l.name) || l.name == "PATH" && runs && !redone
 	case exported:
-		// A locale is set for the commands beside it, as a rule.
+		// A locale is usually meant only for the commands of its own block, if that ran any.
 		locale := l.name == "LANG" || strings.HasPrefix(l.name, "LC_")
 		return slices.Contains(b.reads, l.name) || runs && !redone && (l.unused || !locale)
 	case function:
@@ -112,7 +113,8 @@ func (l leftover) missedBy(b block) bool {
 	}
 }
 
-// precedes reports whether a block's first change of folder may be meant to start from this one.
+// precedes reports whether the first cd of a later block may be meant to start from the folder that
+// l led to.
 func (l leftover) precedes(b block) bool {
 	switch to := b.firstMove; {
 	case to == "", anchored(to), strings.HasPrefix(path.Clean(to)+"/", l.target+"/"):

@@ -15,7 +15,8 @@ import (
 // maxShellWarnings keeps a plan of a thousand faulty blocks readable.
 const maxShellWarnings = 20
 
-// Plan is a [planmode.Inspector].
+// Plan returns the warnings about a revision's text and its steps. With runbook, the steps' shell
+// blocks are checked too. It is a [planmode.Inspector].
 func Plan(text string, steps []planmode.Step, runbook bool) []planmode.Warning {
 	warnings := markdown.Warnings(text)
 	if !runbook {
@@ -25,8 +26,9 @@ func Plan(text string, steps []planmode.Step, runbook bool) []planmode.Warning {
 	return append(renumbered(warnings, text, steps), shellWarnings(steps)...)
 }
 
-// renumbered turns places in the text into the numbers of a revision, whose
-// completed steps come first. It drops the warnings about those, which will not run.
+// renumbered changes each warning's Step from its place in the text to its number in the revision,
+// where completed steps come first. It drops the warnings about completed steps, which will not
+// run.
 func renumbered(warnings []planmode.Warning, text string, steps []planmode.Step) (kept []planmode.Warning) {
 	if !slices.ContainsFunc(warnings, func(w planmode.Warning) bool { return w.Step > 0 }) {
 		return warnings
@@ -54,12 +56,12 @@ func shellWarnings(steps []planmode.Step) (warnings []planmode.Warning) {
 		for _, command := range markdown.Commands(step.Body) {
 			b := parse(command)
 			if step.Status != planmode.StepCompleted {
-				for _, w := range append(b.faults(), earlier.missedBy(b)...) {
+				for _, w := range append(b.faults(), earlier.warnOfMissed(b)...) {
 					w.Step = step.Number
 					warnings = append(warnings, w)
 				}
 			}
-			earlier.follow(b)
+			earlier.record(b)
 		}
 	}
 	if len(warnings) > maxShellWarnings {

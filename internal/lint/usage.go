@@ -18,14 +18,14 @@ type usage struct {
 	firstMove string
 	// movesInPassing says that the first move is joined to its command, as in "cd web && make".
 	movesInPassing bool
-	// given are the variables that it sets for one command only.
-	given []string
+	// prefixed are the variables that it sets for one command only, as in "CI=1 make".
+	prefixed []string
 	// worksInPlace says that it works in the folder that it starts in.
 	worksInPlace bool
 	// login opens an interactive shell, and is followed by commands that look meant for it.
 	login string
 
-	// left is in the order of the script.
+	// left is what it would leave in the shell, in the order of the script.
 	left []leftover
 }
 
@@ -54,6 +54,8 @@ func usageOf(b block) usage {
 
 func (r *reader) read(root syntax.Node) { syntax.Walk(root, r.visit) }
 
+// visit notes what a node uses and leaves. It reports whether the walk should go on to the
+// children, which it need not where they have been read here.
 func (r *reader) visit(n syntax.Node) bool {
 	switch n := n.(type) {
 	case *syntax.BinaryCmd:
@@ -94,7 +96,7 @@ func (r *reader) visit(n syntax.Node) bool {
 		return true
 	case *syntax.Redirect:
 		if n.Hdoc == nil && n.Op != syntax.DplOut && !anchored(r.source(n.Word)) {
-			r.works()
+			r.noteWork()
 		}
 		return true
 	default:
@@ -103,6 +105,8 @@ func (r *reader) visit(n syntax.Node) bool {
 	return false
 }
 
+// readApart reads statements whose changes to the shell do not last, as in a subshell or a
+// pipeline.
 func (r *reader) readApart(statements ...*syntax.Stmt) {
 	at, moved := r.at, r.firstMove
 	r.apart++
@@ -119,8 +123,8 @@ func (r *reader) use(name string) {
 	}
 }
 
-// statement reports whether a statement is an ordinary one. The others open an
-// interactive shell, and give it no input.
+// statement notes a statement that opens an interactive shell and gives it no input, such as "ssh
+// host". It reports whether s is any other, and so is still to be read.
 func (r *reader) statement(s *syntax.Stmt) bool {
 	c, simple := s.Cmd.(*syntax.CallExpr)
 	if !simple || s.Redirs != nil || r.apart > 0 || !logsIn.MatchString(r.source(c)) {
@@ -131,7 +135,7 @@ func (r *reader) statement(s *syntax.Stmt) bool {
 	return false
 }
 
-// assign reads the value first, so that PATH=$PATH:bin counts as a use.
+// assign notes an assignment. It reads the value first, so that PATH=$PATH:bin counts as a use.
 func (r *reader) assign(a *syntax.Assign, export bool) {
 	if a.Value != nil {
 		r.read(a.Value)
@@ -173,7 +177,7 @@ func (r *reader) call(c *syntax.CallExpr) {
 		r.read(word)
 	}
 	for _, a := range c.Assigns {
-		r.given = append(r.given, a.Name.Value)
+		r.prefixed = append(r.prefixed, a.Name.Value)
 	}
 	switch program, line := c.Args[0].Lit(), r.source(c); {
 	case program == "cd", program == "pushd", program == "popd":
@@ -190,11 +194,11 @@ func (r *reader) call(c *syntax.CallExpr) {
 	case slices.Contains([]string{"echo", "printf", "set", "unset", "sleep", "true", "false", ":", "exit", "date"}, program):
 		// These do the same in any folder and any environment, unless the shell fills in names for them.
 		if namesFolder.MatchString(line) {
-			r.works()
+			r.noteWork()
 		}
 	case activates.MatchString(line):
 		if (program == "source" || program == ".") && !anchored(r.source(c.Args[len(c.Args)-1])) {
-			r.works()
+			r.noteWork()
 		}
 		r.leave(leftover{kind: environment, name: line, source: line})
 	default:
@@ -202,13 +206,16 @@ func (r *reader) call(c *syntax.CallExpr) {
 	}
 }
 
-// run notes a program, which what the block has done so far has a bearing on.
+// run notes a program, whose result may depend on the folder, the variables and any login before
+// it.
 func (r *reader) run(program string) {
-	r.works()
+	r.noteWork()
 	r.programs, r.login = append(r.programs, program), r.opened
 }
 
-func (r *reader) works() { r.worksInPlace = r.worksInPlace || r.firstMove == "" }
+// noteWork notes a command that depends on the current folder. Before any cd, that is the folder
+// which the block starts in.
+func (r *reader) noteWork() { r.worksInPlace = r.worksInPlace || r.firstMove == "" }
 
 // move follows a change of folder, so that a block which goes back leaves none.
 func (r *reader) move(program string, c *syntax.CallExpr) {
@@ -229,11 +236,13 @@ func (r *reader) move(program string, c *syntax.CallExpr) {
 	case anchored(target):
 		r.at = &place{target, r.at}
 	default:
+		// firstLine bounds the path's length, which would otherwise grow with every cd of a long script.
 		r.at = &place{path.Join(firstLine(r.at.path), target), r.at}
 	}
 	r.leave(leftover{kind: folder, target: r.at.path, inPassing: inPassing, source: r.source(c)})
 }
 
+// leave notes a leftover, unless the command at hand is in a subshell or a function.
 func (r *reader) leave(l leftover) {
 	if r.apart == 0 {
 		l.after = len(r.programs)

@@ -27,7 +27,7 @@ const (
 	maxRepeated = 64 << 10
 )
 
-// nesting is what one parse has spent on it.
+// nesting counts the work that one parse has spent on nested blocks, towards maxVisits.
 type nesting struct {
 	visits int
 	// tooDeep says that parsing gave up, so the tree is not to be trusted.
@@ -63,7 +63,8 @@ func (p shallowParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	return node, state
 }
 
-// rationedParser leaves a block's marks as text once it has had its share.
+// rationedParser bounds how many marks one inline parser interprets in a block, by maxMarks and
+// maxScan. Further ones stay text.
 type rationedParser struct {
 	parser.InlineParser
 	block ast.Node

@@ -8,19 +8,25 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// fewest is how many chapters make a document, and how many marks in one make its steps.
-const fewest = 3
+const (
+	// minChapters is the fewest numbered headings that can be the chapters of a document.
+	minChapters = 3
+	// minChapterSteps is the fewest marks in one chapter that can be the steps.
+	minChapterSteps = 3
+)
 
 // mayBeChapters reports whether r is numbered headings that nothing calls steps.
 func (r run) mayBeChapters() bool {
 	first := r[0]
-	return len(r) >= fewest && first.form == formHeading && first.label == "" &&
+	return len(r) >= minChapters && first.form == formHeading && first.label == "" &&
 		!first.in.scope().topic.promising() && !first.in.aboutFiles()
 }
 
-// namedLikeChapters reports whether two of the headings speak of such things as a
-// budget, and a third of all are named like chapters, while none is like work.
-// A seeming verb, as in "Wire format", is outweighed by three names that are plainly those of chapters.
+// namedLikeChapters reports whether the names of numbered headings show them to be the chapters of
+// a document. At least two must have a word of a chapter, such as "Budget", and a third of all must
+// be chapters or background. A heading with code in its name, or commands under it, rules that out.
+// For each name that starts with a seeming verb, as "Wire format" does, three must be plainly those
+// of chapters.
 func (o *outline) namedLikeChapters(r run) bool {
 	if !r.mayBeChapters() {
 		return false
@@ -45,7 +51,7 @@ func (o *outline) namedLikeChapters(r run) bool {
 			background++
 		}
 	}
-	return plain >= max(1, fewest*verbs) && chapters > 1 && 3*(chapters+background) >= len(r)
+	return plain >= max(1, minChapters*verbs) && chapters > 1 && 3*(chapters+background) >= len(r)
 }
 
 // holdsPhases reports whether a heading such as "Build phases" has "Phase 1" under it.
@@ -53,8 +59,9 @@ func (m *mark) holdsPhases() bool {
 	return m.own.topic == topicSteps && slices.ContainsFunc(m.own.marks, (*mark).namedStep)
 }
 
-// shapedLikeChapters reports whether just one of the headings holds what looks like
-// the steps. It needs no vocabulary, and never sets aside a heading that has commands under it.
+// shapedLikeChapters reports whether numbered headings are the chapters of a document, because just
+// one of them holds what looks like the steps. It works in any language. It reports false if
+// another heading has commands under it, which would otherwise be dropped.
 func (o *outline) shapedLikeChapters(r run) bool {
 	if !r.mayBeChapters() {
 		return false
@@ -83,7 +90,7 @@ func (o *outline) shapedLikeChapters(r run) bool {
 			items++
 		}
 	}
-	return phases >= fewest || items >= fewest && o.opensWithProse(r[0].own) && r.foreignNouns()
+	return phases >= minChapterSteps || items >= minChapterSteps && o.opensWithProse(r[0].own) && r.foreignNouns()
 }
 
 // isCounted reports whether a mark is more than a bullet, or a subsection such as "2.1".

@@ -32,8 +32,9 @@ func (r run) encloses(m *mark) bool {
 	return slices.ContainsFunc(r, func(h *mark) bool { return h.start < m.start && m.start < h.own.end })
 }
 
-// convincing reports whether a run is more than some list, without commands,
-// in a section that does not say that it holds the steps.
+// convincing reports whether a run is good enough that the layouts without numbers need not be
+// tried. Unless its section is set aside, it is if its marks are headings or lead-ins, its
+// section's name promises steps, it opens the plan, or it has commands.
 func (o *outline) convincing(r run) bool {
 	first := r.lead()
 	if first.in.setAside() && !first.in.aboutFiles() {

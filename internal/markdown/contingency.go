@@ -44,12 +44,14 @@ func (o *outline) findContingencies() []contingency {
 	return outermost
 }
 
-// isOnlyRecovery reports whether the plan has the title of a rollback, and no commands but for one.
+// isOnlyRecovery reports whether the whole plan is a rollback: its title says so, and all of its
+// commands are in contingencies.
 func (o *outline) isOnlyRecovery() bool {
 	return namesRecovery(o.top.title) &&
 		!slices.ContainsFunc(o.runnable, func(f *ast.FencedCodeBlock) bool { return o.contingencyAt(f.Pos()) == nil })
 }
 
+// namesRecovery reports whether a name is, or may be, that of a rollback.
 func namesRecovery(name string) bool {
 	return subjectOf(name).kind == traitRecovery || suggestsRecovery(name)
 }
@@ -113,8 +115,8 @@ var (
 	purpose = regexp.MustCompile(`^(?i:to|para|pour|per|zum|для|чтобы) `)
 )
 
-// leadIns returns those among the lines of a block. A line without emphasis
-// counts only if it ends in a colon or a fence follows it.
+// leadIns returns the lines of a block that name what follows them. A line without emphasis counts
+// only if it ends in a colon or a fence follows it.
 func (o *outline) leadIns(n ast.Node) []leadIn {
 	if n.Kind() == ast.KindHeading && n.Parent() != o.root {
 		return []leadIn{{oneLine(o.content(n)), o.startOf(n), true, true}}
@@ -130,7 +132,7 @@ func (o *outline) leadIns(n ast.Node) []leadIn {
 			found = append(found, leadIn{strings.Join(m[1:], ""), start, true, strings.Trim(line[len(m[0]):], ":： ") == ""})
 			continue
 		}
-		introduces := strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：") || isCode(n.NextSibling())
+		introduces := strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：") || isFence(n.NextSibling())
 		if name := firstClause.FindString(line); introduces && isProse(n) {
 			found = append(found, leadIn{name: name, start: start, emphatic: purpose.MatchString(name) && suggestsRecovery(purpose.ReplaceAllString(name, "to "))})
 		}
@@ -147,7 +149,8 @@ func (o *outline) contingencyAt(offset int) *contingency {
 	return nil
 }
 
-// heldBack reports whether an offset is in a contingency that is sure, or has commands.
+// heldBack reports whether an offset is in a contingency that should not be made a step: one whose
+// name leaves no doubt, or one that has commands.
 func (o *outline) heldBack(offset int) bool {
 	c := o.contingencyAt(offset)
 	return c != nil && (!c.doubtful || o.hasCommands(c.start, c.end))

@@ -23,7 +23,8 @@ func (r *renderer) diagram(source string, writeSource func()) {
 		r.write(`<div class="aside drawn">Not drawn: `, Text(err.Error()), ".</div>")
 		return
 	}
-	// The picture shrinks to fit, but the empty one stops it while its text can still be read.
+	// The picture shrinks to fit the page. An empty SVG beside it gives their box a least width, at
+	// which the text can still be read.
 	const leastScale = 0.8
 	r.write(`<div class="diagram aside drawn" tabindex="0" dir="ltr"><div>`, drawing.SVG,
 		fmt.Sprintf(`<svg width="%.0f" height="0" aria-hidden="true"></svg></div></div>`, leastScale*float64(drawing.Width)))
@@ -40,7 +41,8 @@ func (r *renderer) draw(source string) (flowchart.Drawing, error) {
 		return flowchart.Drawing{}, fmt.Errorf("only the first %d diagrams are", maxDiagrams)
 	}
 	drawing, err := flowchart.Draw(source)
-	// A picture has no way to mark these, and an entity in the source can spell one.
+	// A picture cannot show invisible characters by their code points, as text does. The SVG is
+	// checked too, since an entity in the source can spell one.
 	if both := source + drawing.SVG; err == nil && Text(both) != html.EscapeString(both) {
 		return flowchart.Drawing{}, errors.New("it has invisible characters")
 	}

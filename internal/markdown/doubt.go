@@ -45,6 +45,7 @@ func (r *reading) sharedNumbering() map[*mark]bool {
 		isChapter := (m.label != first.label || m.form != first.form) && m.own != nil && m.own.setAside() // "3. Risks" after "Step 2"
 		return m.number == "" || !shared[m] && (isChapter || r.stepAt(m.start) > 0)
 	})
+	// Going backwards, take in the marks that have the numbers which the steps skip.
 	missing := map[string]bool{}
 	for _, m := range slices.Backward(counted) {
 		skipped := m.start < first.start && m.below(first.numbering)
@@ -52,6 +53,7 @@ func (r *reading) sharedNumbering() map[*mark]bool {
 			missing[m.number], missing[m.successor()] = true, false
 		}
 	}
+	// Going forwards, take in the marks that count on from the steps.
 	awaited, previous := map[string]bool{}, map[form]*mark{}
 	for _, m := range counted {
 		if shared[m] = shared[m] || awaited[m.number] && (opens[m] || shared[previous[m.form]]); shared[m] {
@@ -98,7 +100,7 @@ func (r *reading) unreadSections() []excerpt {
 			continue
 		}
 		sections = append(sections, r.excerptAt(s.start))
-		if !s.setAside() || s.number != "" || r.hasTyping(s.start, s.end) {
+		if !s.setAside() || s.number != "" || r.hasTerminalFence(s.start, s.end) {
 			parts++
 		}
 		listsWork = listsWork || !s.inBackground() && len(s.marks) > 1

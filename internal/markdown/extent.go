@@ -29,10 +29,11 @@ func (o *outline) divide(r run) []step {
 	return steps
 }
 
-// spans finds where each step of a run ends.
+// spans returns the steps of a run, each with the offset at which it ends.
 func (o *outline) spans(r run) []step {
 	steps := make([]step, len(r))
-	// Loose steps own the unindented blocks that follow them.
+	// Steps are loose if their author puts unindented blocks after them. The last step of such a list
+	// keeps the blocks that follow it too, up to the next of o.stops.
 	var loose bool
 	for i, m := range r {
 		if i == 0 || m.form != r[i-1].form {
@@ -56,7 +57,7 @@ func (o *outline) spans(r run) []step {
 			}
 		default:
 			last := m.block
-			for isCode(last.NextSibling()) {
+			for isFence(last.NextSibling()) {
 				last = last.NextSibling()
 			}
 			end = o.endOf(last)

@@ -136,8 +136,8 @@ func (r *renderer) anchor(address string, label func()) {
 	r.inLink = false
 }
 
-// followable leaves out relative addresses too: they mean files beside the
-// plan, and would lead into Planroom instead.
+// followable reports whether an address is a mailto, http or https one. A relative address is not:
+// it means a file beside the plan, and would lead into Planroom instead.
 func followable(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && utf8.ValidString(address) && (u.Scheme == "mailto" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "")
@@ -166,16 +166,16 @@ func (d *document) codeSpan(n ast.Node) string {
 }
 
 // plainText returns the words of n without their markup.
-func (d *document) plainText(n ast.Node) string { return d.wordsOf(n, "") }
+func (d *document) plainText(n ast.Node) string { return d.textOf(n, "") }
 
 // Unstyled returns a line of inline Markdown as plain text, in which code keeps its backticks.
 func Unstyled(line string) string {
 	d, n := parseLine(line)
-	return d.wordsOf(n, "`")
+	return d.textOf(n, "`")
 }
 
-// wordsOf returns the words of n, with no markup but a quote on each side of code.
-func (d *document) wordsOf(n ast.Node, quote string) string {
+// textOf returns the words of n, with no markup but a quote on each side of code.
+func (d *document) textOf(n ast.Node, quote string) string {
 	var words strings.Builder
 	for _, n := range descendants[ast.Node](n) {
 		switch n := n.(type) {

@@ -101,8 +101,9 @@ func slugOf(title string) string {
 	}, title)
 }
 
-// slugMeantBy returns the slug that a link's fragment spells, in any case, or else
-// something that no slug is. A working link does not show its fragment, so that must say no more than the heading.
+// slugMeantBy returns the slug that a link's fragment spells, in any case. It does not drop
+// punctuation as [slugOf] does. A link that works does not show its fragment, so a looser match
+// would let the fragment hide text from the reviewer.
 func slugMeantBy(fragment string) string {
 	decoded, err := url.PathUnescape(fragment)
 	if err != nil {

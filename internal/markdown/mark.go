@@ -58,6 +58,7 @@ func (o *outline) stepsWithin(list *ast.List, in *section) (*ast.List, *section)
 	return inner, &section{subject: subject{topic: topicSteps, exact: true}, parent: in}
 }
 
+// addItems marks each item of a list, and the numbered lines inside it.
 func (o *outline) addItems(list *ast.List, in *section) {
 	for n := list.FirstChild(); n != nil; n = n.NextSibling() {
 		m := &mark{form: formBullet, in: in, item: n.(*ast.ListItem), block: list, start: o.startOf(n)}

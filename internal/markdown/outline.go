@@ -64,12 +64,12 @@ type outline struct {
 	marks []*mark
 	// stops holds the start of each top-level block that no list item runs past.
 	stops []int
-	// runnable are the fences that hold commands.
+	// fences are all the fenced blocks, and runnable those of them that hold commands.
 	fences, runnable []*ast.FencedCodeBlock
 	contingencies    []contingency
 	// onlyRecovery says that the steps of a contingency are all the work there is.
 	onlyRecovery bool
-	// series are the marks in runs, before any is judged.
+	// series are the marks sorted into runs, before any run is scored or dropped.
 	series []run
 }
 
@@ -137,7 +137,7 @@ func (o *outline) fencesIn(start, end int) []*ast.FencedCodeBlock {
 	return between(o.fences, start, end)
 }
 
-// commandsIn returns those of them that hold commands.
+// commandsIn returns the fences that open between two offsets and hold commands.
 func (o *outline) commandsIn(start, end int) []*ast.FencedCodeBlock {
 	return between(o.runnable, start, end)
 }

@@ -22,7 +22,8 @@ type document struct {
 	frontMatter string
 	start       int
 	nesting
-	// dropped holds the offset in source of each byte of the input that it lacks.
+	// dropped has, for each byte that was taken out of the input, the offset in source at which it
+	// stood.
 	dropped []int
 	// folds are keyed by the block that opens them. Only parseForReading finds them.
 	folds map[ast.Node]*fold
@@ -58,7 +59,8 @@ func blockParsers(spent *nesting) []util.PrioritizedValue {
 	return parsers
 }
 
-// inlineParsers has no parser for HTML but <br>, so other tags and comments stay text.
+// inlineParsers returns the parsers of inline marks. None reads HTML but <br>, so other tags and
+// comments stay text.
 func inlineParsers(notes footnotes) []util.PrioritizedValue {
 	var parsers []util.PrioritizedValue
 	for priority, p := range []parser.InlineParser{

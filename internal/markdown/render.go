@@ -92,7 +92,8 @@ func (r *renderer) write(markup ...string) {
 
 func (r *renderer) blocks(parent ast.Node) { r.siblings(parent.FirstChild(), nil) }
 
-// siblings writes the blocks from first up to end, or all the rest if end is nil.
+// siblings writes the blocks from first up to end, or all the rest if end is nil. In a review,
+// neighbours that belong to the same step share a wrapper that names it.
 func (r *renderer) siblings(first, end ast.Node) {
 	for n := first; n != end; {
 		steps := r.stepsOf(n)
@@ -101,7 +102,7 @@ func (r *renderer) siblings(first, end ast.Node) {
 			n = r.lastOf(n).NextSibling()
 			continue
 		}
-		r.write("<div", r.sideOf(n), r.stepAttributes(steps), ">")
+		r.write("<div", r.wrapperDirection(n), r.stepAttributes(steps), ">")
 		for ; n != end && slices.Equal(r.stepsOf(n), steps); n = r.lastOf(n).NextSibling() {
 			r.inStep = true
 			r.block(n)
@@ -114,7 +115,7 @@ func (r *renderer) siblings(first, end ast.Node) {
 func (r *renderer) block(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Heading:
-		r.element(fmt.Sprintf("h%d", n.Level), ` dir="auto"`+r.listed(n)+r.place(n), n, r.headingText)
+		r.element(fmt.Sprintf("h%d", n.Level), ` dir="auto"`+r.addToOutline(n)+r.place(n), n, r.headingText)
 	case *ast.Paragraph:
 		class := ""
 		if isNote(n) {
@@ -182,7 +183,7 @@ func (r *renderer) fence(n *ast.FencedCodeBlock) {
 		}
 		r.code(languageOf(info), r.content(n))
 	}
-	r.write(`<div class="fence"`, r.place(n), r.fate(n), ">")
+	r.write(`<div class="fence"`, r.place(n), r.runAttribute(n), ">")
 	if strings.EqualFold(info, "mermaid") { // with more after the language, it would be folded out of sight
 		r.diagram(r.content(n), writeSource)
 	} else {

@@ -79,8 +79,9 @@ func invisible(r rune, code bool) bool {
 		unicode.Other_Default_Ignorable_Code_Point, unicode.Noncharacter_Code_Point)
 }
 
-// needed reports whether an invisible character does its ordinary job between
-// its neighbours. None is excused twice in a row, which leaves no room for a message.
+// needed reports whether an invisible character does its ordinary job between its neighbours, as a
+// joiner does in an emoji. The same one is never excused twice in a row, so a run of them cannot
+// hide a message.
 func needed(previous, r, next rune, code bool) bool {
 	switch r {
 	case textStyle, emojiStyle:

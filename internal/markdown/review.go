@@ -128,8 +128,8 @@ func (r *renderer) after(s Span) string {
 	return r.marks.After(s.From, s.To)
 }
 
-// listed adds a heading to the outline, and returns the id attribute that it needs.
-func (r *renderer) listed(h *ast.Heading) string {
+// addToOutline adds a heading to the outline, and returns the id attribute that it needs.
+func (r *renderer) addToOutline(h *ast.Heading) string {
 	if r.marks == nil || h.Parent() != r.root {
 		return ""
 	}
@@ -180,9 +180,9 @@ func (r *renderer) stepAttributes(steps []Part) string {
 	return attributes
 }
 
-// sideOf returns the direction for a wrapper that starts with n. A browser cannot
+// wrapperDirection returns the direction for a wrapper that starts with n. A browser cannot
 // guess it, because it skips the blocks inside, which have directions of their own.
-func (r *renderer) sideOf(n ast.Node) string {
+func (r *renderer) wrapperDirection(n ast.Node) string {
 	if n.Parent() != r.root {
 		return ""
 	}
@@ -194,8 +194,8 @@ func (r *renderer) sideOf(n ast.Node) string {
 	return ""
 }
 
-// fate returns the attribute that says whether Runbook runs a fence.
-func (r *renderer) fate(fence *ast.FencedCodeBlock) string {
+// runAttribute returns the attribute that says whether Runbook runs a fence.
+func (r *renderer) runAttribute(fence *ast.FencedCodeBlock) string {
 	if r.marks == nil || !r.marks.Runbook {
 		return ""
 	}

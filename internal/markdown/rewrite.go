@@ -16,6 +16,7 @@ func Rewrites(text string, plan *planmode.Plan) bool {
 		return true // so that whoever submits it learns why it cannot be read
 	}
 	d := parse(text)
+	// running counts the steps that have commands.
 	running := 0
 	for _, step := range steps {
 		running += min(1, len(Commands(step.Body)))

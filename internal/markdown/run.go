@@ -111,7 +111,8 @@ func (m *mark) precedes(other *mark) bool {
 	return m.start < other.start && (m.own == nil || m.own.end <= other.start)
 }
 
-// listed reports whether a mark is evidence of steps wherever it stands.
+// listed reports whether a mark is evidence of steps wherever it stands. A bullet or a row counts
+// only in a section whose name promises steps.
 func (m *mark) listed() bool { return m.form != formBullet && m.form != formRow }
 
 // namedStep reports whether the number has a word for "step" beside it.
@@ -131,7 +132,7 @@ func (o *outline) continues(previous, m *mark) bool {
 		// An unindented fence or paragraph cuts a list in two. Numbering tells
 		// that from a second list, and with "1." throughout only a fence does.
 		return m.form != formNumber || m.value() > previous.value() ||
-			m.value() == previous.value() && (m.item == nil || isCode(m.block.PreviousSibling()))
+			m.value() == previous.value() && (m.item == nil || isFence(m.block.PreviousSibling()))
 	case m.form == formHeading && m.value() == 1 && previous.in.aboutFiles() && m.in.aboutFiles():
 		return true // "Files to modify" may count afresh after "Files to create"
 	case m.in.setAside() != previous.in.setAside(), from != to && to.plainly(topicBackground):
@@ -146,11 +147,12 @@ func (o *outline) continues(previous, m *mark) bool {
 	return (m.form == formTask || m.namedStep()) && (from == to || !from.exact && !to.exact)
 }
 
+// listsCommands reports whether the list or paragraph that holds m has commands.
 func (o *outline) listsCommands(m *mark) bool {
 	return o.hasCommands(o.startOf(m.block), o.endOf(m.block))
 }
 
-func isCode(n ast.Node) bool { return n != nil && n.Kind() == ast.KindFencedCodeBlock }
+func isFence(n ast.Node) bool { return n != nil && n.Kind() == ast.KindFencedCodeBlock }
 
 // withoutSections drops the numbered headings that are sections of a document,
 // such as "1. Context". If one of them holds the steps, none of them is a step.
@@ -170,11 +172,12 @@ func (r run) withoutSections() run {
 		}
 	}
 	isDocument := count[topicBackground] > 0
-	if count[topicSteps] > 0 && (isDocument || slices.ContainsFunc(r, (*mark).holdsSteps)) ||
+	if count[topicSteps] > 0 && (isDocument || slices.ContainsFunc(r, (*mark).opensSteps)) ||
 		isDocument && (count[topicWork] > 0 || count[topicUnknown] < 2) {
 		return slices.DeleteFunc(kept, func(m *mark) bool { return m.label == "" })
 	}
 	return kept
 }
 
-func (m *mark) holdsSteps() bool { return m.own.plainly(topicSteps) }
+// opensSteps reports whether a heading says no more than "Steps", or the like.
+func (m *mark) opensSteps() bool { return m.own.plainly(topicSteps) }

@@ -29,7 +29,7 @@ const (
 func (r run) score() int {
 	first, scope := r.lead(), r.lead().in.scope()
 	named := first.namedStep()
-	if !named && first.label != "" && !r.counted() || len(r) == 1 && !first.standsAlone() {
+	if !named && first.label != "" && !r.countsLikeSteps() || len(r) == 1 && !first.standsAlone() {
 		return 0
 	}
 	switch {
@@ -94,9 +94,9 @@ func (r run) concludes(earlier run) bool {
 		other.heading != nil && other.heading.Level > 1 && other.end <= r[0].start && other.scope().topic == topicUnknown
 }
 
-// counted reports whether a run with an unknown word for "step" counts like
+// countsLikeSteps reports whether a run with an unknown word for "step" counts like
 // steps, which "Python 2" and "Python 3" do not, nor "Option 1" and "Option 2".
-func (r run) counted() bool {
+func (r run) countsLikeSteps() bool {
 	first := r[0]
 	return len(r) > 1 && !subjectOf(first.label).topic.aside() &&
 		(first.value() <= 1 || first.in.scope().topic.promising() ||

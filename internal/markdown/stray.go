@@ -16,7 +16,7 @@ func (r *reading) straySections() []*section {
 	}
 	lead := r.chosen.lead()
 	c := claim{lead: lead, holder: r.topicFor(lead), bar: r.bar(), start: r.steps[0].start, end: r.steps[len(r.steps)-1].end}
-	c.typing = r.hasTyping(c.start, c.end)
+	c.typing = r.hasTerminalFence(c.start, c.end)
 	if lead.form == formFile || lead.in.aboutFiles() {
 		c.files = map[string]bool{}
 		for _, s := range r.steps {
@@ -37,7 +37,7 @@ func (r *reading) straySections() []*section {
 // claim is what speaks for the steps, against the sections beside them.
 type claim struct {
 	lead *mark
-	// holder is the name of their section.
+	// holder is the subject of the section that holds them.
 	holder subject
 	// bar is the promise that another section needs to rival it.
 	bar        promise
@@ -50,12 +50,14 @@ type claim struct {
 
 var filePath = regexp.MustCompile(`[\pL\pN_./-]*\.[a-z][a-z0-9]{0,9}\b`)
 
+// looksLikeWork reports whether a section that is in no step seems to ask for work all the same.
+// The surer the steps are, the more it takes.
 func (o *outline) looksLikeWork(s *section, steps claim) bool {
 	form := steps.lead.form
 	if c := o.contingencyAt(s.start); c != nil {
 		return c.doubtful && form == formSubheading
 	}
-	typing, unknown := o.hasTyping(s.start, s.end), s.topic == topicUnknown
+	typing, unknown := o.hasTerminalFence(s.start, s.end), s.topic == topicUnknown
 	opening, after := o.opening(s), s.start >= steps.end
 	// Before steps that are called so, a sentence such as "Add a cache" only sums them up.
 	orders := startsWith(opening, traitVerb) && (after || steps.lead.own == nil && steps.bar <= promiseHinted)

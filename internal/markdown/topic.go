@@ -13,11 +13,13 @@ const (
 	topicUnknown    topic = iota
 	topicWork             // "Implementation"
 	topicSteps            // "Steps"
-	topicLater            // "Next"; it never outlasts the reading of a name
+	topicLater            // "Next"; subjectOf turns it into topicWork
 	topicSide             // "Verification"
 	topicBackground       // "Risks"
 )
 
+// promising reports whether a section on this topic may hold the steps, and aside whether it is
+// about something else.
 func (t topic) promising() bool { return t == topicWork || t == topicSteps }
 func (t topic) aside() bool     { return t >= topicSide }
 
@@ -61,7 +63,7 @@ func subjectOf(name string) subject {
 	}
 	s.exact = s.exact && s.topic != topicUnknown
 
-	switch plain := !slices.ContainsFunc(words, word.foreign); {
+	switch plain := !slices.ContainsFunc(words, word.unusual); {
 	case plain && traits.has(traitRecovery), onFailure(words):
 		return subject{topicBackground, true, traitRecovery}
 	case s.topic == topicSide && traits.has(traitFiles):
@@ -79,8 +81,8 @@ func subjectOf(name string) subject {
 	return s
 }
 
-// foreign reports whether a word is no usual part of a section's name.
-func (w word) foreign() bool {
+// unusual reports whether a word is no usual part of a section's name.
+func (w word) unusual() bool {
 	return !w.known && w.traits&^(traitCondition|traitFailure|traitVerb|traitsOfDoubt) == 0
 }
 
@@ -122,6 +124,7 @@ func namesWork(words []word) bool {
 	return len(words) > 0 && (words[0].topic == topicSide || words[0].traits.has(traitVerb))
 }
 
+// atEitherEnd reports whether the first or the last word has a trait.
 func atEitherEnd(words []word, t trait) bool {
 	return len(words) > 0 && (words[0].traits | words[len(words)-1].traits).has(t)
 }

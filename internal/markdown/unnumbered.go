@@ -82,7 +82,7 @@ func (o *outline) commandSections() run {
 	r := o.procedure(o.sections[0])
 	typed, isWork := 0, false
 	for _, s := range o.spans(r) {
-		if o.hasTyping(s.start, s.end) {
+		if o.hasTerminalFence(s.start, s.end) {
 			typed++
 			isWork = isWork || !s.own.setAside()
 		}
@@ -93,22 +93,22 @@ func (o *outline) commandSections() run {
 	return r
 }
 
-// procedure returns the sections under s that are steps of a runbook. One that
-// holds several others with commands gives way to them.
+// procedure returns the sections under s that are steps of a runbook. If one has several
+// subsections with commands, those are the steps in its place.
 func (o *outline) procedure(s *section) run {
 	var r run
 	for _, child := range s.children {
-		if child != o.top && (!o.mayBeStep(child) || child.setAside() && !o.hasTyping(child.start, child.end)) {
+		if child != o.top && (!o.mayBeStep(child) || child.setAside() && !o.hasTerminalFence(child.start, child.end)) {
 			continue
 		}
 		parts := 0
 		for _, part := range child.children {
-			if o.mayBeStep(part) && o.hasTyping(part.start, part.end) {
+			if o.mayBeStep(part) && o.hasTerminalFence(part.start, part.end) {
 				parts++
 			}
 		}
 		isGroup := len(child.children) > 0 && (child == o.top || parts > 1 && !child.setAside())
-		if !isGroup || o.hasTyping(child.start, child.children[0].start) {
+		if !isGroup || o.hasTerminalFence(child.start, child.children[0].start) {
 			r = append(r, o.headingMark(child, formSubheading))
 		}
 		if isGroup {
@@ -118,8 +118,8 @@ func (o *outline) procedure(s *section) run {
 	return r
 }
 
-// hasTyping reports whether a fence between two offsets is for a terminal, whether or not Runbook would run it.
-func (o *outline) hasTyping(start, end int) bool {
+// hasTerminalFence reports whether a fence between two offsets is for a terminal, whether or not Runbook would run it.
+func (o *outline) hasTerminalFence(start, end int) bool {
 	shells := strings.Fields("sh bash shell zsh fish console shell-session powershell pwsh cmd bat")
 	return slices.ContainsFunc(o.fencesIn(start, end), func(f *ast.FencedCodeBlock) bool {
 		return slices.Contains(shells, languageOf(o.info(f)))
@@ -140,7 +140,7 @@ func (o *outline) workSections(list run) run {
 	for _, s := range holder.parent.children {
 		switch {
 		case !o.mayBeStep(s) || s.setAside():
-		case len(s.marks) == 0 && !o.hasTyping(s.start, s.end), s.number != "":
+		case len(s.marks) == 0 && !o.hasTerminalFence(s.start, s.end), s.number != "":
 			return nil
 		default:
 			r = append(r, o.headingMark(s, formSubheading))

@@ -36,7 +36,7 @@ const (
 	traitSupposition
 )
 
-// traitsOfDoubt never change what a name is taken to be about.
+// traitsOfDoubt are hints that never change the topic that a name is given.
 const traitsOfDoubt = traitMaking | traitCallout | traitFallback | traitSupposition
 
 func (t trait) has(some trait) bool { return t&some != 0 }
@@ -102,8 +102,9 @@ func runsTogether(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
-// idioms keeps verbs and articles out of the topics, where they would make
-// a section of a step such as "Create the summary".
+// idioms drops the "to create" of "Files to create" before words are looked up. If the vocabulary
+// listed such verbs instead, a step such as "Create the summary" would read as the name of a
+// section.
 var idioms = strings.NewReplacer(" to create", "", " to modify", "", " to change", "")
 
 // longestName is the number of bytes beyond which a line is not read as a name.
