@@ -33,6 +33,8 @@ type Source interface {
 
 // Export writes a backup of db, which may be in use. Each session is as it was
 // at one instant. After an error, what was written is not a backup.
+//
+// Sessions are not all copied at the same instant, and one that begins meanwhile may be missing.
 func Export(ctx context.Context, db Source, w io.Writer) (Summary, error) {
 	if err := CheckWhole(ctx, db); err != nil {
 		return Summary{}, err

@@ -37,6 +37,9 @@ type search struct {
 
 // Search returns the matching plans that the caller may see, from the most
 // recently active session backwards.
+//
+// It reads titles and plans, but not messages or comments. Part of a word matches. A later page can
+// miss a session that has become active since the first.
 func (s Service) Search(ctx context.Context, caller session.Caller, q Query) (wire.Found, error) {
 	if err := q.check(); err != nil {
 		return wire.Found{}, err

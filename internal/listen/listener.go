@@ -17,6 +17,8 @@ const (
 // TLS returns a listener that requires TLS of every other machine. This machine
 // may also speak plain http to it, since a certificate seldom names 127.0.0.1,
 // where a runner and a health check look for the server.
+//
+// A tunnel that ends on this machine counts as this machine, so plain http passes through one.
 func TLS(inner net.Listener, cert *Certificate) net.Listener {
 	open, stop := context.WithCancel(context.Background())
 	l := &listener{Listener: inner, stop: stop, closed: open.Done(), accepted: make(chan accepted), config: &tls.Config{

@@ -12,15 +12,15 @@ type Event string
 // The first four are waiting calls, and the rest are milestones.
 const (
 	// EventPlan is a revision that waits for review.
-	EventPlan     Event = "plan"
+	EventPlan Event = "plan"
 	// EventStep is a step that waits for a decision. With EventFailed too, a failure is one message.
-	EventStep     Event = "step"
+	EventStep Event = "step"
 	// EventTool is an agent's request to use a tool.
-	EventTool     Event = "tool"
+	EventTool Event = "tool"
 	// EventQuestion is an agent's question, or its request to enter Plan Mode.
 	EventQuestion Event = "question"
 	// EventFailed is sent for each attempt at a step that fails, a retry included.
-	EventFailed   Event = "failed"
+	EventFailed Event = "failed"
 	// EventFinished is sent when a plan's last step is done, and again if that happens again after an
 	// undo. A cancelled plan neither fails nor finishes, nor does a plain review, which runs no steps.
 	EventFinished Event = "finished"

@@ -21,7 +21,8 @@ const (
 	lookBack = 50
 	// outputPage is how many events are read at a time to get past output.
 	outputPage = 500
-	// outputBefore is how many events are read for the colour and the line that a piece of output goes on with.
+	// outputBefore is how many events are read for the colour and the line that a piece of output goes
+	// on with. A colour or a line that began earlier than that may look different until a reload.
 	outputBefore = 6
 )
 
