@@ -100,6 +100,9 @@ func (s *Service) checkRetry(ctx context.Context, state planmode.State, draft Dr
 
 // newID derives the id from the key, so that a retry finds its session with no
 // second write to remember the key by.
+//
+// Nothing remembers a key once its session is erased, so a repeat then starts an empty session
+// under the same id.
 func newID(caller Caller, key string) string {
 	if key == "" {
 		key = rand.Text()
