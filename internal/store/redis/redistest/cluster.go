@@ -27,8 +27,8 @@ type Cluster struct {
 
 // Shard is a master and its replica. It can fail over once, which leaves it no replica.
 type Shard struct {
-	Master, Replica *Server
-	cluster         *Cluster
+	Pair
+	cluster *Cluster
 }
 
 // StartCluster returns once every slot is served and the replicas are in step.
@@ -47,7 +47,7 @@ func StartCluster(t testing.TB, args ...string) *Cluster {
 	}
 	for i := range c.Shards {
 		master := node("master", "-", i+1, fmt.Sprintf(" %d-%d", i*slots/shards, (i+1)*slots/shards-1))
-		c.Shards[i] = &Shard{Master: master, Replica: node("slave", master.nodeID(), i+1, ""), cluster: c}
+		c.Shards[i] = &Shard{Pair: Pair{Master: master, Replica: node("slave", master.nodeID(), i+1, "")}, cluster: c}
 		addrs = append(addrs, master.Addr)
 	}
 	// Nodes that start with the layout on file need not wait to learn it by gossip.
@@ -59,7 +59,7 @@ func StartCluster(t testing.TB, args ...string) *Cluster {
 	}
 	for _, shard := range c.Shards {
 		shard.Master.await(contains("cluster_state:ok"), "CLUSTER", "INFO")
-		shard.Replica.await(contains("master_link_status:up"), "INFO", "replication")
+		shard.awaitLink()
 	}
 	c.URL = "redis+cluster://" + addrs[0] + "?addr=" + strings.Join(addrs[1:], "&addr=")
 	return c
@@ -100,27 +100,6 @@ func (c *Cluster) Holding(pattern string) *Shard {
 	}
 	t.Fatalf("no shard has a key like %s", pattern)
 	return nil
-}
-
-// Sync returns once the replica has all that the master had acknowledged.
-func (s *Shard) Sync() {
-	s.Master.t.Helper()
-	var written, copied int
-	offset := func(info any, into *int) bool {
-		_, rest, _ := strings.Cut(fmt.Sprint(info), "master_repl_offset:")
-		_, err := fmt.Sscan(rest, into)
-		return err == nil
-	}
-	s.Master.await(func(info any) bool { return offset(info, &written) }, "INFO", "replication")
-	s.Replica.await(func(info any) bool { return offset(info, &copied) && copied >= written }, "INFO", "replication")
-}
-
-// CutReplication brings the replica into step and then cuts it off, so that a
-// failover loses exactly what is written from now on.
-func (s *Shard) CutReplication() {
-	s.Master.t.Helper()
-	s.Sync()
-	s.Master.cutReplicas()
 }
 
 // Failover kills the master, promotes the replica, and returns once every node

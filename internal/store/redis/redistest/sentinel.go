@@ -1,7 +1,6 @@
 package redistest
 
 import (
-	"crypto/rand"
 	"fmt"
 	"net"
 	"strings"
@@ -15,8 +14,8 @@ const MasterName = "planroom"
 type Sentinel struct {
 	// URL leads Planroom to the master of the moment.
 	URL string
-	// Master and Replica change places in a failover.
-	Master, Replica *Server
+	// Pair's master and replica change places in a failover.
+	Pair
 	// Monitor is the sentinel's own process.
 	Monitor *Server
 }
@@ -26,10 +25,10 @@ type Sentinel struct {
 func StartSentinel(t testing.TB, args ...string) *Sentinel {
 	t.Helper()
 	args = replicating(args)
-	s := &Sentinel{Master: Start(t, args...), Replica: Start(t, args...)}
+	s := &Sentinel{Pair: Pair{Master: Start(t, args...), Replica: Start(t, args...)}}
 	host, port, _ := net.SplitHostPort(s.Master.Addr)
 	s.Replica.Do("REPLICAOF", host, port)
-	s.Replica.await(contains("master_link_status:up"), "INFO", "replication")
+	s.awaitLink()
 
 	s.Monitor = StartMonitor(t, s.Master.Addr)
 	// A sentinel that is kept from running for 2 s would put off any failover for 30 s.
@@ -48,22 +47,6 @@ func StartMonitor(t testing.TB, addr string, args ...string) *Server {
 	return start(t, config, append([]string{"--sentinel"}, args...))
 }
 
-// Sync returns once the replica has all that the master had acknowledged.
-func (s *Sentinel) Sync() {
-	s.Master.t.Helper()
-	mark := rand.Text()
-	s.Master.Do("SET", "redistest:mark", mark)
-	s.Replica.await(contains(mark), "GET", "redistest:mark")
-}
-
-// CutReplication brings the replica into step and then cuts it off, so that a
-// failover loses exactly what is written from now on.
-func (s *Sentinel) CutReplication() {
-	s.Master.t.Helper()
-	s.Sync()
-	s.Master.cutReplicas()
-}
-
 // Failover kills the master, has the sentinel promote the replica, and returns
 // once the sentinel names it. Call Sync first for a failover that loses nothing.
 func (s *Sentinel) Failover() {
@@ -73,19 +56,6 @@ func (s *Sentinel) Failover() {
 	_, port, _ := net.SplitHostPort(s.Replica.Addr)
 	s.Monitor.await(contains(port), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", MasterName)
 	s.Master, s.Replica = s.Replica, s.Master
-}
-
-// replicating gives replication a user of its own, so that it can be cut off alone.
-func replicating(args []string) []string {
-	return append([]string{
-		"--user", "replication", "on", ">dummy", "+@all", "--masteruser", "replication", "--masterauth", "dummy",
-	}, args...)
-}
-
-func (s *Server) cutReplicas() {
-	s.t.Helper()
-	s.Do("ACL", "SETUSER", "replication", "off")
-	s.Do("CLIENT", "KILL", "TYPE", "replica")
 }
 
 func contains(text string) func(any) bool {
