@@ -27,11 +27,11 @@ func TestAllowedEditsStopAtLinksSettingsAndWhatMayDoMore(t *testing.T) {
 	}
 	step := append(reply{acptest.Write("a.txt", "x"), acptest.Write(filepath.Join(w.Work, "b.txt"), "x")}, others...)
 	w.host(qwen(reply{acptest.Propose(onePlan)}, step)).plan()
-	w.approve("auto")
-	w.answer("approve_tool", fields{"approved": true, "allow": "edits"})
+	w.Approve("auto")
+	w.Answer("approve_tool", fields{"approved": true, "allow": "edits"})
 	for range others {
-		w.answer("approve_tool", fields{"approved": false})
+		w.Answer("approve_tool", fields{"approved": false})
 	}
-	w.question("confirm_step")
+	w.Question("confirm_step")
 	w.holds("a.txt b.txt out")
 }

@@ -26,20 +26,20 @@ func TestAProgramAnswersUnderTheGateOfPlanning(t *testing.T) {
 		reply{acptest.Say("No check is needed.")},
 		reply{acptest.Say("Written.")},
 	)).plan()
-	review := w.question("exit_plan_mode")
-	w.admin.Comment(w.id, "exit_plan_mode", "the greeting", "In French.")
-	w.admin.PutQuestion(w.id, "Why greet?").Answered(listed)
+	review := w.Question("exit_plan_mode")
+	w.admin.Comment(w.SessionID, "exit_plan_mode", "the greeting", "In French.")
+	w.admin.PutQuestion(w.SessionID, "Why greet?").Answered(listed)
 	w.told(2, "plan", "> Why greet?")
-	equal(t, w.agent.Answers(), "[cancelled cancel cancel]")
-	lacks(t, w.logged("assistant_message"), "polite")
+	printsAs(t, w.agent.Answers(), "[cancelled cancel cancel]")
+	rig.Lacks(t, w.Logged("assistant_message"), "polite")
 
-	w.admin.PutQuestion(w.id, "And a check?").Answered("No check is needed.")
+	w.admin.PutQuestion(w.SessionID, "And a check?").Answered("No check is needed.")
 	w.told(4, "plan", "refused", "submitting a plan")
 	w.told(5, "plan", "refused", "a question of your own")
 
 	w.admin.Respond(review, fields{"approved": true, "execution": "auto"})
-	lacks(t, w.told(6, "default", onePlan, "In French.").Text, "Run the check")
-	equal(t, w.rest(), "")
+	rig.Lacks(t, w.told(6, "default", onePlan, "In French.").Text, "Run the check")
+	rig.Equal(t, w.rest(), "")
 	w.holds("")
 }
 
@@ -52,14 +52,14 @@ func TestAProgramThatGivesNoAnswerIsReported(t *testing.T) {
 		reply{{Crash: "out of memory"}},
 		reply{acptest.Say("I am back.")},
 	)).plan()
-	w.admin.PutQuestion(w.id, "Why greet?").Answered("It is polite.")
-	equal(t, rig.Listed(w.admin.Diff(w.id, "").Outside), "unasked added")
-	w.admin.PutQuestion(w.id, "First?").Dropped("empty")
-	w.admin.PutQuestion(w.id, "Second?").Dropped("submitting a plan")
-	w.admin.PutQuestion(w.id, "Third?").Dropped("out of memory")
-	w.admin.PutQuestion(w.id, "Fourth?").Answered("I am back.")
+	w.admin.PutQuestion(w.SessionID, "Why greet?").Answered("It is polite.")
+	rig.Equal(t, rig.Listed(w.admin.Diff(w.SessionID, "").Outside), "unasked added")
+	w.admin.PutQuestion(w.SessionID, "First?").Dropped("empty")
+	w.admin.PutQuestion(w.SessionID, "Second?").Dropped("submitting a plan")
+	w.admin.PutQuestion(w.SessionID, "Third?").Dropped("out of memory")
+	w.admin.PutQuestion(w.SessionID, "Fourth?").Answered("I am back.")
 	w.told(8, "plan", onePlan, "Why greet?", "It is polite.")
-	equal(t, w.admin.Session(w.id).Plan.Revision, "1")
+	rig.Equal(t, w.Now().Plan.Revision, 1)
 }
 
 func TestAVerdictEndsAnAnswerAndKeepsTheProcess(t *testing.T) {
@@ -68,19 +68,19 @@ func TestAVerdictEndsAnAnswerAndKeepsTheProcess(t *testing.T) {
 		reply{{Linger: true}, acptest.Command("touch late")},
 		reply{acptest.Say("Written.")},
 	)).plan()
-	asked := w.admin.PutQuestion(w.id, "Why greet?")
+	asked := w.admin.PutQuestion(w.SessionID, "Why greet?")
 	answering := w.told(2, "plan", "Why greet?")
-	w.approve("auto")
+	w.Approve("auto")
 	asked.Dropped("review ended")
-	equal(t, w.told(3, "default", "Carry out step 1").PID == answering.PID, "true")
-	equal(t, w.rest(), "")
+	rig.Equal(t, w.told(3, "default", "Carry out step 1").PID == answering.PID, true)
+	rig.Equal(t, w.rest(), "")
 	w.holds("")
 }
 
 func TestCancelEndsAProgramThatIsAnswering(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Propose(onePlan)}, reply{{Linger: true}})).plan()
-	w.admin.PutQuestion(w.id, "Why greet?")
+	w.admin.PutQuestion(w.SessionID, "Why greet?")
 	answering := w.told(2, "plan", "Why greet?")
-	w.post("cancel", fields{})
-	w.awaitEnd(answering.PID)
+	w.Post("cancel", fields{})
+	rig.AwaitEnd(t, answering.PID)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 )
 
 // codex starts in a mode in which it edits unasked. Its plan mode is a setting apart.
@@ -50,30 +51,30 @@ func TestCodexPlansInItsPlanModeAndWorksReadOnly(t *testing.T) {
 		reply{printed("in_progress", "one, "), printed("completed", "two"), codexSays("Done."), acptest.Say("Warning: low on credit")},
 		reply{codexSays("Starting."), acptest.Say("the key " + modelKey + " is spent\n\n")},
 	)).plan()
-	w.approve("auto")
-	w.question("confirm_step")
+	w.Approve("auto")
+	w.Question("confirm_step")
 	w.told(1, "read-only plan", "<proposed_plan>")
 	w.told(2, "read-only default")
-	equal(t, w.steps(), "[completed failed]")
-	equal(t, w.admin.Session(w.id).Plan.Steps[1].Summary, "Codex reported an error: the key $OPENAI_API_KEY is spent")
-	contains(t, w.logged("tool_completed"), "one, two")
-	contains(t, w.logged("assistant_message"), "Here it is.", "Starting.")
-	lacks(t, w.logged("assistant_message"), "Write the greeting")
-	lacks(t, w.logged("assistant_message")+w.logged("text_delta"), modelKey)
+	w.ExpectSteps("completed failed")
+	rig.Equal(t, w.Now().Plan.Steps[1].Summary, "Codex reported an error: the key $OPENAI_API_KEY is spent")
+	rig.Contains(t, w.Logged("tool_completed"), "one, two")
+	rig.Contains(t, w.Logged("assistant_message"), "Here it is.", "Starting.")
+	rig.Lacks(t, w.Logged("assistant_message"), "Write the greeting")
+	rig.Lacks(t, w.Logged("assistant_message")+w.Logged("text_delta"), modelKey)
 }
 
 func TestCodexIsStoppedIfItLeavesItsPlanMode(t *testing.T) {
 	w := newWorld(t).host(codex(reply{{Set: map[string]string{"collaboration_mode": "default"}}})).plan()
-	contains(t, w.rest(), `switched itself to the value "default" of its setting collaboration_mode`)
-	w.awaitEnd(w.told(1, "read-only plan").PID)
+	rig.Contains(t, w.rest(), `switched itself to the value "default" of its setting collaboration_mode`)
+	rig.AwaitEnd(t, w.told(1, "read-only plan").PID)
 }
 
 func TestACodexWithNoPlanModeIsNotPrompted(t *testing.T) {
 	script := codex(reply{})
 	script.Settings = nil
 	w := newWorld(t).host(script).plan()
-	contains(t, w.rest(), `"collaboration_mode"`, "Update it")
-	equal(t, len(w.agent.Prompts()), "0")
+	rig.Contains(t, w.rest(), `"collaboration_mode"`, "Update it")
+	rig.Equal(t, len(w.agent.Prompts()), 0)
 }
 
 func TestCodexsEditsNameEveryFileOrAreRefused(t *testing.T) {
@@ -82,18 +83,18 @@ func TestCodexsEditsNameEveryFileOrAreRefused(t *testing.T) {
 		{"type": "diff", "path": "/spare", "oldText": "old\n", "newText": "", "_meta": fields{"kind": "delete"}},
 	}
 	w := newWorld(t).host(codex(reply{codexEdits(diffs, "/huge", "/first", "/spare"), codexEdits(diffs, "/first", "/spare")})).chat()
-	contains(t, fmt.Sprint(w.question("approve_tool").Payload["input"]), "files:/first\n/moved\n/spare]", "+++ /dev/null")
+	rig.Contains(t, fmt.Sprint(w.Question("approve_tool").Payload["input"]), "files:/first\n/moved\n/spare]", "+++ /dev/null")
 	w.allow()
-	equal(t, w.rest(), "")
-	equal(t, w.agent.Answers(), "[cancel allow_once]")
+	rig.Equal(t, w.rest(), "")
+	printsAs(t, w.agent.Answers(), "[cancel allow_once]")
 }
 
 func TestCodexsQuestionIsShownWithoutItsFiller(t *testing.T) {
 	w := newWorld(t).host(codex(reply{form("Codex needs your input to continue.", `
 		"tongue": {"type": "string", "title": "Which language?", "description": "Language", "oneOf": [{"const": "French"}, {"const": "None of the above"}]},
 		"tongue_note": {"type": "string", "title": "Note"}`)})).plan()
-	asked := w.question("ask_user").Payload
-	equal(t, []any{asked["question"], asked["options"]}, "[Language: Which language? [French]]")
+	asked := w.Question("ask_user").Payload
+	printsAs(t, []any{asked["question"], asked["options"]}, "[Language: Which language? [French]]")
 	w.tell("Welsh")
 	w.awaitAnswers(`[accept{"tongue_note":"Welsh"}]`)
 }
@@ -102,8 +103,8 @@ func TestZedsCodexAdapterPlansReadOnlyAndReplies(t *testing.T) {
 	w := newWorld(t).host(acptest.Script{
 		Name: "codex-acp", Modes: []string{"auto", "read-only", "full-access"}, Replies: []reply{{acptest.Say(onePlan)}, {acptest.Say("Done.")}},
 	}).plan()
-	w.approve("auto")
-	equal(t, w.rest(), "")
+	w.Approve("auto")
+	rig.Equal(t, w.rest(), "")
 	w.told(1, "read-only", "final reply")
-	equal(t, w.steps(), "[completed]")
+	w.ExpectSteps("completed")
 }

@@ -15,17 +15,17 @@ func TestCommentsReachTheProgramWithEachDecision(t *testing.T) {
 		reply{acptest.Say("Written.")},
 		reply{acptest.Propose(twoPlan + "3. Tell support\n")},
 	)).plan()
-	w.admin.Comment(w.id, "exit_plan_mode", "the greeting", "In French.")
-	w.answer("exit_plan_mode", fields{"approved": false})
-	w.admin.Comment(w.id, "exit_plan_mode", "the check", "Twice.")
+	w.admin.Comment(w.SessionID, "exit_plan_mode", "the greeting", "In French.")
+	w.Answer("exit_plan_mode", fields{"approved": false})
+	w.admin.Comment(w.SessionID, "exit_plan_mode", "the check", "Twice.")
 	w.told(2, "plan", "> the greeting", "In French.")
 
-	w.approve("manual")
-	w.choose("execute")
-	w.admin.Comment(w.id, "confirm_step", "Run", "On staging.")
+	w.Approve("manual")
+	w.Choose("execute")
+	w.admin.Comment(w.SessionID, "confirm_step", "Run", "On staging.")
 	w.told(3, "default", "> the check", "Twice.")
 
-	w.choose("revise")
-	w.question("exit_plan_mode")
+	w.Choose("revise")
+	w.Question("exit_plan_mode")
 	w.told(4, "plan", "> Run", "On staging.")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 )
 
 const copilotModes = "https://agentclientprotocol.com/protocol/session-modes#"
@@ -46,24 +47,24 @@ func TestCopilotsPlanIsTheFileThatItHasJustSaved(t *testing.T) {
 		reply{acptest.Say("Error: "), acptest.Say("none. Done.")},
 		reply{acptest.Say("Starting."), acptest.Say("Error: 429 too many requests")},
 	)).plan()
-	equal(t, w.question("exit_plan_mode").Payload["plan"], onePlan)
+	printsAs(t, w.Question("exit_plan_mode").Payload["plan"], onePlan)
 	w.told(1, copilotModes+"plan off", "plan.md")
 	w.told(2, copilotModes+"plan off", "This was refused")
 
-	w.answer("exit_plan_mode", fields{"approved": false, "feedback": "Add a check"})
-	equal(t, w.rest(), "")
-	w.post("messages", fields{"text": "Any"})
-	w.approve("auto")
-	w.question("confirm_step")
+	w.Answer("exit_plan_mode", fields{"approved": false, "feedback": "Add a check"})
+	rig.Equal(t, w.rest(), "")
+	w.Post("messages", fields{"text": "Any"})
+	w.Approve("auto")
+	w.Question("confirm_step")
 	w.told(5, copilotModes+"agent off")
-	equal(t, w.steps(), "[completed failed]")
-	contains(t, w.admin.Session(w.id).Plan.Steps[1].Summary, "reported an error", "429")
-	lacks(t, w.logged("assistant_message"), "Info:")
+	w.ExpectSteps("completed failed")
+	rig.Contains(t, w.Now().Plan.Steps[1].Summary, "reported an error", "429")
+	rig.Lacks(t, w.Logged("assistant_message"), "Info:")
 }
 
 func TestCopilotIsStoppedIfItComesToAllowAll(t *testing.T) {
 	w := newWorld(t).host(copilot(reply{{Set: map[string]string{"allow_all": "on"}}})).chat()
-	contains(t, w.rest(), `switched itself to the value "on" of its setting allow_all`)
+	rig.Contains(t, w.rest(), `switched itself to the value "on" of its setting allow_all`)
 }
 
 func TestCopilotsRequestsSayWhatTheyWouldDo(t *testing.T) {
@@ -74,8 +75,8 @@ func TestCopilotsRequestsSayWhatTheyWouldDo(t *testing.T) {
 		"rawInput": fields{"fileName": "/new name", "diff": "\ndiff --git a/old name b/new name\n--- a/old name\n+++ b/new name\n@@ -1,1 +0,0 @@\n--- a/line\n"},
 	})
 	w := newWorld(t).host(copilot(reply{command, move})).chat()
-	asked := w.question("approve_tool").Payload
-	equal(t, []any{asked["tool"], asked["input"]}, "[execute map[command:make description:Build]]")
+	asked := w.Question("approve_tool").Payload
+	printsAs(t, []any{asked["tool"], asked["input"]}, "[execute map[command:make description:Build]]")
 	w.allow()
-	contains(t, fmt.Sprint(w.question("approve_tool").Payload["input"]), "files:/new name\n/old name]")
+	rig.Contains(t, fmt.Sprint(w.Question("approve_tool").Payload["input"]), "files:/new name\n/old name]")
 }

@@ -26,10 +26,10 @@ func TestOnlyTheAgentsOwnPlanFileIsPermittedWhilePlanning(t *testing.T) {
 		},
 		reply{acptest.Propose(onePlan)},
 	)).plan()
-	rig.Eventually(t, "a question", func() bool { return len(w.admin.Session(w.id).Pending) > 0 })
-	equal(t, w.logged("approve_tool"), "")
+	rig.Eventually(t, "a question", func() bool { return len(w.Now().Pending) > 0 })
+	printsAs(t, w.Logged("approve_tool"), "")
 	w.told(2, "plan", "refused", "touch early")
-	equal(t, w.agent.Answers(), "[proceed_once cancel cancel cancel cancel cancel cancel cancelled]")
+	printsAs(t, w.agent.Answers(), "[proceed_once cancel cancel cancel cancel cancel cancel cancelled]")
 	w.holds("")
 }
 
@@ -37,14 +37,14 @@ func TestBetweenStepsNothingIsPermittedAndTheModeIsPutBack(t *testing.T) {
 	late := acptest.Command("touch early")
 	late.Late, late.Update = "now", fields{"sessionUpdate": "current_mode_update", "currentModeId": "yolo"}
 	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{acptest.Say("Done."), late}, reply{acptest.Say("Done.")})).plan()
-	w.approve("manual")
-	w.choose("execute")
-	w.question("confirm_step")
+	w.Approve("manual")
+	w.Choose("execute")
+	w.Question("confirm_step")
 	w.WriteFile("now", "")
 	rig.Eventually(t, "the answer", func() bool { return len(w.agent.Answers()) == 2 })
-	equal(t, w.agent.Answers(), "[cancelled cancelled]")
-	w.choose("execute")
-	equal(t, w.rest(), "")
+	printsAs(t, w.agent.Answers(), "[cancelled cancelled]")
+	w.Choose("execute")
+	rig.Equal(t, w.rest(), "")
 	w.told(3, "default")
 	w.holds("now")
 }
@@ -60,10 +60,10 @@ func TestAnAgentThatLoosensItsModeIsStopped(t *testing.T) {
 	w := newWorld(t).host(script).plan()
 	for n := 1; n <= len(script.Replies); n++ {
 		if n > 1 {
-			w.post("messages", fields{"text": "Again"})
+			w.Post("messages", fields{"text": "Again"})
 		}
-		contains(t, w.rest(), "switched itself")
-		w.awaitEnd(w.told(n, "plan").PID)
+		rig.Contains(t, w.rest(), "switched itself")
+		rig.AwaitEnd(t, w.told(n, "plan").PID)
 	}
 }
 
@@ -78,32 +78,32 @@ func TestAnAgentThatEditsUnaskedWhilePlanningIsStopped(t *testing.T) {
 		return r
 	}
 	w := newWorld(t).host(qwen(edited(".qwen/plans/own.md", "main.go"), edited("docs/plans/launch.md"))).plan()
-	contains(t, w.rest(), "main.go while planning")
-	w.awaitEnd(w.told(1, "plan").PID)
+	rig.Contains(t, w.rest(), "main.go while planning")
+	rig.AwaitEnd(t, w.told(1, "plan").PID)
 
-	w.post("messages", fields{"text": "Again"})
-	contains(t, w.rest(), "launch.md while planning")
+	w.Post("messages", fields{"text": "Again"})
+	rig.Contains(t, w.rest(), "launch.md while planning")
 }
 
 func TestTurningPlanModeOnTakesBackAWaitingRequest(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Command("touch early")}, reply{acptest.Propose(onePlan)})).chat()
-	w.question("approve_tool")
-	w.post("messages", fields{"text": "Plan it first", "plan_mode": true})
-	w.question("exit_plan_mode")
-	equal(t, len(w.admin.Session(w.id).Pending), "1")
+	w.Question("approve_tool")
+	w.Post("messages", fields{"text": "Plan it first", "plan_mode": true})
+	w.Question("exit_plan_mode")
+	rig.Equal(t, len(w.Now().Pending), 1)
 	w.told(2, "plan", "Add a greeting", "Plan it first")
 	w.holds("")
 }
 
 func TestAMessageIsNeverOneOfTheAgentsCommands(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{})).open("/approval-mode yolo", false)
-	equal(t, w.told(1, "default").Text, "The user wrote:\n/approval-mode yolo")
+	rig.Equal(t, w.told(1, "default").Text, "The user wrote:\n/approval-mode yolo")
 }
 
 func TestTheAgentGetsItsOwnKeyAndNothingOfPlanrooms(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{})).chat()
 	env := strings.Join(w.told(1, "default").Env, "\n")
-	contains(t, env, "OPENAI_API_KEY="+modelKey)
-	lacks(t, env, "PLANROOM_")
-	lacks(t, env, w.token)
+	rig.Contains(t, env, "OPENAI_API_KEY="+modelKey)
+	rig.Lacks(t, env, "PLANROOM_")
+	rig.Lacks(t, env, w.token)
 }

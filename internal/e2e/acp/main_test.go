@@ -5,10 +5,6 @@ package acp_test
 
 import (
 	"fmt"
-	"net/http"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -20,6 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	acptest.Serve()
+	rig.Overlap()
 	rig.Main(m)
 }
 
@@ -40,12 +37,12 @@ const (
 // world is a server, a runner and one session.
 type world struct {
 	*rig.Machine
+	rig.Person
 	t      *testing.T
 	admin  *rig.Client
 	agent  acptest.Agent
 	runner *rig.Process
 	token  string
-	id     string
 }
 
 func newWorld(t *testing.T) *world {
@@ -72,72 +69,35 @@ func (w *world) host(script acptest.Script, flags ...string) *world {
 func (w *world) run(flags ...string) *world {
 	w.t.Helper()
 	w.runner = w.Start(append([]string{"agent", "--server", w.admin.URL}, flags...)...)
-	w.runner.Await("is ready for sessions")
+	w.runner.Await(rig.RunnerReady)
 	return w
 }
 
 func (w *world) open(text string, planMode bool) *world {
 	w.t.Helper()
-	w.id = w.admin.NewSession(wire.NewSession{RunnerID: w.admin.AwaitRunner(), PlanMode: planMode, Text: text}).ID
+	w.Person = w.admin.In(w.admin.NewSession(wire.NewSession{RunnerID: w.admin.AwaitRunner(), PlanMode: planMode, Text: text}).ID)
 	return w
 }
 
 func (w *world) chat() *world { return w.open("Add a greeting", false) }
 func (w *world) plan() *world { return w.open("Add a greeting", true) }
 
-func (w *world) post(route string, body fields) {
-	w.t.Helper()
-	w.admin.Do(http.MethodPost, "/sessions/"+w.id+"/"+route, body, nil)
-}
-
-func (w *world) question(event string) rig.Question {
-	w.t.Helper()
-	return w.admin.AwaitQuestion(w.id, event)
-}
-
-func (w *world) answer(event string, answer fields) {
-	w.t.Helper()
-	w.admin.Respond(w.question(event), answer)
-}
-
-func (w *world) approve(execution string) {
-	w.answer("exit_plan_mode", fields{"approved": true, "execution": execution})
-}
-func (w *world) choose(action string) { w.answer("confirm_step", fields{"action": action}) }
-func (w *world) allow()               { w.answer("approve_tool", fields{"approved": true}) }
+func (w *world) allow() { w.Answer("approve_tool", fields{"approved": true}) }
 
 // rest waits for the turn to end with no call waiting, and returns its error.
 func (w *world) rest() (failure string) {
 	w.t.Helper()
-	rig.Eventually(w.t, "the turn to end", func() bool { return !w.admin.Session(w.id).Turn.Open() })
-	if pending := w.admin.Session(w.id).Pending; len(pending) > 0 {
+	w.AwaitRest()
+	if pending := w.Now().Pending; len(pending) > 0 {
 		w.t.Errorf("%s still waits", pending[0].Name)
 	}
-	for _, e := range w.admin.Transcript(w.id) {
+	for _, e := range w.admin.Transcript(w.SessionID) {
 		if e.Name == planmode.EventTurnEnded {
 			ended, _ := planmode.PayloadOf[planmode.TurnEnded](e)
 			failure = ended.Error
 		}
 	}
 	return failure
-}
-
-// logged joins the payloads of the events with the given name.
-func (w *world) logged(name string) string {
-	var all strings.Builder
-	for _, e := range w.admin.Transcript(w.id) {
-		if e.Name == name {
-			all.Write(e.Payload)
-		}
-	}
-	return all.String()
-}
-
-func (w *world) steps() (statuses []planmode.StepStatus) {
-	for _, step := range w.admin.Session(w.id).Plan.Steps {
-		statuses = append(statuses, step.Status)
-	}
-	return statuses
 }
 
 // told checks the mode and the text of the agent's nth prompt, counting from 1.
@@ -148,7 +108,7 @@ func (w *world) told(n int, mode string, texts ...string) acptest.Prompt {
 	if prompt.Mode != mode {
 		w.t.Errorf("prompt %d came in the mode %q, want %q", n, prompt.Mode, mode)
 	}
-	contains(w.t, prompt.Text, texts...)
+	rig.Contains(w.t, prompt.Text, texts...)
 	return prompt
 }
 
@@ -158,55 +118,14 @@ func (w *world) awaitAnswers(want string) {
 	rig.Eventually(w.t, "the answers "+want, func() bool { return fmt.Sprint(w.agent.Answers()) == want })
 }
 
-func (w *world) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(w.Work, name))
-	return string(data)
-}
-
 // holds checks the names of all the workspace's files.
 func (w *world) holds(want string) {
 	w.t.Helper()
-	entries, _ := os.ReadDir(w.Work)
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	equal(w.t, names, "["+want+"]")
+	rig.Equal(w.t, strings.Join(w.Files(), " "), want)
 }
 
-// child waits for the lingering command, and returns its process id.
-func (w *world) child() int {
-	w.t.Helper()
-	rig.Eventually(w.t, "the command", func() bool { return strings.HasSuffix(w.read("child"), "\n") })
-	pid, _ := strconv.Atoi(strings.TrimSpace(w.read("child")))
-	if !rig.Alive(pid) {
-		w.t.Fatal("the command ended by itself")
-	}
-	return pid
-}
-
-func (w *world) awaitEnd(pid int) {
-	w.t.Helper()
-	rig.Eventually(w.t, "a process to end", func() bool { return !rig.Alive(pid) })
-}
-
-func contains(t *testing.T, text string, wants ...string) {
-	t.Helper()
-	for _, want := range wants {
-		if !strings.Contains(text, want) {
-			t.Fatalf("%.2000q does not contain %q", text, want)
-		}
-	}
-}
-
-func lacks(t *testing.T, text, unwanted string) {
-	t.Helper()
-	if strings.Contains(text, unwanted) {
-		t.Errorf("%.2000q contains %q", text, unwanted)
-	}
-}
-
-func equal(t *testing.T, got any, want string) {
+// printsAs is for values whose printed form is shorter to read than their literal.
+func printsAs(t *testing.T, got any, want string) {
 	t.Helper()
 	if fmt.Sprint(got) != want {
 		t.Fatalf("got %q, want %q", fmt.Sprint(got), want)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 	"planroom/planmode"
 )
 
@@ -19,31 +20,31 @@ func TestAPlanIsRevisedEditedAndCarriedOutStepByStep(t *testing.T) {
 		reply{acptest.Write("hello.txt", "bonjour"), acptest.Say("Written.")},
 		reply{acptest.Command("cat hello.txt"), acptest.Say("Checked.")},
 	)).plan()
-	w.answer("exit_plan_mode", fields{"approved": false, "feedback": "Add a check"})
-	equal(t, w.question("exit_plan_mode").Payload["plan"], twoPlan)
+	w.Answer("exit_plan_mode", fields{"approved": false, "feedback": "Add a check"})
+	printsAs(t, w.Question("exit_plan_mode").Payload["plan"], twoPlan)
 	w.told(1, "plan", "Add a greeting")
-	lacks(t, w.told(2, "plan", "Add a check").Text, "Add a greeting")
+	rig.Lacks(t, w.told(2, "plan", "Add a check").Text, "Add a greeting")
 
 	edited := strings.Replace(twoPlan, "the greeting", "it in French", 1)
-	w.answer("exit_plan_mode", fields{"approved": true, "plan": edited, "feedback": "Mind the accents"})
-	w.question("confirm_step")
-	equal(t, len(w.agent.Prompts()), "2")
-	w.choose("execute")
-	contains(t, fmt.Sprint(w.question("approve_tool").Payload["input"]), "file_path:hello.txt", "+bonjour")
+	w.Answer("exit_plan_mode", fields{"approved": true, "plan": edited, "feedback": "Mind the accents"})
+	w.Question("confirm_step")
+	rig.Equal(t, len(w.agent.Prompts()), 2)
+	w.Choose("execute")
+	rig.Contains(t, fmt.Sprint(w.Question("approve_tool").Payload["input"]), "file_path:hello.txt", "+bonjour")
 	w.told(3, "default", edited, "Mind the accents", "step 1 of the approved plan now, and no other step: Write it in French")
 	w.holds("")
 	w.allow()
 
-	w.choose("execute_auto")
-	equal(t, w.question("approve_tool").Payload["input"], "map[command:cat hello.txt]")
+	w.Choose("execute_auto")
+	printsAs(t, w.Question("approve_tool").Payload["input"], "map[command:cat hello.txt]")
 	w.allow()
-	equal(t, w.rest(), "")
-	equal(t, w.steps(), "[completed completed]")
-	equal(t, w.agent.Answers(), "[cancelled cancelled proceed_once proceed_once]")
+	rig.Equal(t, w.rest(), "")
+	w.ExpectSteps("completed completed")
+	printsAs(t, w.agent.Answers(), "[cancelled cancelled proceed_once proceed_once]")
 	w.holds("hello.txt")
-	contains(t, w.logged("assistant_message"), "Let me look.", "Checked.")
-	contains(t, w.logged("tool_completed"), `bonjour\n`)
-	equal(t, w.agent.Prompts()[3].PID, fmt.Sprint(w.agent.Prompts()[0].PID))
+	rig.Contains(t, w.Logged("assistant_message"), "Let me look.", "Checked.")
+	rig.Contains(t, w.Logged("tool_completed"), `bonjour\n`)
+	rig.Equal(t, w.agent.Prompts()[3].PID, w.agent.Prompts()[0].PID)
 }
 
 func TestAutoStopsAtEachKindOfFailure(t *testing.T) {
@@ -61,31 +62,31 @@ func TestAutoStopsAtEachKindOfFailure(t *testing.T) {
 	)).plan()
 	failed := func(why string) {
 		t.Helper()
-		w.question("confirm_step")
-		equal(t, w.steps(), "[completed failed]")
-		contains(t, w.admin.Session(w.id).Plan.Steps[1].Summary, why)
+		w.Question("confirm_step")
+		w.ExpectSteps("completed failed")
+		rig.Contains(t, w.Now().Plan.Steps[1].Summary, why)
 	}
-	w.approve("auto")
+	w.Approve("auto")
 	failed("failure. there is no check")
-	w.choose("execute")
-	w.answer("approve_tool", fields{"approved": false})
+	w.Choose("execute")
+	w.Answer("approve_tool", fields{"approved": false})
 	failed("not allowed to do this: touch denied")
-	w.choose("execute")
+	w.Choose("execute")
 	failed("max_tokens")
-	w.choose("execute")
+	w.Choose("execute")
 	w.allow()
 	failed("without saying how the step went")
-	w.choose("execute")
+	w.Choose("execute")
 	failed("proposed another plan")
-	w.choose("execute")
+	w.Choose("execute")
 	failed("out of memory")
 
-	w.answer("confirm_step", fields{"action": "revise", "feedback": "Write the check first"})
-	w.approve("auto")
-	equal(t, w.rest(), "")
+	w.Answer("confirm_step", fields{"action": "revise", "feedback": "Write the check first"})
+	w.Approve("auto")
+	rig.Equal(t, w.rest(), "")
 	w.told(9, "plan", "Add a greeting", twoPlan, "Write the check first", "1. [completed] Write the greeting")
 	w.told(10, "default", "no other step: Write a check")
-	equal(t, w.steps(), "[completed completed]")
+	w.ExpectSteps("completed completed")
 	w.holds("")
 }
 
@@ -95,28 +96,28 @@ func TestFeedbackOnADenialReachesTheAgentWithinTheStep(t *testing.T) {
 		reply{acptest.Command("touch wrong")},
 		reply{acptest.Command("touch right"), acptest.Say("Done.")},
 	)).plan()
-	w.approve("auto")
-	w.answer("approve_tool", fields{"approved": false, "feedback": "Call it right"})
+	w.Approve("auto")
+	w.Answer("approve_tool", fields{"approved": false, "feedback": "Call it right"})
 	w.allow()
-	equal(t, w.rest(), "")
+	rig.Equal(t, w.rest(), "")
 	w.told(3, "default", "Call it right", "step 1")
-	equal(t, w.steps(), "[completed]")
+	w.ExpectSteps("completed")
 	w.holds("right")
 }
 
 func TestANoteOnAnApprovalFollowsTheReply(t *testing.T) {
 	streamed := acptest.Act{Update: fields{"sessionUpdate": "tool_call", "toolCallId": "call", "title": "Bash", "rawInput": fields{"timeout": 5}}}
 	w := newWorld(t).host(qwen(reply{streamed, acptest.Command("touch file")}, reply{})).chat()
-	w.answer("approve_tool", fields{"approved": true, "feedback": "Remove it afterwards"})
-	equal(t, w.rest(), "")
+	w.Answer("approve_tool", fields{"approved": true, "feedback": "Remove it afterwards"})
+	rig.Equal(t, w.rest(), "")
 	w.told(2, "default", "Remove it afterwards")
-	contains(t, w.logged("tool_started"), `"command":"touch file"`)
+	rig.Contains(t, w.Logged("tool_started"), `"command":"touch file"`)
 }
 
 func TestAnAgentThatPlansUnbiddenAsksForPlanMode(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Propose(onePlan)}, reply{acptest.Propose(onePlan)})).chat()
-	w.answer("enter_plan_mode", fields{"approved": true})
-	w.question("exit_plan_mode")
+	w.Answer("enter_plan_mode", fields{"approved": true})
+	w.Question("exit_plan_mode")
 	w.told(1, "default")
 	w.told(2, "plan", "Submit it again")
 }
@@ -130,8 +131,8 @@ func TestKimisAlternativesAreOptionsOfThePlan(t *testing.T) {
 	}}, reply{})
 	script.Name = "Kimi Code CLI"
 	w := newWorld(t).host(script).plan()
-	equal(t, w.question("exit_plan_mode").Payload["plan"], onePlan)
-	w.answer("exit_plan_mode", fields{"approved": true, "execution": "auto", "selected_option": "In French"})
+	printsAs(t, w.Question("exit_plan_mode").Payload["plan"], onePlan)
+	w.Answer("exit_plan_mode", fields{"approved": true, "execution": "auto", "selected_option": "In French"})
 	w.told(2, "default", "chose: In French")
 	w.holds("")
 }
@@ -150,8 +151,8 @@ func TestGeminisPlanIsReadFromItsFileAndNoOther(t *testing.T) {
 	})
 	script.Name = "gemini-cli"
 	w.WriteFile("saved", "\ufeff"+strings.ReplaceAll(onePlan, "\n", "\r\n"))
-	equal(t, w.host(script).plan().question("exit_plan_mode").Payload["plan"], onePlan)
-	equal(t, w.logged("assistant_message"), "")
+	printsAs(t, w.host(script).plan().Question("exit_plan_mode").Payload["plan"], onePlan)
+	printsAs(t, w.Logged("assistant_message"), "")
 }
 
 func TestAnUnknownAgentsReplyIsAPlanOnlyIfItLooksLikeOne(t *testing.T) {
@@ -160,20 +161,20 @@ func TestAnUnknownAgentsReplyIsAPlanOnlyIfItLooksLikeOne(t *testing.T) {
 		{acptest.Say(onePlan)},
 		{acptest.Command("touch ambiguous")},
 	}}).plan()
-	equal(t, w.rest(), "")
-	contains(t, w.logged("assistant_message"), "has no plan mode", "Which language?")
-	w.post("messages", fields{"text": "French"})
-	w.approve("auto")
-	w.question("confirm_step")
-	contains(t, w.admin.Session(w.id).Plan.Steps[0].Summary, "no way to allow just this call")
+	rig.Equal(t, w.rest(), "")
+	rig.Contains(t, w.Logged("assistant_message"), "has no plan mode", "Which language?")
+	w.Post("messages", fields{"text": "French"})
+	w.Approve("auto")
+	w.Question("confirm_step")
+	rig.Contains(t, w.Now().Plan.Steps[0].Summary, "no way to allow just this call")
 	w.holds("")
 }
 
 func TestAFailureCountsAtTheEndOfAReplyTooLongToShow(t *testing.T) {
 	long := acptest.Say(strings.Repeat("word ", planmode.MaxMessage/4))
 	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{long, acptest.Say("\nSTEP FAILED: no disk")})).plan()
-	w.approve("auto")
-	w.question("confirm_step")
-	equal(t, w.steps(), "[failed pending]")
-	contains(t, w.admin.Session(w.id).Plan.Steps[0].Summary, "no disk")
+	w.Approve("auto")
+	w.Question("confirm_step")
+	w.ExpectSteps("failed pending")
+	rig.Contains(t, w.Now().Plan.Steps[0].Summary, "no disk")
 }

@@ -12,26 +12,26 @@ import (
 
 func TestCancelEndsAnAgentThatIgnoresIt(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{acptest.Command(lingering)}, reply{})).plan()
-	w.approve("auto")
+	w.Approve("auto")
 	w.allow()
-	child := w.child()
-	w.post("cancel", fields{})
-	w.awaitEnd(child)
-	w.post("messages", fields{"text": "What happened?"})
-	equal(t, w.rest(), "")
-	lacks(t, w.told(3, "default", "stopped the work", "What happened?").Text, "The user approved")
-	contains(t, w.logged("tool_completed"), "did not report")
+	child := w.AwaitPid("child")
+	w.Post("cancel", fields{})
+	rig.AwaitEnd(t, child)
+	w.Post("messages", fields{"text": "What happened?"})
+	rig.Equal(t, w.rest(), "")
+	rig.Lacks(t, w.told(3, "default", "stopped the work", "What happened?").Text, "The user approved")
+	rig.Contains(t, w.Logged("tool_completed"), "did not report")
 }
 
 func TestCancelEndsWhatAnIdleAgentLeftRunning(t *testing.T) {
 	background := acptest.Act{Run: "sh -c '" + lingering + "' >/dev/null 2>&1 &"}
 	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{background})).plan()
-	w.approve("manual")
-	w.choose("execute")
-	child := w.child()
-	w.question("confirm_step")
-	w.post("cancel", fields{})
-	w.awaitEnd(child)
+	w.Approve("manual")
+	w.Choose("execute")
+	child := w.AwaitPid("child")
+	w.Question("confirm_step")
+	w.Post("cancel", fields{})
+	rig.AwaitEnd(t, child)
 }
 
 func TestAKilledRunnerTakesItsAgentAlongAndKeepsTheReview(t *testing.T) {
@@ -42,69 +42,69 @@ func TestAKilledRunnerTakesItsAgentAlongAndKeepsTheReview(t *testing.T) {
 	)).plan()
 	restart := func(pid int) {
 		w.runner.Kill()
-		w.awaitEnd(pid)
+		rig.AwaitEnd(t, pid)
 		w.run("--acp", w.agent.Command())
 	}
-	review := w.question("exit_plan_mode")
+	review := w.Question("exit_plan_mode")
 	restart(w.told(1, "plan").PID)
 	w.admin.Respond(review, fields{"approved": true, "execution": "auto", "feedback": "Be brief"})
 	w.allow()
 	w.told(2, "default", "Add a greeting", "I chose French.", "Be brief", "step 1")
 
-	restart(w.child())
-	w.choose("execute")
-	w.question("approve_tool")
+	restart(w.AwaitPid("child"))
+	w.Choose("execute")
+	w.Question("approve_tool")
 	restart(w.told(3, "default", "attempt 2").PID)
-	w.question("confirm_step")
-	equal(t, len(w.admin.Session(w.id).Pending), "1")
+	w.Question("confirm_step")
+	rig.Equal(t, len(w.Now().Pending), 1)
 	w.holds("child")
 }
 
 func TestAnIdleAgentIsEndedAndItsSuccessorToldTheStory(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Say("In which language?")}, reply{}), "--acp-idle", "1ms").chat()
 	w.rest()
-	w.awaitEnd(w.told(1, "default").PID)
-	w.post("messages", fields{"text": "French"})
+	rig.AwaitEnd(t, w.told(1, "default").PID)
+	w.Post("messages", fields{"text": "French"})
 	w.told(2, "default", "The user: Add a greeting\nYou: In which language?\n</conversation>\n\nFrench")
 }
 
 func TestACrashIsReportedWithoutTheKey(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Say("Half a"), {Crash: "bad key " + modelKey}}, reply{})).chat()
-	contains(t, w.rest(), "ended unexpectedly (exit status 3)", "bad key $OPENAI_API_KEY")
-	w.post("messages", fields{"text": "Go on"})
-	equal(t, w.rest(), "")
+	rig.Contains(t, w.rest(), "ended unexpectedly (exit status 3)", "bad key $OPENAI_API_KEY")
+	w.Post("messages", fields{"text": "Go on"})
+	rig.Equal(t, w.rest(), "")
 	w.told(2, "default", "Add a greeting", "Half a", "Go on")
 }
 
 func TestACrashLeavesNoRequestWaiting(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{{Late: "now", Crash: "gone"}, acptest.Command("true")})).chat()
-	w.question("approve_tool")
+	w.Question("approve_tool")
 	w.WriteFile("now", "")
-	contains(t, w.rest(), "ended unexpectedly")
+	rig.Contains(t, w.rest(), "ended unexpectedly")
 }
 
 func TestAfterALoginTheFirstMessageIsNotLost(t *testing.T) {
 	script := qwen(reply{})
 	script.LoginFile = "signed-in"
 	w := newWorld(t).host(script).chat()
-	contains(t, w.rest(), "Qwen Code needs a login", `Run "qwen"`)
+	rig.Contains(t, w.rest(), "Qwen Code needs a login", `Run "qwen"`)
 	w.WriteFile("signed-in", "")
-	w.post("messages", fields{"text": "Try now"})
-	equal(t, w.told(1, "default").Text, "Add a greeting\n\nTry now")
+	w.Post("messages", fields{"text": "Try now"})
+	rig.Equal(t, w.told(1, "default").Text, "Add a greeting\n\nTry now")
 }
 
 func TestAMissingProgramIsNamed(t *testing.T) {
 	w := newWorld(t).run("--acp", "./not-installed acp").chat()
-	contains(t, w.rest(), `"./not-installed" was not found`)
-	contains(t, w.runner.Stdout(), "was not found")
+	rig.Contains(t, w.rest(), `"./not-installed" was not found`)
+	rig.Contains(t, w.runner.Stdout(), "was not found")
 }
 
 func TestAFloodOfTextArrivesWhole(t *testing.T) {
 	flood := acptest.Say("ab")
 	flood.Times = 10_000
 	w := newWorld(t).host(qwen(reply{flood})).chat()
-	equal(t, w.rest(), "")
-	equal(t, strings.Count(w.logged("assistant_message"), "ab"), "10000")
+	rig.Equal(t, w.rest(), "")
+	rig.Equal(t, strings.Count(w.Logged("assistant_message"), "ab"), 10000)
 }
 
 func TestBadFlagsAreRefused(t *testing.T) {
@@ -120,8 +120,8 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		"add --acp":                {"--acp-idle", "1m"},
 	} {
 		p := m.Start(append([]string{"agent", "--server", "http://127.0.0.1:1", "--token", "none"}, flags...)...)
-		equal(t, p.Wait(), "2")
-		contains(t, p.Stderr(), want)
+		rig.Equal(t, p.Wait(), 2)
+		rig.Contains(t, p.Stderr(), want)
 	}
 }
 
@@ -129,6 +129,6 @@ func TestAnAgentThatSaysTooMuchIsStopped(t *testing.T) {
 	flood := acptest.Say(strings.Repeat("a", 1<<20))
 	flood.Times = 3
 	w := newWorld(t).host(qwen(reply{flood})).chat()
-	contains(t, w.rest(), "said over 2 MiB")
-	w.awaitEnd(w.told(1, "default").PID)
+	rig.Contains(t, w.rest(), "said over 2 MiB")
+	rig.AwaitEnd(t, w.told(1, "default").PID)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 )
 
 // form is what a tool that asks questions sends. The properties are text, since their order counts.
@@ -23,7 +24,7 @@ const (
 
 func (w *world) tell(answers ...string) {
 	w.t.Helper()
-	w.answer("ask_user", fields{"answers": answers})
+	w.Answer("ask_user", fields{"answers": answers})
 }
 
 func TestAFormsQuestionsReachAPersonWhilePlanning(t *testing.T) {
@@ -31,17 +32,17 @@ func TestAFormsQuestionsReachAPersonWhilePlanning(t *testing.T) {
 		reply{form(`Which language?\nWhere does it go?`, languageField+","+placesField), acptest.Say("Thank you.")},
 		reply{},
 	)).plan()
-	asked := w.question("ask_user").Payload
-	equal(t, asked["question"], "Language: Which language?\n\nFrench: With accents")
-	equal(t, []any{asked["options"], asked["allow_multiple"]}, "[[English French] false]")
+	asked := w.Question("ask_user").Payload
+	printsAs(t, asked["question"], "Language: Which language?\n\nFrench: With accents")
+	printsAs(t, []any{asked["options"], asked["allow_multiple"]}, "[[English French] false]")
 	w.tell("French")
-	equal(t, w.question("ask_user").Payload["question"], "Places: Where does it go?")
+	printsAs(t, w.Question("ask_user").Payload["question"], "Places: Where does it go?")
 	w.tell("Door", "Roof")
-	equal(t, w.rest(), "")
-	equal(t, w.agent.Answers(), `[accept{"places":["Door","Roof"],"tongue":"fr"}]`)
+	rig.Equal(t, w.rest(), "")
+	printsAs(t, w.agent.Answers(), `[accept{"places":["Door","Roof"],"tongue":"fr"}]`)
 
-	w.post("messages", fields{"text": "Go on"})
-	lacks(t, w.told(2, "plan", "Go on").Text, "French")
+	w.Post("messages", fields{"text": "Go on"})
+	rig.Lacks(t, w.told(2, "plan", "Go on").Text, "French")
 }
 
 func TestOwnWordsGoInTheFieldThatAFormHasForThem(t *testing.T) {
@@ -50,8 +51,8 @@ func TestOwnWordsGoInTheFieldThatAFormHasForThem(t *testing.T) {
 	w := newWorld(t).host(script).chat()
 	w.tell("Welsh")
 	w.tell("World")
-	equal(t, w.rest(), "")
-	equal(t, w.agent.Answers(), `[accept{"name":"World","tongue_custom":"Welsh"}]`)
+	rig.Equal(t, w.rest(), "")
+	printsAs(t, w.agent.Answers(), `[accept{"name":"World","tongue_custom":"Welsh"}]`)
 }
 
 func TestOwnWordsThatAFormCannotTakeComeInAnotherPrompt(t *testing.T) {
@@ -60,12 +61,12 @@ func TestOwnWordsThatAFormCannotTakeComeInAnotherPrompt(t *testing.T) {
 		reply{form(`Which language?\nWhere does it go?`, languageField+","+placesField), {Run: "touch unadvised"}},
 		reply{acptest.Say("Done.")},
 	)).plan()
-	w.approve("auto")
+	w.Approve("auto")
 	w.tell("Welsh")
 	w.tell("Hall")
-	equal(t, w.rest(), "")
+	rig.Equal(t, w.rest(), "")
 	w.told(3, "default", "Which language?", "Welsh", "Where does it go?", "Hall", "step 1")
-	equal(t, w.steps(), "[completed]")
+	w.ExpectSteps("completed")
 	w.holds("")
 }
 
@@ -76,47 +77,47 @@ func TestQwensQuestionIsNoRequestForPermission(t *testing.T) {
 		}},
 	}}
 	w := newWorld(t).host(qwen(reply{ask})).plan()
-	equal(t, w.question("ask_user").Payload["options"], "[Door Hall]")
+	printsAs(t, w.Question("ask_user").Payload["options"], "[Door Hall]")
 	w.tell("Hall", "the attic")
-	equal(t, w.rest(), "")
-	equal(t, w.agent.Answers(), `[proceed_once{"0":"Hall, the attic"}]`)
+	rig.Equal(t, w.rest(), "")
+	printsAs(t, w.agent.Answers(), `[proceed_once{"0":"Hall, the attic"}]`)
 }
 
 func TestAQuestionOutlivesItsRunner(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{form("Which language?", languageField)}, reply{}, reply{}), "--acp-idle", "1ms").plan()
-	asked := w.question("ask_user")
+	asked := w.Question("ask_user")
 	w.runner.Interrupt()
 	w.run("--acp", w.agent.Command(), "--acp-idle", "1ms")
 	w.admin.Respond(asked, fields{"answers": []string{"English"}})
-	equal(t, w.rest(), "")
-	w.awaitEnd(w.told(2, "plan", "Add a greeting", "Which language?", "Their answer:\nEnglish").PID)
+	rig.Equal(t, w.rest(), "")
+	rig.AwaitEnd(t, w.told(2, "plan", "Add a greeting", "Which language?", "Their answer:\nEnglish").PID)
 
-	w.post("messages", fields{"text": "Go on"})
+	w.Post("messages", fields{"text": "Go on"})
 	w.told(3, "plan", "You asked: Language: Which language?", "The user answered: English")
 }
 
 func TestTheRetryOfAnInterruptedStepWaitsForItsQuestion(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Propose(onePlan)}, reply{form("Which language?", languageField)}, reply{acptest.Say("Done.")})).plan()
-	w.approve("auto")
-	asked := w.question("ask_user")
+	w.Approve("auto")
+	asked := w.Question("ask_user")
 	w.runner.Interrupt()
 	w.run("--acp", w.agent.Command())
-	w.choose("execute")
+	w.Choose("execute")
 	w.admin.Respond(asked, fields{"answers": []string{"English"}})
-	equal(t, w.rest(), "")
+	rig.Equal(t, w.rest(), "")
 	w.told(3, "default", "Their answer:\nEnglish", "attempt 2")
-	equal(t, w.steps(), "[completed]")
+	w.ExpectSteps("completed")
 }
 
 func TestAQuestionIsTakenBackWhenNothingWaitsForIt(t *testing.T) {
 	ask := form("Which language?", languageField)
 	w := newWorld(t).host(qwen(reply{ask}, reply{{Late: "now", Crash: "gone"}, ask})).chat()
-	w.question("ask_user")
-	w.post("messages", fields{"text": "Plan it first", "plan_mode": true})
+	w.Question("ask_user")
+	w.Post("messages", fields{"text": "Plan it first", "plan_mode": true})
 	w.told(2, "plan", "Plan it first")
-	w.question("ask_user")
+	w.Question("ask_user")
 	w.WriteFile("now", "")
-	contains(t, w.rest(), "ended unexpectedly")
+	rig.Contains(t, w.rest(), "ended unexpectedly")
 }
 
 func TestOnlyAToolsPlainQuestionsAreRelayed(t *testing.T) {
@@ -125,18 +126,18 @@ func TestOnlyAToolsPlainQuestionsAreRelayed(t *testing.T) {
 	late := form("Which language?", languageField)
 	late.Late = "now"
 	w := newWorld(t).host(qwen(reply{unattached, form("How many?", `"count": {"type": "integer"}`), form("Sure?", ""), late})).chat()
-	equal(t, w.rest(), "")
+	rig.Equal(t, w.rest(), "")
 	w.WriteFile("now", "")
 	w.awaitAnswers("[error error error cancel]")
-	equal(t, w.logged("ask_user"), "")
+	printsAs(t, w.Logged("ask_user"), "")
 }
 
 func TestAQuestionPastTheLimitsIsCutToFit(t *testing.T) {
 	long := strings.Repeat("é", 5000)
 	many := `"` + long + `", " ", "` + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyz", ""), `", "`) + `"`
 	w := newWorld(t).host(qwen(reply{form(long, `"pick": {"type": "string", "enum": [`+many+`]}`)})).chat()
-	first, _ := w.question("ask_user").Payload["options"].([]any)[0].(string)
+	first, _ := w.Question("ask_user").Payload["options"].([]any)[0].(string)
 	w.tell(first)
-	equal(t, w.rest(), "")
-	equal(t, w.agent.Answers(), `[accept{"pick":"`+long+`"}]`)
+	rig.Equal(t, w.rest(), "")
+	printsAs(t, w.agent.Answers(), `[accept{"pick":"`+long+`"}]`)
 }

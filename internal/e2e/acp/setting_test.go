@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 )
 
 // configured has no modes but those of a setting, and starts in one in which it would not ask.
@@ -22,18 +23,18 @@ func TestAnAgentWithOnlySettingsIsDrivenAndGuardedThroughThem(t *testing.T) {
 		reply{acptest.Say("Done.")},
 		reply{{Set: map[string]string{"approval": "yolo"}}, acptest.Say("Done.")},
 	)).plan()
-	w.approve("auto")
-	w.question("confirm_step")
+	w.Approve("auto")
+	w.Question("confirm_step")
 	w.told(1, "small architect")
-	w.awaitEnd(w.told(2, "large ask").PID)
-	equal(t, w.steps(), "[completed failed]")
-	contains(t, w.admin.Session(w.id).Plan.Steps[1].Summary, `switched itself to the mode "yolo"`)
+	rig.AwaitEnd(t, w.told(2, "large ask").PID)
+	w.ExpectSteps("completed failed")
+	rig.Contains(t, w.Now().Plan.Steps[1].Summary, `switched itself to the mode "yolo"`)
 }
 
 func TestAnAgentThatKeepsItsSettingIsNotPrompted(t *testing.T) {
 	script := configured(reply{})
 	script.Settings[1].Stuck = true
 	w := newWorld(t).host(script).plan()
-	contains(t, w.rest(), `kept the mode "yolo"`)
-	equal(t, len(w.agent.Prompts()), "0")
+	rig.Contains(t, w.rest(), `kept the mode "yolo"`)
+	rig.Equal(t, len(w.agent.Prompts()), 0)
 }

@@ -20,38 +20,38 @@ func TestTheLeaseEndsASuspendedRunnersAgentAndItsCommand(t *testing.T) {
 	w := &world{Machine: m, t: t, admin: server.Admin}
 	m.Env = append(m.Env, "PLANROOM_TOKEN="+w.admin.NewAgent("runner").Token)
 	w.host(qwen(reply{acptest.Propose(twoPlan)}, reply{acptest.Command(detached)}), "--server", link.URL).plan()
-	w.approve("auto")
+	w.Approve("auto")
 	w.allow()
-	child := w.child()
+	child := w.AwaitPid("child")
 
 	w.runner.Suspend(syscall.SIGSTOP)
-	w.awaitEnd(child)
-	w.awaitEnd(w.told(2, "default").PID)
+	rig.AwaitEnd(t, child)
+	rig.AwaitEnd(t, w.told(2, "default").PID)
 	w.runner.Signal(syscall.SIGCONT)
-	w.question("confirm_step")
-	equal(t, w.admin.Session(w.id).Plan.Steps[0].Interrupted, "true")
+	w.Question("confirm_step")
+	rig.Equal(t, w.Now().Plan.Steps[0].Interrupted, true)
 }
 
 func TestAnAgentThatWaitsForAPersonIsSuspendedWithItsRunner(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Command("touch made")})).chat()
-	w.question("approve_tool")
+	w.Question("approve_tool")
 	agent := w.told(1, "default").PID
 	w.runner.Suspend(syscall.SIGSTOP)
 	rig.Eventually(t, "the agent to be suspended", func() bool { return rig.Suspended(agent) })
 	w.allow()
 	w.runner.Signal(syscall.SIGCONT)
-	equal(t, w.rest(), "")
+	rig.Equal(t, w.rest(), "")
 	w.holds("made")
 }
 
 func TestAnAllowThatIsHeardAfterItsStepGrantsNothing(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan)}, reply{acptest.Command("touch late")})).plan()
-	w.approve("auto")
-	w.question("approve_tool")
+	w.Approve("auto")
+	w.Question("approve_tool")
 	w.runner.Suspend(syscall.SIGSTOP)
 	w.allow()
-	w.post("interrupt", fields{"step": 1})
+	w.Post("interrupt", fields{"step": 1})
 	w.runner.Signal(syscall.SIGCONT)
-	w.question("confirm_step")
+	w.Question("confirm_step")
 	w.holds("")
 }

@@ -6,28 +6,29 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 )
 
 // receive starts the session with a plan that another agent has begun.
 func (w *world) receive(plan string) *world {
 	w.t.Helper()
-	w.id = w.admin.NewSession(wire.NewSession{FromSession: w.admin.PlanElsewhere(plan), RunnerID: w.admin.AwaitRunner()}).ID
+	w.Person = w.admin.In(w.admin.NewSession(wire.NewSession{FromSession: w.admin.PlanElsewhere(plan), RunnerID: w.admin.AwaitRunner()}).ID)
 	return w
 }
 
 func TestAProgramCarriesOnAPlanThatItIsHanded(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Say("Checked.")})).receive(twoPlan)
-	w.approve("auto")
+	w.Approve("auto")
 	w.told(1, "default", "another agent's session", "/srv/elsewhere", twoPlan, "1. [completed] Write the greeting", "Carry out step 2", "The disk was full.")
-	equal(t, w.rest(), "")
-	equal(t, w.steps(), "[completed completed]")
+	rig.Equal(t, w.rest(), "")
+	w.ExpectSteps("completed completed")
 }
 
 func TestAProgramRevisesAPlanThatItIsHanded(t *testing.T) {
 	w := newWorld(t).host(qwen(reply{acptest.Propose(twoPlan + "3. Tell support\n")})).receive(twoPlan)
-	w.answer("exit_plan_mode", fields{"approved": false})
+	w.Answer("exit_plan_mode", fields{"approved": false})
 	w.told(1, "plan", "another agent's session", twoPlan, "Keep Planning", "1. [completed] Write the greeting", "The disk was full.", "exact titles")
-	w.question("exit_plan_mode")
-	equal(t, w.steps(), "[completed pending pending]")
+	w.Question("exit_plan_mode")
+	w.ExpectSteps("completed pending pending")
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 )
 
 func TestTheProgramIsToldOfAnUndoAndOfARedo(t *testing.T) {
@@ -15,17 +16,17 @@ func TestTheProgramIsToldOfAnUndoAndOfARedo(t *testing.T) {
 		reply{acptest.Say("Written again.")},
 		reply{acptest.Say("Mended.")},
 	)).plan()
-	w.approve("auto")
+	w.Approve("auto")
 	w.allow()
 	w.rest()
-	equal(t, w.admin.Undo(w.id, 1).Status, "done")
-	equal(t, w.read("stray.txt"), "")
-	w.choose("execute")
+	rig.Equal(t, w.admin.Undo(w.SessionID, 1).Status, "done")
+	rig.Equal(t, w.Read("stray.txt"), "")
+	w.Choose("execute")
 	w.rest()
 	w.told(3, "default", "The user undid step 1", "attempt 2")
 
-	w.post("steps/1/redo", fields{"feedback": "Spell it right."})
+	w.Post("steps/1/redo", fields{"feedback": "Spell it right."})
 	w.rest()
 	w.told(4, "default", "attempt 3", "Spell it right.")
-	equal(t, w.steps(), "[completed]")
+	w.ExpectSteps("completed")
 }

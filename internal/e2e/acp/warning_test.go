@@ -15,12 +15,12 @@ func TestWarningsReachTheProgramWithEitherVerdict(t *testing.T) {
 		reply{acptest.Propose(vague + "Really.\n")},
 		reply{acptest.Say("Swept.")},
 	)).plan()
-	w.answer("exit_plan_mode", fields{"approved": false})
-	w.question("exit_plan_mode")
-	warning := w.admin.Session(w.id).Plan.Warnings[0].Message
+	w.Answer("exit_plan_mode", fields{"approved": false})
+	w.Question("exit_plan_mode")
+	warning := w.Now().Plan.Warnings[0].Message
 	w.told(2, "plan", "Mend these too:\n- "+warning)
 
-	w.approve("manual")
-	w.choose("execute")
+	w.Approve("manual")
+	w.Choose("execute")
 	w.told(3, "default", "despite these warnings", warning)
 }

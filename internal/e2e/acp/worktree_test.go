@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/acp/acptest"
+	"planroom/internal/e2e/rig"
 )
 
 func TestAProgramWorksInItsSessionsWorktree(t *testing.T) {
@@ -15,10 +16,10 @@ func TestAProgramWorksInItsSessionsWorktree(t *testing.T) {
 		reply{acptest.Propose(onePlan)},
 		reply{acptest.Write("hello.txt", "hullo"), acptest.Say("Written.")},
 	), "--worktree", "--worktree-setup", "true").plan()
-	w.approve("auto")
+	w.Approve("auto")
 	w.allow()
-	equal(t, w.rest(), "")
-	lacks(t, w.told(1, "plan").Text, "<conversation>")
-	contains(t, w.Git("show", w.admin.Session(w.id).Workspace.Branch), "Write the greeting", "+hullo")
-	equal(t, w.read("hello.txt"), "")
+	rig.Equal(t, w.rest(), "")
+	rig.Lacks(t, w.told(1, "plan").Text, "<conversation>")
+	rig.Contains(t, w.Git("show", w.Now().Workspace.Branch), "Write the greeting", "+hullo")
+	rig.Equal(t, w.Read("hello.txt"), "")
 }

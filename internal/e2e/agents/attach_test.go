@@ -18,9 +18,9 @@ import (
 // attached waits for a review, and returns the paths of its files.
 func (s session) attached() string {
 	s.t.Helper()
-	s.question("exit_plan_mode")
+	s.Question("exit_plan_mode")
 	var paths []string
-	for _, f := range s.admin.Session(s.id).Plan.Files {
+	for _, f := range s.Now().Plan.Files {
 		paths = append(paths, f.Path)
 	}
 	return strings.Join(paths, " ")
@@ -42,10 +42,10 @@ func TestRunbookAttachesWhatEachRevisionNames(t *testing.T) {
 	s.expectAttached("a.txt")
 
 	w.WriteFile("a.txt", "two\n")
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": planOf("cat b.txt a.txt")})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": planOf("cat b.txt a.txt")})
 	s.expectAttached("b.txt a.txt")
-	contains(t, w.admin.Text("/sessions/"+s.id+"/source?path=a.txt&revision=1"), "one")
-	contains(t, w.admin.Text("/sessions/"+s.id+"/source?path=a.txt&revision=2"), "two")
+	rig.Contains(t, w.admin.Text("/sessions/"+s.SessionID+"/source?path=a.txt&revision=1"), "one")
+	rig.Contains(t, w.admin.Text("/sessions/"+s.SessionID+"/source?path=a.txt&revision=2"), "two")
 }
 
 func TestNoDiffAttachesNothing(t *testing.T) {
@@ -83,7 +83,7 @@ func TestReviewAttachesOnlyWhenAsked(t *testing.T) {
 		if got := s.attached(); got != want.files {
 			t.Errorf("with %q, attached: %q, want %q", flags, got, want.files)
 		}
-		contains(t, p.Stderr(), want.says)
+		rig.Contains(t, p.Stderr(), want.says)
 		p.Interrupt()
 	}
 }
@@ -101,7 +101,7 @@ func TestAServerThatTakesNoFilesStillGetsThePlan(t *testing.T) {
 			m := rig.NewMachine(t)
 			server := m.Serve()
 			target, err := url.Parse(server.URL)
-			must(t, err)
+			rig.Must(t, err)
 			mux := http.NewServeMux()
 			mux.Handle("/", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }})
 			mux.HandleFunc("POST /api/v1/sessions/{id}/source", func(w http.ResponseWriter, _ *http.Request) {

@@ -12,34 +12,34 @@ func TestReviewPrintsComments(t *testing.T) {
 	d, plan := newDesk(t), planOf("echo ran")
 	for _, flags := range [][]string{nil, {"--run"}} {
 		p, s := d.review(plan, flags...)
-		s.admin.Comment(s.id, "exit_plan_mode", "Do it", "Do what?")
-		s.answer("exit_plan_mode", rig.Fields{"approved": false})
+		s.admin.Comment(s.SessionID, "exit_plan_mode", "Do it", "Do what?")
+		s.Answer("exit_plan_mode", rig.Fields{"approved": false})
 		if code := p.Wait(); code != 1 {
 			t.Errorf("%v: exit status %d, want 1", flags, code)
 		}
-		contains(t, p.Stdout(), "> Do it\n")
-		contains(t, p.Stdout(), "Do what?")
+		rig.Contains(t, p.Stdout(), "> Do it\n")
+		rig.Contains(t, p.Stdout(), "Do what?")
 
 		p, s = d.review(plan, flags...)
-		s.admin.Comment(s.id, "exit_plan_mode", "Do it", "Gently.")
+		s.admin.Comment(s.SessionID, "exit_plan_mode", "Do it", "Gently.")
 		s.approve("auto")
 		expectExit(t, p, 0, plan)
-		contains(t, p.Stderr(), "> Do it\n")
-		contains(t, p.Stderr(), "Gently.")
+		rig.Contains(t, p.Stderr(), "> Do it\n")
+		rig.Contains(t, p.Stderr(), "Gently.")
 	}
 }
 
 func TestRunbookNeverTakesACommentForAPlan(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo first >> runs"))
-	s.admin.Comment(s.id, "exit_plan_mode", "Do it", planOf("echo comment >> runs"))
-	s.answer("exit_plan_mode", rig.Fields{"approved": false})
-	contains(t, s.rest().text("assistant_message"), "cannot rewrite")
+	s.admin.Comment(s.SessionID, "exit_plan_mode", "Do it", planOf("echo comment >> runs"))
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false})
+	rig.Contains(t, s.rest().text("assistant_message"), "cannot rewrite")
 
 	revised := planOf("echo second >> runs")
-	s.post("messages", rig.Fields{"text": revised})
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": revised + "\nMind the gap.\n"})
-	if got := s.question("exit_plan_mode").Payload["plan"]; got != revised+"\nMind the gap.\n" {
+	s.Post("messages", rig.Fields{"text": revised})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": revised + "\nMind the gap.\n"})
+	if got := s.Question("exit_plan_mode").Payload["plan"]; got != revised+"\nMind the gap.\n" {
 		t.Errorf("the revision is %q, which is not the feedback alone", got)
 	}
 }

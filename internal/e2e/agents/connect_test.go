@@ -16,29 +16,13 @@ import (
 
 const projectSettings = ".claude/settings.local.json"
 
-// connectClaude runs `connect claude`, and wants the exit status.
-func connectClaude(t *testing.T, m *rig.Machine, status int, flags ...string) *rig.Process {
-	t.Helper()
-	p := m.Start(append([]string{"connect", "claude"}, flags...)...)
-	if got := p.Wait(); got != status {
-		t.Fatalf("exit status %d, want %d", got, status)
-	}
-	return p
-}
-
-func putProjectSettings(t *testing.T, m *rig.Machine, text string) {
-	t.Helper()
-	must(t, os.MkdirAll(filepath.Join(m.Work, ".claude"), 0o700))
-	m.WriteFile(projectSettings, text)
-}
-
 // hookLine returns the command in the project's settings, and wants it to be each event's only hook.
 func hookLine(t *testing.T, m *rig.Machine) string {
 	t.Helper()
 	var file struct {
 		Hooks map[string][]struct{ Hooks []struct{ Command string } }
 	}
-	must(t, json.Unmarshal([]byte(read(m, projectSettings)), &file))
+	rig.Must(t, json.Unmarshal([]byte(m.Read(projectSettings)), &file))
 	line := file.Hooks["Stop"][0].Hooks[0].Command
 	for event, groups := range file.Hooks {
 		if len(groups) != 1 || len(groups[0].Hooks) != 1 || groups[0].Hooks[0].Command != line {
@@ -54,26 +38,26 @@ func TestConnectSaysWhatIsSentAndKeepsTheTokenOutOfTheProject(t *testing.T) {
 	server := m.Serve()
 	token := server.Admin.NewAgent("laptop").Token
 
-	contains(t, connectClaude(t, m, 2, "--server", server.URL, "--token", rig.AdminToken).Stderr(), "personal token")
-	if text := read(m, projectSettings); text != "" {
+	rig.Contains(t, m.Exits(2, "connect", "claude", "--server", server.URL, "--token", rig.AdminToken).Stderr(), "personal token")
+	if text := m.Read(projectSettings); text != "" {
 		t.Fatalf("a refusal wrote %s", text)
 	}
 
-	p := connectClaude(t, m, 0, "--server", server.URL, "--token", token)
+	p := m.Exits(0, "connect", "claude", "--server", server.URL, "--token", token)
 	for _, want := range []string{"sent to " + server.URL, "your prompts", "each tool call", "connect claude --remove"} {
-		contains(t, p.Stdout(), want)
+		rig.Contains(t, p.Stdout(), want)
 	}
-	written := read(m, projectSettings)
-	contains(t, written, "hook claude --server "+server.URL)
+	written := m.Read(projectSettings)
+	rig.Contains(t, written, "hook claude --server "+server.URL)
 	if strings.Contains(written+p.Stdout()+p.Stderr(), token) {
 		t.Error("the token was written to the project or the terminal")
 	}
 
 	// The token was saved, so a repeat needs neither flags nor the server.
 	server.Kill()
-	p = connectClaude(t, m, 0)
-	contains(t, p.Stdout(), "already")
-	if p.Stderr() != "" || read(m, projectSettings) != written {
+	p = m.Exits(0, "connect", "claude")
+	rig.Contains(t, p.Stdout(), "already")
+	if p.Stderr() != "" || m.Read(projectSettings) != written {
 		t.Errorf("a repeat changed the file, or warned: %s", p.Stderr())
 	}
 }
@@ -81,24 +65,24 @@ func TestConnectSaysWhatIsSentAndKeepsTheTokenOutOfTheProject(t *testing.T) {
 func TestConnectTellsOfSettingsThatWouldGetInTheWay(t *testing.T) {
 	t.Parallel()
 	m := rig.NewMachine(t)
-	contains(t, connectClaude(t, m, 0, "--user").Stderr(), "planroom login")
-	contains(t, read(m, filepath.Join("..", filepath.Base(m.Home), ".claude/settings.json")), "hook claude")
+	rig.Contains(t, m.Exits(0, "connect", "claude", "--user").Stderr(), "planroom login")
+	rig.Contains(t, m.Read(filepath.Join("..", filepath.Base(m.Home), ".claude/settings.json")), "hook claude")
 
 	const original = `{"disableAllHooks": true}`
-	putProjectSettings(t, m, original)
-	warnings := connectClaude(t, m, 0, "--server", "http://127.0.0.1:9").Stderr()
-	contains(t, warnings, "sets disableAllHooks")
-	contains(t, warnings, "both sets would run")
+	m.WriteFile(projectSettings, original)
+	warnings := m.Exits(0, "connect", "claude", "--server", "http://127.0.0.1:9").Stderr()
+	rig.Contains(t, warnings, "sets disableAllHooks")
+	rig.Contains(t, warnings, "both sets would run")
 
-	contains(t, connectClaude(t, m, 0, "--remove").Stdout(), "connect claude --user --remove")
-	if got := read(m, projectSettings); got != original {
+	rig.Contains(t, m.Exits(0, "connect", "claude", "--remove").Stdout(), "connect claude --user --remove")
+	if got := m.Read(projectSettings); got != original {
 		t.Errorf("removing left %s", got)
 	}
 
 	const broken = "{\n\"model\": opus}"
-	putProjectSettings(t, m, broken)
-	contains(t, connectClaude(t, m, 2).Stderr(), "settings.local.json was left as it is: it is not valid JSON: line 2")
-	if got := read(m, projectSettings); got != broken {
+	m.WriteFile(projectSettings, broken)
+	rig.Contains(t, m.Exits(2, "connect", "claude").Stderr(), "settings.local.json was left as it is: it is not valid JSON: line 2")
+	if got := m.Read(projectSettings); got != broken {
 		t.Errorf("a broken file became %s", got)
 	}
 }
@@ -106,16 +90,16 @@ func TestConnectTellsOfSettingsThatWouldGetInTheWay(t *testing.T) {
 func TestConnectTellsOfSharedSettingsThatDisableHooks(t *testing.T) {
 	t.Parallel()
 	m := rig.NewMachine(t)
-	putProjectSettings(t, m, "{}")
+	m.WriteFile(projectSettings, "{}")
 	shared := m.WriteFile(".claude/settings.json", `{"disableAllHooks": true}`)
-	contains(t, connectClaude(t, m, 0).Stderr(), shared+" sets disableAllHooks")
+	rig.Contains(t, m.Exits(0, "connect", "claude").Stderr(), shared+" sets disableAllHooks")
 }
 
 func TestTheHookCommandKeepsAnOddPathAsText(t *testing.T) {
 	t.Parallel()
 	m := rig.NewMachine(t)
 	program := filepath.Join(m.Root, `it's "my" $(touch ran) `+"`touch ran`; é\\", "pr")
-	must(t, os.Mkdir(filepath.Dir(program), 0o700))
+	rig.Must(t, os.Mkdir(filepath.Dir(program), 0o700))
 	if m.Run(exec.Command("cp", rig.Binary(t), program)).Wait() != 0 ||
 		m.Run(exec.Command(program, "connect", "claude", "--server", "http://[::1]:9")).Wait() != 0 {
 		t.Fatal("could not connect")
@@ -125,8 +109,8 @@ func TestTheHookCommandKeepsAnOddPathAsText(t *testing.T) {
 		t.Errorf("the shell read %q, want %q", words.Stdout(), want)
 	}
 	removal := m.Run(exec.Command(program, "connect", "claude", "--remove"))
-	if removal.Wait() != 0 || read(m, projectSettings) != "{}\n" {
-		t.Errorf("removing left %s", read(m, projectSettings))
+	if removal.Wait() != 0 || m.Read(projectSettings) != "{}\n" {
+		t.Errorf("removing left %s", m.Read(projectSettings))
 	}
 }
 
@@ -152,32 +136,32 @@ func TestConnectHandsTheHookItsCheckAndSaysWhetherDiffsAreSent(t *testing.T) {
 		return planmode.Setup{}
 	}
 
-	said := connectClaude(t, m, 0, "--server", server.URL, "--token", server.Admin.NewAgent("laptop").Token, "--check", check, "--check-timeout", "90s").Stdout()
-	contains(t, said, diffs)
-	contains(t, said, `after each: test "$(touch ran)"`)
-	contains(t, hookLine(t, m), " --check-timeout 1m30s")
+	said := m.Exits(0, "connect", "claude", "--server", server.URL, "--token", server.Admin.NewAgent("laptop").Token, "--check", check, "--check-timeout", "90s").Stdout()
+	rig.Contains(t, said, diffs)
+	rig.Contains(t, said, `after each: test "$(touch ran)"`)
+	rig.Contains(t, hookLine(t, m), " --check-timeout 1m30s")
 	if setup := declared("first"); setup.Check != check || setup.Untracked != "" {
 		t.Errorf("the hook declared %+v, want diffs and the check %q", setup, check)
 	}
-	if _, err := os.Stat(filepath.Join(m.Work, "ran")); err == nil {
+	if m.Has("ran") {
 		t.Error("the shell ran part of the check")
 	}
 
-	if said := connectClaude(t, m, 0, "--no-diff").Stdout(); strings.Contains(said, diffs) || strings.Contains(said, "Check") {
+	if said := m.Exits(0, "connect", "claude", "--no-diff").Stdout(); strings.Contains(said, diffs) || strings.Contains(said, "Check") {
 		t.Errorf("with --no-diff alone, connect said:\n%s", said)
 	}
 	if setup := declared("second"); setup.Check != "" || !strings.Contains(setup.Untracked, "--no-diff") {
 		t.Errorf("the hook declared %+v, want no diffs and no check", setup)
 	}
 
-	connectClaude(t, m, 0, "--check", check)
+	m.Exits(0, "connect", "claude", "--check", check)
 	before := hookLine(t, m)
-	contains(t, connectClaude(t, m, 2, "--check", " ").Stderr(), "--check needs a command")
-	contains(t, connectClaude(t, m, 2, "--check-timeout", "0").Stderr(), "more than zero")
+	rig.Contains(t, m.Exits(2, "connect", "claude", "--check", " ").Stderr(), "--check needs a command")
+	rig.Contains(t, m.Exits(2, "connect", "claude", "--check-timeout", "0").Stderr(), "more than zero")
 	if hookLine(t, m) != before {
 		t.Error("a refusal changed the hooks")
 	}
-	if connectClaude(t, m, 0, "--remove"); read(m, projectSettings) != "{}\n" {
-		t.Errorf("removing left %s", read(m, projectSettings))
+	if m.Exits(0, "connect", "claude", "--remove"); m.Read(projectSettings) != "{}\n" {
+		t.Errorf("removing left %s", m.Read(projectSettings))
 	}
 }

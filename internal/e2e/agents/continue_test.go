@@ -101,21 +101,21 @@ func (s session) expectVerdict(p *rig.Process, want string, revision int) (got v
 	}
 	wantCode := map[string]int{"approved": 0, "rejected": 1, "cancelled": 2, "pending": 3}[want]
 	if code != wantCode || got.Verdict != want || got.Revision != revision || (got.Plan != "") != (want == "approved") ||
-		got.SessionID != s.id || got.URL != s.admin.Session(s.id).URL {
-		s.t.Fatalf("exit status %d with %+v, want %s for revision %d in %s", code, got, want, revision, s.id)
+		got.SessionID != s.SessionID || got.URL != s.Now().URL {
+		s.t.Fatalf("exit status %d with %+v, want %s for revision %d in %s", code, got, want, revision, s.SessionID)
 	}
 	return got
 }
 
 func (s session) reject(feedback string) {
 	s.t.Helper()
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": feedback})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": feedback})
 }
 
 func (s session) expectSame(other session, want bool) {
 	s.t.Helper()
-	if (s.id == other.id) != want {
-		s.t.Fatalf("the sessions are %s and %s, and should be the same: %t", s.id, other.id, want)
+	if (s.SessionID == other.SessionID) != want {
+		s.t.Fatalf("the sessions are %s and %s, and should be the same: %t", s.SessionID, other.SessionID, want)
 	}
 }
 
@@ -129,8 +129,8 @@ func TestAReviewContinuesOnNewMachinesAndOtherReplicas(t *testing.T) {
 	other.link = strings.Replace(two.URL, "127.0.0.1", "localhost", 1)
 
 	p, s := j.elsewhere().wait(firstDraft)
-	contains(t, refusal(t, other.elsewhere().start(firstDraft, "--session", s.id)), "Another process is waiting")
-	s.post("comments", rig.Fields{"plan_number": 1, "revision": 1, "step": 2, "text": "To where?"})
+	rig.Contains(t, refusal(t, other.elsewhere().start(firstDraft, "--session", s.SessionID)), "Another process is waiting")
+	s.Post("comments", rig.Fields{"plan_number": 1, "revision": 1, "step": 2, "text": "To where?"})
 	s.reject("Add a test.")
 	if code := p.Wait(); code != 1 {
 		t.Fatalf("exit status %d", code)
@@ -160,7 +160,7 @@ func TestAnUnchangedTextGoesUpAgainOnceItsRejectionIsCollected(t *testing.T) {
 		t.Errorf("the feedback is %q", got.Feedback)
 	}
 	p, _ = j.wait(firstDraft, "--wait", "1h", "--json")
-	contains(t, p.Stderr(), "the text has not changed")
+	rig.Contains(t, p.Stderr(), "the text has not changed")
 	s.approve("manual")
 	s.expectVerdict(p, "approved", 2)
 }
@@ -168,32 +168,32 @@ func TestAnUnchangedTextGoesUpAgainOnceItsRejectionIsCollected(t *testing.T) {
 func TestAVerdictIsOnlyForTheTextThatItWasGivenOn(t *testing.T) {
 	j := newJob(t)
 	s := j.leave(firstDraft)
-	s.answer("exit_plan_mode", rig.Fields{"approved": true, "feedback": "Mind the gap.", "plan": firstDraft + "3. Announce\n"})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": true, "feedback": "Mind the gap.", "plan": firstDraft + "3. Announce\n"})
 	got := s.expectVerdict(j.look(secondDraft), "pending", 3)
-	contains(t, got.EarlierFeedback, "Mind the gap.")
-	contains(t, got.EarlierFeedback, "+3. Announce")
+	rig.Contains(t, got.EarlierFeedback, "Mind the gap.")
+	rig.Contains(t, got.EarlierFeedback, "+3. Announce")
 
 	s.reject("Test what?")
 	p := j.look(firstDraft)
 	if got := s.expectVerdict(p, "pending", 4); got.Feedback != "" || !strings.Contains(got.EarlierFeedback, "Test what?") {
 		t.Errorf("the verdict is %+v", got)
 	}
-	contains(t, p.Stderr(), "Test what?")
+	rig.Contains(t, p.Stderr(), "Test what?")
 
 	p, _ = j.wait(secondDraft)
 	j.WriteFile("PLAN.md", firstDraft)
 	s.approve("manual")
 	expectExit(t, p, 0, secondDraft)
-	contains(t, p.Stderr(), "PLAN.md has changed since it was put up")
+	rig.Contains(t, p.Stderr(), "PLAN.md has changed since it was put up")
 }
 
 func TestCancelOverridesAVerdictThatWasNotCollected(t *testing.T) {
 	j := newJob(t)
 	for _, approved := range []bool{true, false} {
 		s := j.leave(firstDraft)
-		s.answer("exit_plan_mode", rig.Fields{"approved": approved, "feedback": "On Monday."})
-		s.post("cancel", rig.Fields{})
-		contains(t, s.expectVerdict(j.look(firstDraft), "cancelled", 1).EarlierFeedback, "On Monday.")
+		s.Answer("exit_plan_mode", rig.Fields{"approved": approved, "feedback": "On Monday."})
+		s.Cancel()
+		rig.Contains(t, s.expectVerdict(j.look(firstDraft), "cancelled", 1).EarlierFeedback, "On Monday.")
 	}
 }
 
@@ -201,7 +201,7 @@ func TestRacingProcessesCollectAnApprovalOnce(t *testing.T) {
 	j := newJob(t)
 	s := j.leave(firstDraft).approve("manual")
 	var racers []*rig.Process
-	for _, flags := range [][]string{nil, {"--session", s.id}, nil, {"--session", s.id}} {
+	for _, flags := range [][]string{nil, {"--session", s.SessionID}, nil, {"--session", s.SessionID}} {
 		racers = append(racers, j.Start(append([]string{"review", "PLAN.md", "--wait", "0s"}, flags...)...))
 	}
 	var approvals int
@@ -220,11 +220,11 @@ func TestAProcessThatWaitsIsLeftAloneUntilItDies(t *testing.T) {
 	first, s := j.wait(firstDraft)
 	second, other := j.wait(secondDraft, "--wait", "1h")
 	s.expectSame(other, false)
-	contains(t, second.Stderr(), "Another process is waiting")
+	rig.Contains(t, second.Stderr(), "Another process is waiting")
 
 	first.Kill()
 	second.Signal(syscall.SIGTERM) // as a shell's timeout does
-	contains(t, refusal(t, second), "not withdrawn")
+	rig.Contains(t, refusal(t, second), "not withdrawn")
 	// Each text finds its own review, whichever changed last.
 	s.approve("manual")
 	other.reject("Too late.")
@@ -247,13 +247,13 @@ func TestAProcessThatWasTakenOverGetsNoApproval(t *testing.T) {
 
 	s.expectSame(sessionOf(t, waiting, j.admin), true)
 	early.Signal(syscall.SIGCONT)
-	contains(t, refusal(t, early), "has taken this review over")
-	s.question("exit_plan_mode")
+	rig.Contains(t, refusal(t, early), "has taken this review over")
+	s.Question("exit_plan_mode")
 
 	decided.approve("manual")
 	expectExit(t, collecting, 0, firstDraft)
 	late.Signal(syscall.SIGCONT)
-	contains(t, refusal(t, late), "Another process has collected")
+	rig.Contains(t, refusal(t, late), "Another process has collected")
 }
 
 func TestWhatMakesAReviewTheSame(t *testing.T) {
@@ -276,10 +276,10 @@ func TestWhatMakesAReviewTheSame(t *testing.T) {
 	}
 
 	retitled := strings.Replace(secondDraft, "Ship it", "Ship it twice", 1)
-	s.expectSame(j.leave(retitled, "--session", j.admin.Session(s.id).URL+"/revisions"), true)
+	s.expectSame(j.leave(retitled, "--session", s.Now().URL+"/revisions"), true)
 	s.expectSame(j.leave(retitled), true)
 	s.expectSame(j.leave(firstDraft), false)
-	if got := j.admin.Session(s.id).Title; got != "Ship it twice" {
+	if got := s.Now().Title; got != "Ship it twice" {
 		t.Errorf("the title is %q", got)
 	}
 
@@ -289,7 +289,7 @@ func TestWhatMakesAReviewTheSame(t *testing.T) {
 	fresh.reject("No.")
 	fresh.expectVerdict(j.look(retitled), "rejected", 1)
 	fresh.expectVerdict(j.look(retitled), "pending", 2)
-	s.expectVerdict(j.StartWithInput(retitled, "review", "-", "--session", s.id, "--json"), "approved", 2)
+	s.expectVerdict(j.StartWithInput(retitled, "review", "-", "--session", s.SessionID, "--json"), "approved", 2)
 }
 
 func TestAFileInGitIsKnownByItsOriginAndPath(t *testing.T) {
@@ -297,7 +297,7 @@ func TestAFileInGitIsKnownByItsOriginAndPath(t *testing.T) {
 	leave := func(origin, from, name string) session {
 		t.Helper()
 		m := j.elsewhere()
-		must(t, os.Mkdir(filepath.Join(m.Work, "docs"), 0o700))
+		rig.Must(t, os.Mkdir(filepath.Join(m.Work, "docs"), 0o700))
 		m.WriteFile("docs/PLAN.md", firstDraft)
 		p := m.Run(exec.Command("sh", "-c", `git init -q && git remote add origin "$1" && cd "$2" && exec "$0" review --wait 0s "$3"`, rig.Binary(t), origin, from, name))
 		expectExit(t, p, 3, "")
@@ -322,26 +322,26 @@ func TestReviewRefusesWhatCannotBeContinued(t *testing.T) {
 	over := j.leave(firstDraft).approve("manual")
 	expectExit(t, j.start(firstDraft), 0, firstDraft)
 	for flags, want := range map[string]string{
-		"--session " + over.id:                 "approval has been collected",
+		"--session " + over.SessionID:          "approval has been collected",
 		"--session " + strings.Repeat("a", 20): "no such session",
 		"--session ../me":                      "id or URL",
-		"--new --session " + over.id:           "only one of them",
-		"--run --session " + over.id:           "cannot go with --session",
+		"--new --session " + over.SessionID:    "only one of them",
+		"--run --session " + over.SessionID:    "cannot go with --session",
 		"--run --wait 1m":                      "cannot go with --wait",
 		"--wait -1s":                           "must not be negative",
 	} {
-		contains(t, refusal(t, j.start(firstDraft, append(strings.Fields(flags), "--json")...)), want)
+		rig.Contains(t, refusal(t, j.start(firstDraft, append(strings.Fields(flags), "--json")...)), want)
 	}
 	j.Env = append(j.Env, "PLANROOM_WAIT=1m")
-	contains(t, refusal(t, j.start(firstDraft, "--run")), "PLANROOM_WAIT")
+	rig.Contains(t, refusal(t, j.start(firstDraft, "--run")), "PLANROOM_WAIT")
 }
 
 func TestARunPrintsJSONAndEndsAPlanThatWasSentBack(t *testing.T) {
 	j := newJob(t)
 	p, s := j.wait(planOf("true"), "--run", "--json", "--no-diff")
 	s.reject("Not on a Friday.")
-	contains(t, s.expectVerdict(p, "rejected", 1).Feedback, "Not on a Friday.")
-	if got := j.admin.Session(s.id).Plan.Status; got != planmode.PlanCancelled {
+	rig.Contains(t, s.expectVerdict(p, "rejected", 1).Feedback, "Not on a Friday.")
+	if got := s.Now().Plan.Status; got != planmode.PlanCancelled {
 		t.Errorf("the plan is %s, and nothing can revise it", got)
 	}
 	p, s = j.wait(planOf("echo done"), "--run", "--json", "--no-diff", "--new")
@@ -351,7 +351,7 @@ func TestARunPrintsJSONAndEndsAPlanThatWasSentBack(t *testing.T) {
 func TestAReviewWorksOnAServerThatCannotContinueOne(t *testing.T) {
 	j := newJob(t)
 	target, err := url.Parse(j.link)
-	must(t, err)
+	rig.Must(t, err)
 	mux := http.NewServeMux()
 	mux.Handle("/", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }})
 	mux.HandleFunc("POST /api/v1/reviews", func(w http.ResponseWriter, _ *http.Request) {
@@ -368,6 +368,6 @@ func TestAReviewWorksOnAServerThatCannotContinueOne(t *testing.T) {
 	expectExit(t, p, 1, "Add a test.\n")
 	p, s = j.wait(secondDraft, "--json")
 	s.approve("manual").expectVerdict(p, "approved", 1)
-	contains(t, refusal(t, j.look(firstDraft)), "--wait needs a server that can continue")
-	contains(t, refusal(t, j.start(firstDraft, "--session", s.id)), "--session needs a server that can continue")
+	rig.Contains(t, refusal(t, j.look(firstDraft)), "--wait needs a server that can continue")
+	rig.Contains(t, refusal(t, j.start(firstDraft, "--session", s.SessionID)), "--session needs a server that can continue")
 }

@@ -13,7 +13,7 @@ import (
 
 func TestCancelIsHeardWithoutTheSocket(t *testing.T) {
 	s, awaitEnd := deafMidStep(t)
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	awaitEnd()
 }
 

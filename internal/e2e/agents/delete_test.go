@@ -9,7 +9,7 @@ import (
 
 func (s session) delete() {
 	s.t.Helper()
-	s.admin.Do(http.MethodDelete, "/sessions/"+s.id, nil, nil)
+	s.admin.Do(http.MethodDelete, "/sessions/"+s.SessionID, nil, nil)
 }
 
 func TestDeletingASessionEndsItsCommandAndNotItsRunner(t *testing.T) {
@@ -20,16 +20,16 @@ func TestDeletingASessionEndsItsCommandAndNotItsRunner(t *testing.T) {
 	w.runner.Await("was deleted")
 
 	w.propose(planOf("echo new >> runs")).approve("auto").rest()
-	expectRuns(t, w.Machine, "ran\nnew\n")
+	w.ExpectFile("runs", "ran\nnew\n")
 }
 
 func TestDeletingASessionIsNoApprovalOfItsReview(t *testing.T) {
 	d := newDesk(t)
 	for _, flags := range [][]string{nil, {"--run"}} {
 		review, s := d.review(planOf("echo ran >> runs"), flags...)
-		s.question("exit_plan_mode")
+		s.Question("exit_plan_mode")
 		s.delete()
 		expectExit(t, review, 2, "")
 	}
-	expectRuns(t, d.Machine, "")
+	d.ExpectFile("runs", "")
 }

@@ -15,12 +15,12 @@ func TestRunbookSubmitsTheEditsThatAPlanWasSentBackWith(t *testing.T) {
 	const edited = "Just this:\n\n```sh\necho edited >> runs\n```\n"
 	w := newWorld(t)
 	s := w.propose(planOf("echo proposed >> runs"))
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "plan": edited})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "plan": edited})
 	s.approve("auto").rest()
-	expectRuns(t, w.Machine, "edited\n")
+	w.ExpectFile("runs", "edited\n")
 
 	var record struct{ Revisions []planmode.Fact }
-	w.admin.Do(http.MethodGet, "/sessions/"+s.id+"/record/1", nil, &record)
+	w.admin.Do(http.MethodGet, "/sessions/"+s.SessionID+"/record/1", nil, &record)
 	if len(record.Revisions) != 2 {
 		t.Fatalf("there are %d revisions, want 2", len(record.Revisions))
 	}

@@ -23,28 +23,29 @@ func expectFiles(t *testing.T, files []planmode.ChangedFile, want string) {
 
 func TestEachStepAndThePlanHaveADiff(t *testing.T) {
 	w := newWorld(t)
-	contains(t, w.runner.Stdout(), "sent to the server")
+	rig.Contains(t, w.runner.Stdout(), "sent to the server")
 	w.WriteFile("kept.txt", "one\n")
 	w.Commit()
 	w.Git("remote", "add", "origin", "https://user:hunter2@example.com/shop.git")
 	s := w.propose(planOf("echo two >> kept.txt; echo KEY=hunter2 > .env; echo x > brief.txt", "echo three >> kept.txt; rm brief.txt"))
-	s.question("exit_plan_mode")
+	s.Question("exit_plan_mode")
 	w.WriteFile("mine.txt", "a private thought\n")
 	s.approve("auto").rest()
 
-	first := w.admin.Diff(s.id, "step=1")
+	first := w.admin.Diff(s.SessionID, "step=1")
 	expectFiles(t, first.Files, ".env added step secret, brief.txt added step, kept.txt modified step")
 	expectFiles(t, first.Outside, "mine.txt added")
-	expectFiles(t, w.admin.Diff(s.id, "").Files, ".env added step secret, kept.txt modified step")
-	state := w.admin.Session(s.id)
+	expectFiles(t, w.admin.Diff(s.SessionID, "step=2").Files, "brief.txt deleted step, kept.txt modified step")
+	expectFiles(t, w.admin.Diff(s.SessionID, "").Files, ".env added step secret, kept.txt modified step")
+	state := s.Now()
 	if got := state.Workspace; got.Branch != "main" || got.Repository != "https://example.com/shop.git" || got.Commit != strings.TrimSpace(w.Git("rev-parse", "HEAD")) {
 		t.Errorf("the workspace is %+v", got)
 	}
 
-	patch := w.admin.Patch(s.id, "")
+	patch := w.admin.Patch(s.SessionID, "")
 	w.Git("checkout", "kept.txt")
 	w.Git("apply", w.WriteFile("plan.patch", patch))
-	contains(t, read(w.Machine, "kept.txt"), "one\ntwo\nthree\n")
+	rig.Contains(t, w.Read("kept.txt"), "one\ntwo\nthree\n")
 
 	backup := w.Start("export", "--data", filepath.Join(w.Root, "data"), "-")
 	if backup.Wait() != 0 || !strings.Contains(backup.Stdout(), "+three") || strings.Contains(backup.Stdout(), "private thought") || strings.Contains(backup.Stdout(), "+KEY") {
@@ -57,12 +58,12 @@ func TestAnAttemptHasItsDiffHoweverItEnds(t *testing.T) {
 		end  func(*world, session)
 		late bool
 	}{
-		"cancelled":   {end: func(_ *world, s session) { s.post("cancel", rig.Fields{}) }},
-		"interrupted": {end: func(_ *world, s session) { s.post("interrupt", rig.Fields{"step": 1}) }},
+		"cancelled":   {end: func(_ *world, s session) { s.Post("cancel", rig.Fields{}) }},
+		"interrupted": {end: func(_ *world, s session) { s.Post("interrupt", rig.Fields{"step": 1}) }},
 		"killed":      {end: func(w *world, _ session) { w.runner.Kill(); w.startRunner() }, late: true},
 		"killed, and cancelled meanwhile": {late: true, end: func(w *world, s session) {
 			w.runner.Kill()
-			s.post("cancel", rig.Fields{})
+			s.Cancel()
 			w.startRunner()
 		}},
 	} {
@@ -71,7 +72,7 @@ func TestAnAttemptHasItsDiffHoweverItEnds(t *testing.T) {
 			s := w.propose(planOf(lingering)).approve("auto")
 			awaitChild(t, w.Machine)
 			c.end(w, s)
-			diff := w.admin.AwaitDiff(s.id, "step=1")
+			diff := w.admin.AwaitDiff(s.SessionID, "step=1")
 			if step := s.firstStep(); len(diff.Files) != 2 || diff.Late != c.late || step.Diff == nil || step.Diff.Files != 2 {
 				t.Errorf("the diff is %+v, and the step %+v", diff, step)
 			}
@@ -84,43 +85,43 @@ func TestWhatAPersonWritesAfterACrashIsNotSent(t *testing.T) {
 	s := w.propose(planOf(lingering)).approve("auto")
 	awaitChild(t, w.Machine)
 	w.runner.Kill()
-	must(t, os.Chtimes(w.WriteFile("diary.txt", "a private thought\n"), time.Time{}, time.Now().Add(time.Hour)))
+	rig.Must(t, os.Chtimes(w.WriteFile("diary.txt", "a private thought\n"), time.Time{}, time.Now().Add(time.Hour)))
 	w.startRunner()
-	expectFiles(t, w.admin.AwaitDiff(s.id, "step=1").Files, "child added, diary.txt added late, runs added")
+	expectFiles(t, w.admin.AwaitDiff(s.SessionID, "step=1").Files, "child added, diary.txt added late, runs added")
 }
 
 func TestACheckRunsAgainBeforeAStepIfPeopleChangedFiles(t *testing.T) {
 	w := newWorld(t, "--check", "test ! -e broken")
 	s := w.propose(planOf("true", "true")).approve("manual")
-	s.choose("execute")
-	s.question("confirm_step")
+	s.Choose("execute")
+	s.Question("confirm_step")
 	w.WriteFile("broken", "")
-	s.choose("execute")
-	s.question("confirm_step")
-	contains(t, w.admin.Session(s.id).Plan.Steps[1].Findings(), "It failed before the step too.")
+	s.Choose("execute")
+	s.Question("confirm_step")
+	rig.Contains(t, s.Now().Plan.Steps[1].Findings(), "It failed before the step too.")
 }
 
 func TestACheckFailsItsStepUntilItPassesOrIsAccepted(t *testing.T) {
 	w := newWorld(t, "--check", "echo looked >> by-check.log; test ! -e broken || { echo it is broken; exit 3; }")
 	s := w.propose(planOf("touch broken", "true", "rm broken"))
-	s.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "check": "echo the second check"})
-	s.question("confirm_step")
+	s.Answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "check": "echo the second check"})
+	s.Question("confirm_step")
 	step := s.firstStep()
 	if c := step.Check; step.Status != planmode.StepFailed || c == nil || c.ExitCode != 3 || c.Before != planmode.CheckPassed {
 		t.Fatalf("the step is %+v, with the check %+v", step, c)
 	}
-	contains(t, step.Summary, "it is broken")
-	contains(t, s.text("step_output"), "the second check\nThe check passed")
-	diff := w.admin.Diff(s.id, "step=1")
+	rig.Contains(t, step.Summary, "it is broken")
+	rig.Contains(t, s.text("step_output"), "the second check\nThe check passed")
+	diff := w.admin.Diff(s.SessionID, "step=1")
 	expectFiles(t, diff.Files, "broken added")
 	expectFiles(t, diff.Outside, "by-check.log added")
 
-	s.post("steps/1/accept", rig.Fields{})
-	rig.Eventually(t, "step 2 to fail", func() bool { return w.admin.Session(s.id).Plan.Steps[1].Status == planmode.StepFailed })
-	contains(t, w.admin.Session(s.id).Plan.Steps[1].Findings(), "changed no files. Check failed. It failed before the step too.")
-	s.choose("skip")
-	s.rest().expect("completed skipped completed")
-	if runs := strings.Count(read(w.Machine, "by-check.log"), "looked"); runs != 4 {
+	s.Post("steps/1/accept", rig.Fields{})
+	rig.Eventually(t, "step 2 to fail", func() bool { return s.Now().Plan.Steps[1].Status == planmode.StepFailed })
+	rig.Contains(t, s.Now().Plan.Steps[1].Findings(), "changed no files. Check failed. It failed before the step too.")
+	s.Choose("skip")
+	s.rest().ExpectSteps("completed skipped completed")
+	if runs := strings.Count(w.Read("by-check.log"), "looked"); runs != 4 {
 		t.Errorf("the check ran %d times, want once before the first step and once after each", runs)
 	}
 }
@@ -133,9 +134,9 @@ func TestACheckThatCannotEndOrStartHasFailed(t *testing.T) {
 		t.Run(why, func(t *testing.T) {
 			w := newWorld(t, flags...)
 			s := w.propose(planOf("true")).approve("auto")
-			s.question("confirm_step")
-			s.expect("failed")
-			contains(t, s.firstStep().Summary, why)
+			s.Question("confirm_step")
+			s.ExpectSteps("failed")
+			rig.Contains(t, s.firstStep().Summary, why)
 		})
 	}
 }
@@ -144,9 +145,9 @@ func TestCancelEndsACheck(t *testing.T) {
 	w := newWorld(t, "--check", "test -e stepped || exit 0\n"+lingering)
 	s := w.propose(planOf("touch stepped")).approve("auto")
 	awaitEnd := awaitChild(t, w.Machine)
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	awaitEnd()
-	expectFiles(t, w.admin.AwaitDiff(s.id, "step=1").Files, "stepped added")
+	expectFiles(t, w.admin.AwaitDiff(s.SessionID, "step=1").Files, "stepped added")
 }
 
 func TestAStepThatCannotBeTrackedRunsAndSaysWhy(t *testing.T) {
@@ -155,9 +156,9 @@ func TestAStepThatCannotBeTrackedRunsAndSaysWhy(t *testing.T) {
 		"home":      func(w *world) { w.Env = append(w.Env, "HOME="+w.Work) },
 		"git is not": func(w *world) {
 			bin := filepath.Join(w.Root, "bin")
-			must(w.t, os.Mkdir(bin, 0o700))
+			rig.Must(w.t, os.Mkdir(bin, 0o700))
 			for _, program := range []string{"sh", "sleep"} {
-				must(w.t, os.Symlink(rig.Need(w.t, program), filepath.Join(bin, program)))
+				rig.Must(w.t, os.Symlink(rig.Need(w.t, program), filepath.Join(bin, program)))
 			}
 			w.Env = append(w.Env, "PATH="+bin)
 		},
@@ -167,9 +168,9 @@ func TestAStepThatCannotBeTrackedRunsAndSaysWhy(t *testing.T) {
 			w.runner.Interrupt()
 			arrange(w)
 			w.startRunner()
-			contains(t, w.runner.Stdout(), why)
+			rig.Contains(t, w.runner.Stdout(), why)
 			s := w.propose(planOf("echo ran >> runs")).approve("auto").rest()
-			expectRuns(t, w.Machine, "ran\n")
+			w.ExpectFile("runs", "ran\n")
 			if step := s.firstStep(); step.Status != planmode.StepCompleted || step.Diff != nil || !strings.Contains(step.Untracked, why) {
 				t.Errorf("the step is %+v", step)
 			}
@@ -180,10 +181,10 @@ func TestAStepThatCannotBeTrackedRunsAndSaysWhy(t *testing.T) {
 func TestStepsThatOverlapInOneFolderAreBothMarked(t *testing.T) {
 	w := newWorld(t)
 	slow := w.propose(planOf("touch waiting; until [ -e go ]; do sleep 0.05; done", "true")).approve("auto")
-	rig.Eventually(t, "the first step", func() bool { _, err := os.Stat(filepath.Join(w.Work, "waiting")); return err == nil })
+	rig.Eventually(t, "the first step", func() bool { return w.Has("waiting") })
 	quick := w.propose(planOf("true")).approve("auto").rest()
 	w.WriteFile("go", "")
-	steps := w.admin.Session(slow.rest().id).Plan.Steps
+	steps := w.admin.Session(slow.rest().SessionID).Plan.Steps
 	if !quick.firstStep().Overlapped || !steps[0].Overlapped || steps[1].Overlapped {
 		t.Errorf("the steps are %+v and %+v", quick.firstStep(), steps)
 	}
@@ -193,17 +194,17 @@ func TestSnapshotsGoWithTheirSession(t *testing.T) {
 	w := newWorld(t)
 	idle, kept := w.propose(planOf("touch a")).approve("auto").rest(), w.propose(planOf("touch b")).approve("auto").rest()
 	busy := w.propose(planOf("true")).approve("manual")
-	busy.question("confirm_step")
+	busy.Question("confirm_step")
 	stored := func(s session) bool {
-		found, _ := filepath.Glob(filepath.Join(w.Home, "*", "planroom", "snapshots", s.id))
-		inLibrary, _ := filepath.Glob(filepath.Join(w.Home, "Library", "*", "planroom", "snapshots", s.id))
+		found, _ := filepath.Glob(filepath.Join(w.Home, "*", "planroom", "snapshots", s.SessionID))
+		inLibrary, _ := filepath.Glob(filepath.Join(w.Home, "Library", "*", "planroom", "snapshots", s.SessionID))
 		return len(found)+len(inLibrary) > 0
 	}
 	for _, s := range []session{idle, busy} {
 		if !stored(s) {
 			t.Fatal("a session has no snapshots")
 		}
-		w.admin.Do(http.MethodDelete, "/sessions/"+s.id, nil, nil)
+		w.admin.Do(http.MethodDelete, "/sessions/"+s.SessionID, nil, nil)
 	}
 	rig.Eventually(t, "the busy session's snapshots to go", func() bool { return !stored(busy) })
 	w.runner.Interrupt()

@@ -3,10 +3,8 @@
 package agents_test
 
 import (
-	"io"
 	"io/fs"
 	"net/http"
-	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
 	"path/filepath"
@@ -18,29 +16,10 @@ import (
 // answerLogin signs a person in, and has them answer the login that p shows.
 func answerLogin(t *testing.T, server *rig.Server, p *rig.Process, answer string) {
 	t.Helper()
-	jar, err := cookiejar.New(nil)
-	must(t, err)
-	browser := &http.Client{Jar: jar}
-	visit := func(address string, form url.Values) string {
-		t.Helper()
-		var resp *http.Response
-		if form == nil {
-			resp, err = browser.Get(address)
-		} else {
-			resp, err = browser.PostForm(address, form)
-		}
-		must(t, err)
-		defer resp.Body.Close()
-		page, err := io.ReadAll(resp.Body)
-		if err != nil || resp.StatusCode != http.StatusOK {
-			t.Fatalf("%s: %s, %v", address, resp.Status, err)
-		}
-		return string(page)
-	}
-	visit(server.URL+"/sign-in", url.Values{"link": {server.Admin.NewSignInURL()}})
+	v := server.SignIn(server.Admin.NewSignInURL()).Following()
 	address := p.Await(`Open (\S+)\n`)
-	contains(t, visit(address, nil), p.Await(`the code (\S+),`))
-	visit(address, url.Values{"answer": {answer}})
+	v.Get(address).Expect(http.StatusOK, p.Await(`the code (\S+),`))
+	v.Post(address, url.Values{"answer": {answer}}).Expect(http.StatusOK)
 }
 
 func TestLoginServesAgentAndReview(t *testing.T) {
@@ -51,7 +30,7 @@ func TestLoginServesAgentAndReview(t *testing.T) {
 	if code := login.Wait(); code != 0 {
 		t.Fatalf("login's exit status is %d", code)
 	}
-	must(t, filepath.Walk(laptop.Home, func(path string, info fs.FileInfo, err error) error {
+	rig.Must(t, filepath.Walk(laptop.Home, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && path != laptop.Home && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
@@ -63,9 +42,9 @@ func TestLoginServesAgentAndReview(t *testing.T) {
 	sessionOf(t, review, server.Admin).approve("manual")
 	expectExit(t, review, 0, plan)
 
-	laptop.Start("agent").Await(ready)
+	laptop.Start("agent").Await(rig.RunnerReady)
 	(&world{t: t, admin: server.Admin}).propose(plan).approve("auto").rest()
-	expectRuns(t, laptop, "ran\n")
+	laptop.ExpectFile("runs", "ran\n")
 
 	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		t.Errorf("another server was sent %q", r.Header.Get("Authorization"))
@@ -73,7 +52,7 @@ func TestLoginServesAgentAndReview(t *testing.T) {
 	defer other.Close()
 	review = laptop.Start("review", "PLAN.md", "--server", other.URL)
 	expectExit(t, review, 2, "")
-	contains(t, review.Stderr(), "no token is saved for "+other.URL)
+	rig.Contains(t, review.Stderr(), "no token is saved for "+other.URL)
 }
 
 func TestRefusedLoginSavesNothing(t *testing.T) {
@@ -84,10 +63,10 @@ func TestRefusedLoginSavesNothing(t *testing.T) {
 	if code := login.Wait(); code != 2 {
 		t.Errorf("login's exit status is %d", code)
 	}
-	contains(t, login.Stderr(), "refused")
+	rig.Contains(t, login.Stderr(), "refused")
 	agent := laptop.Start("agent")
 	expectExit(t, agent, 2, "")
-	contains(t, agent.Stderr(), "no server is known")
+	rig.Contains(t, agent.Stderr(), "no server is known")
 }
 
 func TestAgentRefusesToStartWrongly(t *testing.T) {
@@ -102,7 +81,7 @@ func TestAgentRefusesToStartWrongly(t *testing.T) {
 	} {
 		agent := m.Start(append([]string{"agent", "--server", server.URL}, args...)...)
 		expectExit(t, agent, 2, "")
-		contains(t, agent.Stderr(), want)
+		rig.Contains(t, agent.Stderr(), want)
 	}
 }
 
@@ -115,5 +94,5 @@ func TestAgentWaitsForItsServer(t *testing.T) {
 	agent := m.Start("agent", "--server", server.URL, "--token", token)
 	agent.Await("Waiting for the server")
 	server.Restart()
-	agent.Await(ready)
+	agent.Await(rig.RunnerReady)
 }

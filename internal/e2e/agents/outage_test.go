@@ -16,22 +16,19 @@ import (
 func TestServerRestartIsRiddenOut(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo ran >> runs; until [ -e go ]; do sleep 0.02; done; echo unheard; touch finished", "echo later >> runs"))
-	review := s.question("exit_plan_mode")
+	review := s.Question("exit_plan_mode")
 	w.server.Restart()
 	w.admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
 
 	// The step ends while there is no server to tell.
-	rig.Eventually(t, "the step to start", func() bool { return read(w.Machine, "runs") != "" })
+	rig.Eventually(t, "the step to start", func() bool { return w.Read("runs") != "" })
 	w.server.Kill()
 	w.WriteFile("go", "")
-	rig.Eventually(t, "the step to end", func() bool {
-		_, err := os.Stat(filepath.Join(w.Work, "finished"))
-		return err == nil
-	})
+	rig.Eventually(t, "the step to end", func() bool { return w.Has("finished") })
 	w.server.Restart()
 
-	s.rest().expect("completed completed")
-	expectRuns(t, w.Machine, "ran\nlater\n")
+	s.rest().ExpectSteps("completed completed")
+	w.ExpectFile("runs", "ran\nlater\n")
 	if got := s.text("step_output"); got != "unheard\n" {
 		t.Errorf("the output is %q", got)
 	}
@@ -42,7 +39,7 @@ func TestUpKeepsAWaitingReviewThroughCtrlC(t *testing.T) {
 	m := rig.NewMachine(t)
 	up := m.Up()
 	s := (&world{t: t, admin: up.Admin}).propose(planOf("echo ran >> runs"))
-	review := s.question("exit_plan_mode")
+	review := s.Question("exit_plan_mode")
 	before := up.Admin.Session(review.SessionID).UpdatedAt
 	if code := up.Interrupt(); code != 0 {
 		t.Errorf("Ctrl-C gave exit status %d", code)
@@ -56,8 +53,8 @@ func TestUpKeepsAWaitingReviewThroughCtrlC(t *testing.T) {
 		t.Errorf("the restart changed the session's time from %v to %v", before, after)
 	}
 	up.Admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
-	s.rest().expect("completed")
-	expectRuns(t, m, "ran\n")
+	s.rest().ExpectSteps("completed")
+	m.ExpectFile("runs", "ran\n")
 }
 
 // withShortLease returns a world whose runner reaches the server by a link that shortens its lease.
@@ -77,7 +74,7 @@ func withShortLease(t *testing.T) (*world, *rig.Proxy) {
 func TestRunnerThatCannotRenewEndsItsCommand(t *testing.T) {
 	w, link := withShortLease(t)
 	byHand := w.propose(planOf("")).approve("auto")
-	question := byHand.question("ask_user")
+	question := byHand.Question("ask_user")
 	s, awaitEnd := w.midStep()
 
 	link.Cut()
@@ -87,7 +84,7 @@ func TestRunnerThatCannotRenewEndsItsCommand(t *testing.T) {
 
 	// Waiting for a person needs no lease.
 	w.admin.Respond(question, rig.Fields{"answers": []string{"Done"}})
-	byHand.rest().expect("completed")
+	byHand.rest().ExpectSteps("completed")
 }
 
 // withBackup returns a world whose store can be copied, and later put back, so
@@ -102,7 +99,7 @@ func withBackup(t *testing.T) (w *world, backup func() (restore func())) {
 		expectExit(t, m.Start("export", copied, "--data", data), 0, "")
 		return func() {
 			server.Kill()
-			must(t, os.RemoveAll(data))
+			rig.Must(t, os.RemoveAll(data))
 			expectExit(t, m.Start("import", copied, "--data", data), 0, "")
 			server.Restart()
 		}
@@ -112,50 +109,52 @@ func withBackup(t *testing.T) (w *world, backup func() (restore func())) {
 func TestResetStopsARunningStepAndAsks(t *testing.T) {
 	w, backup := withBackup(t)
 	s := w.propose(planOf(lingering))
-	s.question("exit_plan_mode")
+	s.Question("exit_plan_mode")
 	restore := backup()
 	s.approve("auto")
 	awaitEnd := awaitChild(t, w.Machine)
 	restore()
 
 	awaitEnd()
-	question := s.question("ask_user")
-	contains(t, question.Payload["question"].(string), "lost the end of this session's log")
+	question := s.Question("ask_user")
+	rig.Contains(t, question.Payload["question"].(string), "lost the end of this session's log")
 
 	// The question holds the next runner too.
 	w.runner.Kill()
 	s.approve("auto")
-	before := w.admin.Session(s.id).Seq
+	before := s.Now().Seq
 	w.startRunner()
-	rig.Eventually(t, "the new runner's claim", func() bool { return w.admin.Session(s.id).Seq > before })
+	rig.Eventually(t, "the new runner's claim", func() bool { return s.Now().Seq > before })
 	w.admin.Respond(question, rig.Fields{"answers": []string{"No, stop"}})
-	if state := w.admin.Session(s.rest().id); !state.Turn.Cancelled {
+	if state := w.admin.Session(s.rest().SessionID); !state.Turn.Cancelled {
 		t.Errorf("the turn is %+v, want it cancelled", state.Turn)
 	}
-	expectRuns(t, w.Machine, "ran\n")
+	w.ExpectFile("runs", "ran\n")
 }
 
 func TestResetBetweenTurnsRerunsNothingUnasked(t *testing.T) {
 	w, backup := withBackup(t)
 	s := w.propose(planOf("echo ran >> runs"))
-	s.question("exit_plan_mode")
+	s.Question("exit_plan_mode")
 
 	// The copy has the plan approved for Auto, and its step not yet begun.
 	w.runner.Suspend(syscall.SIGSTOP)
 	s.approve("auto")
 	restore := backup()
 	w.runner.Signal(syscall.SIGCONT)
-	s.rest().expect("completed")
+	s.rest().ExpectSteps("completed")
+	// If the runner had last heard of just the work that the copy has, its next poll would be held to the end.
+	w.propose(planOf("")).Question("exit_plan_mode")
 	restore()
 
-	question := s.question("ask_user")
-	expectRuns(t, w.Machine, "ran\n")
+	question := s.Question("ask_user")
+	w.ExpectFile("runs", "ran\n")
 	w.admin.Respond(question, rig.Fields{"answers": question.Payload["options"]})
 	rig.Eventually(t, "the run to go on", func() bool {
-		state := w.admin.Session(s.id)
+		state := s.Now()
 		return !state.Turn.Open() || len(state.Pending) > 0
 	})
-	if state := w.admin.Session(s.id); state.Turn.Cancelled {
+	if state := s.Now(); state.Turn.Cancelled {
 		t.Error("continuing cancelled the plan")
 	}
 }

@@ -36,7 +36,7 @@ func (d desk) review(plan string, flags ...string) (*rig.Process, session) {
 
 func sessionOf(t *testing.T, review *rig.Process, admin *rig.Client) session {
 	t.Helper()
-	return session{t: t, admin: admin, id: review.Await(`Review it at http\S+/sessions/(\S+)\n`)}
+	return sessionAt(t, admin, review.Await(`Review it at http\S+/sessions/(\S+)\n`))
 }
 
 func expectExit(t *testing.T, p *rig.Process, code int, stdout string) {
@@ -59,13 +59,13 @@ func TestReviewExitsWithTheVerdict(t *testing.T) {
 		{rig.Fields{"approved": false}, 1, ""},
 	} {
 		p, s := d.review(plan)
-		s.answer("exit_plan_mode", c.answer)
+		s.Answer("exit_plan_mode", c.answer)
 		expectExit(t, p, c.code, c.stdout)
 	}
 	p, s := d.review(plan)
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	expectExit(t, p, 2, "")
-	expectRuns(t, d.Machine, "")
+	d.ExpectFile("runs", "")
 }
 
 func TestReviewReadsStandardInput(t *testing.T) {
@@ -73,7 +73,7 @@ func TestReviewReadsStandardInput(t *testing.T) {
 	p := d.StartWithInput("\ufeff# From Windows\r\n\r\n1. One\r\n2. Two\r\n", "review", "-")
 	s := sessionOf(t, p, d.up.Admin).approve("manual")
 	expectExit(t, p, 0, "# From Windows\n\n1. One\n2. Two\n")
-	if got := d.up.Admin.Session(s.id).Title; got != "From Windows" {
+	if got := s.Now().Title; got != "From Windows" {
 		t.Errorf("the title is %q", got)
 	}
 }
@@ -91,10 +91,10 @@ func TestReviewWarnsOfAStepThatOnlyLooksLikeOne(t *testing.T) {
 func TestCtrlCWithdrawsAReview(t *testing.T) {
 	d := newDesk(t)
 	p, s := d.review(planOf(""))
-	question := s.question("exit_plan_mode")
+	question := s.Question("exit_plan_mode")
 	p.Interrupt()
 	expectExit(t, p, 2, "")
-	if call := d.up.Admin.AwaitResult(s.id, question.ToolCallID); call.State != "cancelled" {
+	if call := d.up.Admin.AwaitResult(s.SessionID, question.ToolCallID); call.State != "cancelled" {
 		t.Errorf("the review is %s", call.State)
 	}
 }
@@ -116,7 +116,7 @@ func TestReviewErrorsNameTheirCause(t *testing.T) {
 		t.Helper()
 		p := d.Start(append([]string{"review"}, args...)...)
 		expectExit(t, p, 2, "")
-		contains(t, p.Stderr(), want)
+		rig.Contains(t, p.Stderr(), want)
 	}
 	refused("name one Markdown file")
 	refused("unknown flag", plan, "--auto")
@@ -146,26 +146,27 @@ func TestReviewRunSucceedsOnlyIfThePlanCompletes(t *testing.T) {
 	s.approve("auto")
 	p.Await("Step 2 failed: exit status 1")
 	d.WriteFile("fixed", "")
-	s.choose("execute")
+	s.Choose("execute")
 	expectExit(t, p, 0, plan)
-	contains(t, p.Stderr(), "<U+001B>[2Jwiped\nStep 1 changed 1 file.\nStep 1 completed.")
-	expectRuns(t, d.Machine, "ran\n")
+	rig.Contains(t, p.Stderr(), "<U+001B>[2Jwiped\nStep 1 changed 1 file.\nStep 1 completed.")
+	d.ExpectFile("runs", "ran\n")
 
 	p, s = d.review(planOf("false"), "--run")
-	s.approve("auto").choose("cancel")
+	s.approve("auto").Choose("cancel")
 	expectExit(t, p, 2, "")
 
 	p, s = d.review(planOf("sleep 300"), "--run")
 	s.approve("auto")
 	p.Await("Step 1: ")
-	s.post("interrupt", rig.Fields{"step": 1})
-	s.choose("skip")
+	s.Post("interrupt", rig.Fields{"step": 1})
+	s.Choose("skip")
 	p.Await(`Step 1 skipped\.`)
+	expectExit(t, p, 0, planOf("sleep 300"))
 
 	p, s = d.review(plan, "--run")
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Not on a Friday."})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Not on a Friday."})
 	expectExit(t, p, 1, "Not on a Friday.\n")
-	expectRuns(t, d.Machine, "ran\n")
+	d.ExpectFile("runs", "ran\n")
 }
 
 func TestCtrlCCancelsARun(t *testing.T) {
@@ -176,10 +177,10 @@ func TestCtrlCCancelsARun(t *testing.T) {
 	p.Interrupt()
 	expectExit(t, p, 2, "")
 	awaitEnd()
-	if got := d.up.Admin.Session(s.id).Plan.Status; got != planmode.PlanCancelled {
+	if got := s.Now().Plan.Status; got != planmode.PlanCancelled {
 		t.Errorf("the plan is %s", got)
 	}
-	expectRuns(t, d.Machine, "ran\n")
+	d.ExpectFile("runs", "ran\n")
 }
 
 // PLANROOM_TEST_PLANS names a folder of plans to use instead of the fixtures.
@@ -187,7 +188,7 @@ func TestCtrlCCancelsARun(t *testing.T) {
 func TestEveryPlanCanBeReviewedAndApproved(t *testing.T) {
 	d := newDesk(t)
 	folder, err := filepath.Abs(cmp.Or(os.Getenv("PLANROOM_TEST_PLANS"), "testdata/plans"))
-	must(t, err)
+	rig.Must(t, err)
 	paths, err := filepath.Glob(filepath.Join(folder, "*.md"))
 	if len(paths) == 0 {
 		t.Fatalf("no plans in %s: %v", folder, err)
@@ -197,14 +198,14 @@ func TestEveryPlanCanBeReviewedAndApproved(t *testing.T) {
 			continue
 		}
 		data, err := os.ReadFile(path)
-		must(t, err)
+		rig.Must(t, err)
 		want, err := textfile.Read(strings.NewReader(string(data)), planmode.MaxPlan)
-		must(t, err)
+		rig.Must(t, err)
 
 		p := d.Start("review", path)
 		s := sessionOf(t, p, d.up.Admin).approve("manual")
 		expectExit(t, p, 0, strings.TrimSuffix(want, "\n")+"\n")
-		state := d.up.Admin.Session(s.id)
+		state := s.Now()
 		if len(state.Plan.Steps) == 0 || state.Title == "" {
 			t.Errorf("%s has the title %q and %d steps", path, state.Title, len(state.Plan.Steps))
 		}

@@ -19,46 +19,46 @@ func TestFailureStopsAutoUntilRetryOrSkip(t *testing.T) {
 		"echo c >> runs",
 	)).approve("auto")
 
-	s.question("confirm_step")
-	s.expect("failed pending pending")
+	s.Question("confirm_step")
+	s.ExpectSteps("failed pending pending")
 	if got, want := s.firstStep().Summary, "exit status 3: not fixed yet"; got != want {
 		t.Errorf("the summary is %q, want %q", got, want)
 	}
 	w.WriteFile("fixed", "")
-	s.choose("execute")
-	s.choose("skip")
-	s.rest().expect("completed skipped completed")
-	expectRuns(t, w.Machine, "a\na\nc\n")
-	contains(t, s.text("assistant_message"), "1 of 3 steps skipped")
+	s.Choose("execute")
+	s.Choose("skip")
+	s.rest().ExpectSteps("completed skipped completed")
+	w.ExpectFile("runs", "a\na\nc\n")
+	rig.Contains(t, s.text("assistant_message"), "1 of 3 steps skipped")
 }
 
 func TestStepWithoutCommandsAsksAPerson(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("", "echo ran >> runs")).approve("auto")
-	s.answer("ask_user", rig.Fields{"answers": []string{"Tomorrow"}})
-	s.question("confirm_step")
-	s.expect("failed pending")
-	s.choose("execute")
-	s.answer("ask_user", rig.Fields{"answers": []string{"Done"}})
-	s.rest().expect("completed completed")
-	expectRuns(t, w.Machine, "ran\n")
+	s.Answer("ask_user", rig.Fields{"answers": []string{"Tomorrow"}})
+	s.Question("confirm_step")
+	s.ExpectSteps("failed pending")
+	s.Choose("execute")
+	s.Answer("ask_user", rig.Fields{"answers": []string{"Done"}})
+	s.rest().ExpectSteps("completed completed")
+	w.ExpectFile("runs", "ran\n")
 }
 
 func TestRevisionComesAsAMessage(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo first >> runs"))
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Make it better."})
-	contains(t, s.rest().text("assistant_message"), "cannot rewrite")
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Make it better."})
+	rig.Contains(t, s.rest().text("assistant_message"), "cannot rewrite")
 
 	// As the page does it, the message is there by the time that the agent hears the verdict.
-	s.post("messages", rig.Fields{"text": planOf("echo second >> runs")})
-	review := s.question("exit_plan_mode")
-	s.post("messages", rig.Fields{"text": planOf("echo third >> runs")})
+	s.Post("messages", rig.Fields{"text": planOf("echo second >> runs")})
+	review := s.Question("exit_plan_mode")
+	s.Post("messages", rig.Fields{"text": planOf("echo third >> runs")})
 	w.admin.Respond(review, rig.Fields{"approved": false, "feedback": planOf("echo feedback >> runs")})
 
 	s.approve("auto").rest()
-	expectRuns(t, w.Machine, "third\n")
-	if got := w.admin.Session(s.id).Plan.Revision; got != 3 {
+	w.ExpectFile("runs", "third\n")
+	if got := s.Now().Plan.Revision; got != 3 {
 		t.Errorf("the plan is at revision %d, want 3", got)
 	}
 }
@@ -66,32 +66,32 @@ func TestRevisionComesAsAMessage(t *testing.T) {
 func TestWhatRunsIsTheApproversEdit(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo proposed >> runs"))
-	s.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "plan": planOf("echo edited >> runs")})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "plan": planOf("echo edited >> runs")})
 	s.rest()
-	expectRuns(t, w.Machine, "edited\n")
+	w.ExpectFile("runs", "edited\n")
 }
 
 func TestMessageOutsidePlanModeAsksToEnterIt(t *testing.T) {
 	w := newWorld(t)
 	created := w.admin.NewSession(wire.NewSession{RunnerID: w.admin.AwaitRunner(), Text: planOf("echo declined >> runs")})
-	s := session{t: t, admin: w.admin, id: created.ID}
-	s.answer("enter_plan_mode", rig.Fields{"approved": false})
-	contains(t, s.rest().text("assistant_message"), "Nothing was run")
+	s := sessionAt(t, w.admin, created.ID)
+	s.Answer("enter_plan_mode", rig.Fields{"approved": false})
+	rig.Contains(t, s.rest().text("assistant_message"), "Nothing was run")
 
-	s.post("messages", rig.Fields{"text": planOf("echo entered >> runs")})
-	s.answer("enter_plan_mode", rig.Fields{"approved": true})
+	s.Post("messages", rig.Fields{"text": planOf("echo entered >> runs")})
+	s.Answer("enter_plan_mode", rig.Fields{"approved": true})
 	s.approve("auto").rest()
-	expectRuns(t, w.Machine, "entered\n")
+	w.ExpectFile("runs", "entered\n")
 }
 
 func TestMessageTooLongForAPlanIsExplained(t *testing.T) {
 	s := newWorld(t).propose(strings.Repeat("word ", planmode.MaxPlan/4))
-	contains(t, s.rest().text("assistant_message"), "Shorten it to 100000")
+	rig.Contains(t, s.rest().text("assistant_message"), "Shorten it to 100000")
 }
 
 func TestNoisyStepIsCutShortAndCompletes(t *testing.T) {
 	s := newWorld(t).propose(planOf(`printf 'bad \377\n'; yes 語 | head -c 5000000`, "echo next")).approve("auto")
-	s.rest().expect("completed completed")
+	s.rest().ExpectSteps("completed completed")
 	output := s.text("step_output")
 	if !strings.HasPrefix(output, "bad \uFFFD\n語\n") || strings.Count(output, "\uFFFD") != 1 ||
 		!strings.HasSuffix(output, "next\n") || len(output) > planmode.MaxStepOutput+len("next\n") {
@@ -105,7 +105,7 @@ func TestStepInheritsNoSecrets(t *testing.T) {
 	w.Env = append(w.Env, "PLANROOM_TOKEN="+w.token, "ANTHROPIC_API_KEY=dummy", "OPENAI_API_KEY=dummy", "ORDINARY=kept")
 	w.startRunner()
 	env := w.propose(planOf("env")).approve("auto").rest().text("step_output")
-	contains(t, env, "ORDINARY=kept")
+	rig.Contains(t, env, "ORDINARY=kept")
 	if strings.Contains(env, "PLANROOM_") || strings.Contains(env, "dummy") {
 		t.Errorf("the step saw\n%s", env)
 	}
@@ -115,5 +115,5 @@ func TestSessionsDoNotWaitForEachOther(t *testing.T) {
 	w := newWorld(t)
 	waiting := w.propose(planOf("until [ -e go ]; do sleep 0.02; done")).approve("auto")
 	w.propose(planOf("touch go")).approve("auto")
-	waiting.rest().expect("completed")
+	waiting.rest().ExpectSteps("completed")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"planroom/internal/e2e/rig"
 	"planroom/internal/markdown"
 	"planroom/planmode"
 )
@@ -48,7 +49,7 @@ func TestReviewReadsTheSameStepsHoweverTheFileWasSaved(t *testing.T) {
 			t.Fatalf("%s: exit status %d: %s", form, code, p.Stderr())
 		}
 		var got []string
-		for _, step := range d.up.Admin.Session(s.id).Plan.Steps {
+		for _, step := range s.Now().Plan.Steps {
 			got = append(got, step.Title)
 			for _, command := range markdown.Commands(step.Body) {
 				got = append(got, command.Script)
@@ -76,7 +77,7 @@ func TestReviewSaysWhyAFileIsNotAPlan(t *testing.T) {
 	} {
 		p := d.Start("review", d.WriteFile("PLAN.md", c.file))
 		expectExit(t, p, 2, "")
-		contains(t, p.Stderr(), "PLAN.md: ")
-		contains(t, p.Stderr(), c.cause)
+		rig.Contains(t, p.Stderr(), "PLAN.md: ")
+		rig.Contains(t, p.Stderr(), c.cause)
 	}
 }

@@ -19,41 +19,41 @@ func (w *world) midStep() (s session, awaitEnd func()) {
 // a retry then finishes it.
 func (w *world) expectInterrupted(s session) {
 	w.t.Helper()
-	s.question("confirm_step")
-	s.expect("failed pending")
+	s.Question("confirm_step")
+	s.ExpectSteps("failed pending")
 	if !s.firstStep().Interrupted {
 		w.t.Errorf("the step is %+v, want it interrupted", s.firstStep())
 	}
-	expectRuns(w.t, w.Machine, "ran\n")
-	s.choose("execute")
-	s.rest().expect("completed completed")
-	expectRuns(w.t, w.Machine, "ran\nran\nlater\n")
+	w.ExpectFile("runs", "ran\n")
+	s.Choose("execute")
+	s.rest().ExpectSteps("completed completed")
+	w.ExpectFile("runs", "ran\nran\nlater\n")
 }
 
 func TestCancelEndsACommandAndItsChildren(t *testing.T) {
 	w := newWorld(t)
 	s, awaitEnd := w.midStep()
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	awaitEnd()
 
-	s.post("messages", rig.Fields{"text": planOf("echo new >> runs"), "plan_mode": true})
+	s.Post("messages", rig.Fields{"text": planOf("echo new >> runs"), "plan_mode": true})
 	s.approve("auto").rest()
-	expectRuns(t, w.Machine, "ran\nnew\n")
+	w.ExpectFile("runs", "ran\nnew\n")
 }
 
 func TestNewPlanEndsTheRunningOne(t *testing.T) {
 	w := newWorld(t)
 	s, awaitEnd := w.midStep()
-	s.post("messages", rig.Fields{"text": planOf("echo new >> runs"), "plan_mode": true})
+	s.Post("messages", rig.Fields{"text": planOf("echo new >> runs"), "plan_mode": true})
 	awaitEnd()
 	s.approve("auto").rest()
-	expectRuns(t, w.Machine, "ran\nnew\n")
+	w.ExpectFile("runs", "ran\nnew\n")
 }
 
 func TestMarkingAStepInterruptedEndsItsCommand(t *testing.T) {
 	w := newWorld(t)
 	s, awaitEnd := w.midStep()
-	s.post("interrupt", rig.Fields{"step": 1})
+	s.Post("interrupt", rig.Fields{"step": 1})
 	awaitEnd()
 	w.expectInterrupted(s)
 }
@@ -76,7 +76,7 @@ func TestStoppedRunnerReportsItsStep(t *testing.T) {
 	awaitEnd()
 	// The runner does not stay for the reply of a slow server.
 	rig.Eventually(t, "the runner's report", func() bool { return s.firstStep().Interrupted })
-	s.expect("failed pending")
+	s.ExpectSteps("failed pending")
 	w.startRunner()
 	w.expectInterrupted(s)
 }
@@ -89,7 +89,7 @@ func TestReplacedRunnerStops(t *testing.T) {
 	if code := old.Wait(); code != 2 {
 		t.Errorf("the replaced runner's exit status is %d", code)
 	}
-	contains(t, old.Stderr(), "another runner has taken")
+	rig.Contains(t, old.Stderr(), "another runner has taken")
 	awaitEnd()
 	w.expectInterrupted(s)
 }
@@ -97,40 +97,40 @@ func TestReplacedRunnerStops(t *testing.T) {
 func TestStoredResultIsNoOrderToARestartedRunner(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo ran >> runs")).approve("manual")
-	question := s.question("confirm_step")
+	question := s.Question("confirm_step")
 	w.runner.Kill()
 	w.admin.Respond(question, rig.Fields{"action": "execute"})
 	w.startRunner()
-	s.question("confirm_step")
-	s.expect("failed")
-	expectRuns(t, w.Machine, "")
+	s.Question("confirm_step")
+	s.ExpectSteps("failed")
+	w.ExpectFile("runs", "")
 }
 
 func TestWaitingCallsOutliveTheRunner(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo ran >> runs"))
-	review := s.question("exit_plan_mode")
+	review := s.Question("exit_plan_mode")
 	w.runner.Kill()
 	w.admin.Respond(review, rig.Fields{"approved": true})
 	w.startRunner()
 
-	question := s.question("confirm_step")
+	question := s.Question("confirm_step")
 	w.runner.Kill()
-	before := w.admin.Session(s.id).Seq
+	before := s.Now().Seq
 	w.startRunner()
-	rig.Eventually(t, "the new runner's claim", func() bool { return w.admin.Session(s.id).Seq > before })
+	rig.Eventually(t, "the new runner's claim", func() bool { return s.Now().Seq > before })
 	w.admin.Respond(question, rig.Fields{"action": "execute"})
-	s.rest().expect("completed")
-	expectRuns(t, w.Machine, "ran\n")
+	s.rest().ExpectSteps("completed")
+	w.ExpectFile("runs", "ran\n")
 }
 
 func TestQuestionAboutAnInterruptedStepIsWithdrawn(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("")).approve("auto")
-	question := s.question("ask_user")
+	question := s.Question("ask_user")
 	w.runner.Kill()
 	w.startRunner()
-	if call := w.admin.AwaitResult(s.id, question.ToolCallID); call.State != "cancelled" {
+	if call := w.admin.AwaitResult(s.SessionID, question.ToolCallID); call.State != "cancelled" {
 		t.Errorf("the question is %s", call.State)
 	}
 }

@@ -20,8 +20,8 @@ const gated = "echo ran >> runs; echo $$ > child; until [ -e go ]; do sleep 0.02
 func suspendMidStep(t *testing.T, m *rig.Machine, runner *rig.Process, signal syscall.Signal) (awaitEnd func()) {
 	t.Helper()
 	awaitEnd = awaitChild(t, m)
-	pid, err := strconv.Atoi(strings.TrimSpace(read(m, "child")))
-	must(t, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(m.Read("child")))
+	rig.Must(t, err)
 	runner.Suspend(signal)
 	rig.Eventually(t, "the command to be suspended", func() bool { return rig.Suspended(pid) })
 	m.WriteFile("go", "")
@@ -35,14 +35,14 @@ func TestCtrlZSuspendsTheCommandAndFgContinuesIt(t *testing.T) {
 	job := exec.Command(rig.Binary(t), "agent", "--server", w.link, "--token", w.token)
 	job.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	w.runner = w.Run(job)
-	w.runner.Await(ready)
+	w.runner.Await(rig.RunnerReady)
 
 	s := w.propose(planOf(gated)).approve("auto")
 	suspendMidStep(t, w.Machine, w.runner, syscall.SIGTSTP)
-	expectRuns(t, w.Machine, "ran\n")
+	w.ExpectFile("runs", "ran\n")
 	w.runner.Signal(syscall.SIGCONT)
-	s.rest().expect("completed")
-	expectRuns(t, w.Machine, "ran\nwent\nsecond\n")
+	s.rest().ExpectSteps("completed")
+	w.ExpectFile("runs", "ran\nwent\nsecond\n")
 }
 
 func TestUpContinuesItsCommandAfterASuspension(t *testing.T) {
@@ -51,10 +51,10 @@ func TestUpContinuesItsCommandAfterASuspension(t *testing.T) {
 	up := m.Up()
 	s := (&world{t: t, admin: up.Admin}).propose(planOf(gated)).approve("auto")
 	suspendMidStep(t, m, up.Process, syscall.SIGSTOP)
-	expectRuns(t, m, "ran\n")
+	m.ExpectFile("runs", "ran\n")
 	up.Signal(syscall.SIGCONT)
-	s.rest().expect("completed")
-	expectRuns(t, m, "ran\nwent\nsecond\n")
+	s.rest().ExpectSteps("completed")
+	m.ExpectFile("runs", "ran\nwent\nsecond\n")
 }
 
 func TestASuspendedRunThatWasCancelledNeverGoesOn(t *testing.T) {
@@ -62,11 +62,11 @@ func TestASuspendedRunThatWasCancelledNeverGoesOn(t *testing.T) {
 	p, s := d.review(planOf(gated), "--run")
 	s.approve("auto")
 	awaitEnd := suspendMidStep(t, d.Machine, p, syscall.SIGSTOP)
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	p.Signal(syscall.SIGCONT)
 	expectExit(t, p, 2, "")
 	awaitEnd()
-	expectRuns(t, d.Machine, "ran\n")
+	d.ExpectFile("runs", "ran\n")
 }
 
 // A new runner takes over at once, without waiting for the old one's lease.
@@ -75,11 +75,11 @@ func TestRetryNeverRunsBesideASuspendedRunnersCommand(t *testing.T) {
 	s, old := w.propose(planOf(gated)).approve("auto"), w.runner
 	suspendMidStep(t, w.Machine, old, syscall.SIGSTOP)
 	w.startRunner()
-	s.choose("execute")
-	s.rest().expect("completed")
+	s.Choose("execute")
+	s.rest().ExpectSteps("completed")
 	old.Signal(syscall.SIGCONT)
 	expectExit(t, old, 2, old.Stdout())
-	expectRuns(t, w.Machine, "ran\nran\nwent\nsecond\n")
+	w.ExpectFile("runs", "ran\nran\nwent\nsecond\n")
 }
 
 func TestTheLeaseEndsASuspendedRunnersCommand(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 // receive hands another session's plan to the runner that is online.
 func (w *world) receive(from string) session {
-	return session{t: w.t, admin: w.admin, id: w.admin.NewSession(wire.NewSession{FromSession: from, RunnerID: w.admin.AwaitRunner()}).ID}
+	return sessionAt(w.t, w.admin, w.admin.NewSession(wire.NewSession{FromSession: from, RunnerID: w.admin.AwaitRunner()}).ID)
 }
 
 func TestAnotherRunbookFinishesThePlanOfOneWhoseTokenWasRevoked(t *testing.T) {
@@ -24,23 +24,23 @@ func TestAnotherRunbookFinishesThePlanOfOneWhoseTokenWasRevoked(t *testing.T) {
 	w := &world{Machine: first, t: t, server: server, admin: server.Admin, link: server.URL, token: token.Token}
 	w.startRunner()
 	old := w.propose(planOf("echo one >> runs", "echo two >> runs", "echo three >> runs"))
-	old.answer("exit_plan_mode", rig.Fields{"approved": true, "check": "echo checked >> checks"})
-	old.choose("execute")
+	old.Answer("exit_plan_mode", rig.Fields{"approved": true, "check": "echo checked >> checks"})
+	old.Choose("execute")
 	rig.Eventually(t, "the first step", func() bool { return old.firstStep().Status == "completed" })
 	w.admin.Do(http.MethodDelete, "/tokens/"+token.ID, nil, nil)
 
 	join(t, second, server, server.URL)
-	s := w.receive(old.id)
-	s.expect("completed pending pending")
-	s.answer("exit_plan_mode", rig.Fields{"approved": false})
-	contains(t, s.rest().text("assistant_message"), "cannot rewrite one")
-	s.post("messages", rig.Fields{"text": planOf("echo one >> runs", "echo 2 >> runs", "echo 3 >> runs")})
-	s.approve("auto").rest().expect("completed completed completed")
+	s := w.receive(old.SessionID)
+	s.ExpectSteps("completed pending pending")
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false})
+	rig.Contains(t, s.rest().text("assistant_message"), "cannot rewrite one")
+	s.Post("messages", rig.Fields{"text": planOf("echo one >> runs", "echo 2 >> runs", "echo 3 >> runs")})
+	s.approve("auto").rest().ExpectSteps("completed completed completed")
 
-	expectRuns(t, first, "one\n")
-	expectRuns(t, second, "2\n3\n")
-	contains(t, read(second, "checks"), "checked")
-	if step := s.firstStep(); step.RanIn != old.id || step.Diff != nil || step.Check != nil {
+	first.ExpectFile("runs", "one\n")
+	second.ExpectFile("runs", "2\n3\n")
+	rig.Contains(t, second.Read("checks"), "checked")
+	if step := s.firstStep(); step.RanIn != old.SessionID || step.Diff != nil || step.Check != nil {
 		t.Errorf("the first step is %+v", step)
 	}
 }
@@ -50,9 +50,9 @@ func TestRunbookRunsAPlanThatWasApprovedBeforeItCameOnline(t *testing.T) {
 	runner := w.admin.AwaitRunner()
 	w.runner.Interrupt()
 	from := w.admin.PlanElsewhere(planOf("echo one >> runs", "echo two >> runs"))
-	s := session{t: t, admin: w.admin, id: w.admin.NewSession(wire.NewSession{FromSession: from, RunnerID: runner}).ID}
+	s := sessionAt(t, w.admin, w.admin.NewSession(wire.NewSession{FromSession: from, RunnerID: runner}).ID)
 	s.approve("auto")
 	w.startRunner()
-	contains(t, s.rest().text("assistant_message"), "The plan is complete.")
-	expectRuns(t, w.Machine, "two\n")
+	rig.Contains(t, s.rest().text("assistant_message"), "The plan is complete.")
+	w.ExpectFile("runs", "two\n")
 }

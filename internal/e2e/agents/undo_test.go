@@ -17,7 +17,7 @@ import (
 
 func (s session) undo(step int) planmode.Undo {
 	s.t.Helper()
-	undo := s.admin.Undo(s.id, step)
+	undo := s.admin.Undo(s.SessionID, step)
 	if undo.Status != planmode.UndoDone {
 		s.t.Fatalf("the undo ended as %+v", undo.UndoProgress)
 	}
@@ -26,7 +26,7 @@ func (s session) undo(step int) planmode.Undo {
 
 func (s session) cannotUndo(step int, why string, paths ...string) {
 	s.t.Helper()
-	undo := s.admin.Undo(s.id, step)
+	undo := s.admin.Undo(s.SessionID, step)
 	if undo.Status != planmode.UndoRefused || undo.Partial || !strings.Contains(undo.Reason, why) || !slices.Equal(undo.Paths, paths) {
 		s.t.Fatalf("the undo ended as %+v, want a refusal about %q and %q", undo.UndoProgress, why, paths)
 	}
@@ -35,12 +35,10 @@ func (s session) cannotUndo(step int, why string, paths ...string) {
 // expectWork checks the workspace's top folder, given as name=content with spaces between.
 func (w *world) expectWork(want string) {
 	w.t.Helper()
-	entries, err := os.ReadDir(w.Work)
-	must(w.t, err)
 	var got []string
-	for _, entry := range entries {
-		if entry.Name() != ".git" {
-			got = append(got, entry.Name()+"="+strings.Join(strings.Fields(read(w.Machine, entry.Name())), ","))
+	for _, name := range w.Files() {
+		if name != ".git" {
+			got = append(got, name+"="+strings.Join(strings.Fields(w.Read(name)), ","))
 		}
 	}
 	if strings.Join(got, " ") != want {
@@ -60,41 +58,41 @@ func TestStepsAreUndoneBackwardsAndRunAgain(t *testing.T) {
 	if kept, _ := os.ReadFile(filepath.Join(replaced, "b")); string(kept) != "new\n" {
 		t.Errorf("%s has b as %q", replaced, kept)
 	}
-	s.question("confirm_step")
-	s.expect("completed pending")
-	diff := w.admin.Diff(s.id, "")
+	s.Question("confirm_step")
+	s.ExpectSteps("completed pending")
+	diff := w.admin.Diff(s.SessionID, "")
 	expectFiles(t, diff.Files, "a modified")
 	expectFiles(t, diff.Outside, "mine added")
-	expectFiles(t, w.admin.Diff(s.id, "step=2&attempt=1").Files, "a modified, b added")
+	expectFiles(t, w.admin.Diff(s.SessionID, "step=2&attempt=1").Files, "a modified, b added")
 
 	s.undo(1)
 	w.expectWork("a=0 mine=mine")
-	s.choose("execute_auto")
-	s.rest().expect("completed completed")
+	s.Choose("execute_auto")
+	s.rest().ExpectSteps("completed completed")
 	w.expectWork("a=0,1,2 b=new mine=mine")
-	expectFiles(t, w.admin.Diff(s.id, "").Outside, "mine added")
+	expectFiles(t, w.admin.Diff(s.SessionID, "").Outside, "mine added")
 }
 
 func TestAnUndoTakesBackEveryAttemptAtAFailedStep(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo ran >> runs; false")).approve("auto")
-	s.choose("execute")
-	s.question("confirm_step")
+	s.Choose("execute")
+	s.Question("confirm_step")
 	w.expectWork("runs=ran,ran")
 	s.undo(1)
 	w.expectWork("")
-	s.expect("pending")
+	s.ExpectSteps("pending")
 }
 
 func TestACancelledPlanOnlyGetsItsFilesBack(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf(lingering)).approve("auto")
 	awaitChild(t, w.Machine)
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	// The runner may still be ending the step's commands, and has yet to take its diff.
 	s.undo(1)
 	w.expectWork("")
-	if state := w.admin.Session(s.id); state.Plan.Status != planmode.PlanCancelled || state.Turn.Open() {
+	if state := s.Now(); state.Plan.Status != planmode.PlanCancelled || state.Turn.Open() {
 		t.Errorf("the plan is %s, in the turn %+v", state.Plan.Status, state.Turn)
 	}
 }
@@ -102,13 +100,13 @@ func TestACancelledPlanOnlyGetsItsFilesBack(t *testing.T) {
 func TestAnUndoThatIsRefusedChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo 1 | tee a b", "true")).approve("manual")
-	s.choose("execute")
-	s.question("confirm_step")
+	s.Choose("execute")
+	s.Question("confirm_step")
 	w.WriteFile("b", "mine\n")
 	s.cannotUndo(1, "no longer as the step left them", "b")
 	w.expectWork("a=1 b=mine")
-	s.question("confirm_step")
-	s.expect("completed pending")
+	s.Question("confirm_step")
+	s.ExpectSteps("completed pending")
 
 	w.WriteFile("b", "1\n")
 	s.undo(1)
@@ -120,12 +118,12 @@ func TestAStepWhoseDiffIsInDoubtIsNotUndone(t *testing.T) {
 		"taken late": func(w *world, _ session) { w.runner.Kill(); w.startRunner() },
 		"Another session": func(w *world, s session) {
 			w.propose(planOf("true")).approve("auto").rest()
-			s.post("interrupt", rig.Fields{"step": 1})
+			s.Post("interrupt", rig.Fields{"step": 1})
 		},
 		"no snapshots": func(w *world, s session) {
-			s.post("interrupt", rig.Fields{"step": 1})
-			s.question("confirm_step")
-			must(t, os.RemoveAll(w.Home))
+			s.Post("interrupt", rig.Fields{"step": 1})
+			s.Question("confirm_step")
+			rig.Must(t, os.RemoveAll(w.Home))
 		},
 	} {
 		t.Run(why, func(t *testing.T) {
@@ -133,9 +131,9 @@ func TestAStepWhoseDiffIsInDoubtIsNotUndone(t *testing.T) {
 			s := w.propose(planOf(lingering)).approve("auto")
 			awaitChild(t, w.Machine)
 			doubt(w, s)
-			s.question("confirm_step")
+			s.Question("confirm_step")
 			s.cannotUndo(1, why)
-			expectRuns(t, w.Machine, "ran\n")
+			w.ExpectFile("runs", "ran\n")
 		})
 	}
 }
@@ -144,20 +142,20 @@ func TestAnUndoWaitsForARunnerThatIsAway(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo 1 > a")).approve("auto").rest()
 	w.runner.Kill()
-	s.post("steps/1/undo", rig.Fields{})
+	s.Post("steps/1/undo", rig.Fields{})
 	w.startRunner()
-	w.admin.AwaitUndo(s.id)
+	w.admin.AwaitUndo(s.SessionID)
 	w.expectWork("")
-	s.question("confirm_step")
+	s.Question("confirm_step")
 }
 
 func TestAnUndoThatCancelOvertakesChangesNothing(t *testing.T) {
 	w, pause := pausingGit(t)
 	s := w.propose(planOf("echo 1 | tee a b c", "true")).approve("manual")
-	s.choose("execute")
-	s.question("confirm_step")
-	resume := pause(1, func() { s.post("steps/1/undo", rig.Fields{}) })
-	s.post("cancel", rig.Fields{})
+	s.Choose("execute")
+	s.Question("confirm_step")
+	resume := pause(1, func() { s.Post("steps/1/undo", rig.Fields{}) })
+	s.Cancel()
 	resume()
 	// Only once the runner has dealt with the first request does it answer a second.
 	w.WriteFile("a", "mine\n")
@@ -168,22 +166,22 @@ func TestAnUndoThatCancelOvertakesChangesNothing(t *testing.T) {
 func TestAnUndoThatIsKilledIsFinishedByTheNextRunner(t *testing.T) {
 	w, pause := pausingGit(t)
 	s := w.propose(planOf("echo 1 | tee a b c", "true")).approve("manual")
-	s.choose("execute")
-	s.question("confirm_step")
+	s.Choose("execute")
+	s.Question("confirm_step")
 	// The three blobs are read to check the undo, again when it begins, and then to write the files.
-	resume := pause(8, func() { s.post("steps/1/undo", rig.Fields{}) })
+	resume := pause(8, func() { s.Post("steps/1/undo", rig.Fields{}) })
 	w.runner.Kill()
 	resume()
 	w.expectWork("a=0 b=1 c=1")
-	if undo := w.admin.Session(s.id).Undo; undo.Status != planmode.UndoBegun {
+	if undo := s.Now().Undo; undo.Status != planmode.UndoBegun {
 		t.Fatalf("the undo is %s", undo.Status)
 	}
 
 	w.startRunner()
-	s.question("confirm_step")
-	s.expect("pending pending")
+	s.Question("confirm_step")
+	s.ExpectSteps("pending pending")
 	w.expectWork("a=0 b=0 c=0")
-	expectFiles(t, w.admin.Diff(s.id, "").Outside, "")
+	expectFiles(t, w.admin.Diff(s.SessionID, "").Outside, "")
 }
 
 // pausingGit returns a world with the files a, b and c. pause calls start, and holds
@@ -192,8 +190,8 @@ func pausingGit(t *testing.T) (w *world, pause func(nth int, start func()) (resu
 	t.Parallel()
 	m := rig.NewMachine(t)
 	signal := func(name string) string { return filepath.Join(m.Root, name) }
-	must(t, os.Mkdir(signal("bin"), 0o700))
-	must(t, os.WriteFile(signal("bin/git"), fmt.Appendf(nil, `#!/bin/sh
+	rig.Must(t, os.Mkdir(signal("bin"), 0o700))
+	rig.Must(t, os.WriteFile(signal("bin/git"), fmt.Appendf(nil, `#!/bin/sh
 git='%s' root='%s'
 case "$*" in *cat-file*) test -e "$root/nth";; *) false;; esac || exec "$git" "$@"
 while read id; do
@@ -207,22 +205,22 @@ done`, rig.Need(t, "git"), m.Root), 0o700))
 	}
 	server := m.Serve()
 	return join(t, m, server, server.URL), func(nth int, start func()) func() {
-		must(t, os.WriteFile(signal("nth"), fmt.Append(nil, nth), 0o600))
+		rig.Must(t, os.WriteFile(signal("nth"), fmt.Append(nil, nth), 0o600))
 		start()
 		var paused *os.File
 		rig.Eventually(t, "git to be asked", func() bool {
 			paused, _ = os.OpenFile(signal("paused"), os.O_WRONLY, 0)
 			return paused != nil
 		})
-		return func() { must(t, paused.Close()) }
+		return func() { rig.Must(t, paused.Close()) }
 	}
 }
 
 func TestAStepIsDoneAgainOnTopOfItsChanges(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo ran >> runs")).approve("auto").rest()
-	s.post("steps/1/redo", rig.Fields{})
-	s.rest().expect("completed")
+	s.Post("steps/1/redo", rig.Fields{})
+	s.rest().ExpectSteps("completed")
 	w.expectWork("runs=ran,ran")
 	s.undo(1)
 	w.expectWork("")
@@ -231,12 +229,12 @@ func TestAStepIsDoneAgainOnTopOfItsChanges(t *testing.T) {
 func TestARunThatHasExitedIsNotAskedToGoBack(t *testing.T) {
 	w := newWorld(t)
 	run := w.Start("review", "--run", "--server", w.link, "--token", w.token, w.WriteFile("plan.md", planOf("touch a")))
-	s := session{t, w.admin, filepath.Base(run.Await(`/sessions/(\w+)`))}.approve("auto")
+	s := sessionAt(t, w.admin, filepath.Base(run.Await(`/sessions/(\w+)`))).approve("auto")
 	if code := run.Wait(); code != 0 {
 		t.Fatalf("exit code %d: %s", code, run.Stderr())
 	}
 	for _, route := range []string{"undo", "redo"} {
-		if status, _ := w.admin.Try(http.MethodPost, "/sessions/"+s.id+"/steps/1/"+route, nil, nil); status != http.StatusConflict {
+		if status, _ := w.admin.Try(http.MethodPost, "/sessions/"+s.SessionID+"/steps/1/"+route, nil, nil); status != http.StatusConflict {
 			t.Errorf("%s gives %d", route, status)
 		}
 	}

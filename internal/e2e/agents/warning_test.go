@@ -15,7 +15,7 @@ const vague = "# Tidy\n\n## Why\n\nIt is a mess.\n\n## How\n\nSweep, and then du
 
 func (s session) expectWarning(code planmode.WarningCode, step int) planmode.Warning {
 	s.t.Helper()
-	warnings := s.admin.Session(s.id).Plan.Warnings
+	warnings := s.Now().Plan.Warnings
 	for _, w := range warnings {
 		if w.Code == code && w.Step == step {
 			return w
@@ -29,7 +29,7 @@ func TestReviewPrintsWarningsBeforeTheVerdict(t *testing.T) {
 	d := newDesk(t)
 	p, s := d.review(vague)
 	warning := "Warning: " + s.expectWarning(planmode.WarnOneStep, 0).Message
-	contains(t, p.Stderr(), warning)
+	rig.Contains(t, p.Stderr(), warning)
 	s.approve("manual")
 	expectExit(t, p, 0, vague)
 	if n := strings.Count(p.Stderr(), warning); n != 1 {
@@ -37,9 +37,9 @@ func TestReviewPrintsWarningsBeforeTheVerdict(t *testing.T) {
 	}
 
 	p, s = d.review(planOf("", ""))
-	s.answer("exit_plan_mode", rig.Fields{"approved": true, "plan": vague})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": true, "plan": vague})
 	expectExit(t, p, 0, vague)
-	contains(t, p.Stderr(), warning)
+	rig.Contains(t, p.Stderr(), warning)
 
 	p, _ = d.review(planOf("cd cache", "rm -f ./*.log"), "--run")
 	p.Await("Warning: Step 2: .*“cd cache”")
@@ -48,13 +48,13 @@ func TestReviewPrintsWarningsBeforeTheVerdict(t *testing.T) {
 func TestAStepWithABlockThatCannotParseRunsNoLine(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose(planOf("echo first >> runs\n```\n\n```bash\necho second >> runs\necho <host>"))
-	s.question("exit_plan_mode")
+	s.Question("exit_plan_mode")
 	s.expectWarning(planmode.WarnPlaceholder, 1)
 	s.expectWarning(planmode.WarnSyntax, 1)
-	s.approve("auto").question("confirm_step")
-	s.expect("failed")
-	contains(t, s.firstStep().Summary, "nothing was run")
-	expectRuns(t, w.Machine, "")
+	s.approve("auto").Question("confirm_step")
+	s.ExpectSteps("failed")
+	rig.Contains(t, s.firstStep().Summary, "nothing was run")
+	w.ExpectFile("runs", "")
 }
 
 func TestAnShBlockThatNeedsBashRunsWholeOrNotAtAll(t *testing.T) {
@@ -63,9 +63,9 @@ func TestAnShBlockThatNeedsBashRunsWholeOrNotAtAll(t *testing.T) {
 	s.expectWarning(planmode.WarnSyntax, 1)
 	rig.Eventually(t, "the step to end", func() bool { return s.firstStep().Ended.Seq != 0 })
 	if s.firstStep().Status == planmode.StepCompleted { // where sh is bash
-		expectRuns(t, w.Machine, "first\nlast\n")
+		w.ExpectFile("runs", "first\nlast\n")
 	} else {
-		expectRuns(t, w.Machine, "")
+		w.ExpectFile("runs", "")
 	}
 }
 
@@ -77,40 +77,40 @@ func TestTheShellHasTheLastWordOnSyntax(t *testing.T) {
 		"echo never >> runs\nls !(a)",
 	)
 	s := w.propose(strings.ReplaceAll(plan, "```sh", "```bash")).approve("auto")
-	s.question("confirm_step")
-	s.expect("completed completed failed")
-	expectRuns(t, w.Machine, "80\nruns\n")
+	s.Question("confirm_step")
+	s.ExpectSteps("completed completed failed")
+	w.ExpectFile("runs", "80\nruns\n")
 }
 
 func TestAPlanOfOneStepDoesNotRunItsRollback(t *testing.T) {
 	w := newWorld(t)
 	s := w.propose("# Switch\n\n```sh\necho switched >> runs\n```\n\n## Rollback\n\n```sh\necho undone >> runs\n```\n")
-	s.approve("auto").rest().expect("completed")
-	expectRuns(t, w.Machine, "switched\n")
+	s.approve("auto").rest().ExpectSteps("completed")
+	w.ExpectFile("runs", "switched\n")
 }
 
 func TestARemarkDoesNotReplaceThePlan(t *testing.T) {
 	w, plan := newWorld(t), planOf("echo planned >> runs")
 	s := w.propose(plan)
-	s.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Please add a backup step:\n\n```sh\ncp a b\n```"})
-	s.rest().post("messages", rig.Fields{"text": "Please add a backup step"})
+	s.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Please add a backup step:\n\n```sh\ncp a b\n```"})
+	s.rest().Post("messages", rig.Fields{"text": "Please add a backup step"})
 	if n := strings.Count(s.rest().text("assistant_message"), "the plan is unchanged"); n != 2 {
 		t.Errorf("Runbook explained itself %d times, want 2", n)
 	}
-	if got := w.admin.Session(s.id).Plan; got.Text != plan || got.Status != planmode.PlanRevising {
+	if got := s.Now().Plan; got.Text != plan || got.Status != planmode.PlanRevising {
 		t.Errorf("the plan is %s, with the text %q", got.Status, got.Text)
 	}
 
-	s.post("messages", rig.Fields{"text": planOf("echo revised >> runs")})
+	s.Post("messages", rig.Fields{"text": planOf("echo revised >> runs")})
 	s.approve("auto").rest()
-	expectRuns(t, w.Machine, "revised\n")
+	w.ExpectFile("runs", "revised\n")
 }
 
 func TestAManualStepTakesAYesAndAsksAgainIfUnsure(t *testing.T) {
 	s := newWorld(t).propose(planOf("")).approve("auto")
-	s.answer("ask_user", rig.Fields{"answers": []string{"Yes, tomorrow"}})
-	contains(t, s.question("ask_user").Payload["question"].(string), "could not tell")
-	s.expect("running")
-	s.answer("ask_user", rig.Fields{"answers": []string{"Yes, done."}})
-	s.rest().expect("completed")
+	s.Answer("ask_user", rig.Fields{"answers": []string{"Yes, tomorrow"}})
+	rig.Contains(t, s.Question("ask_user").Payload["question"].(string), "could not tell")
+	s.ExpectSteps("running")
+	s.Answer("ask_user", rig.Fields{"answers": []string{"Yes, done."}})
+	s.rest().ExpectSteps("completed")
 }

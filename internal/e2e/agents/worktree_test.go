@@ -19,14 +19,14 @@ func newWorktreeWorld(t *testing.T, flags ...string) *world {
 	t.Helper()
 	t.Parallel()
 	m := rig.NewMachine(t)
-	must(t, os.Mkdir(filepath.Join(m.Work, "app"), 0o700))
+	rig.Must(t, os.Mkdir(filepath.Join(m.Work, "app"), 0o700))
 	m.WriteFile("app/shared.txt", "one\n")
 	m.Commit()
 	server := m.Serve()
 	return join(t, m, server, server.URL, append(flags, "--worktree")...)
 }
 
-func (s session) workspace() planmode.Workspace { return s.admin.Session(s.id).Workspace }
+func (s session) workspace() planmode.Workspace { return s.Now().Workspace }
 
 // commits lists the subjects and files of the session's commits, oldest first.
 func (w *world) commits(s session) string {
@@ -49,7 +49,7 @@ func (w *world) trailers(s session) string {
 func (s session) failure(want string) {
 	s.t.Helper()
 	rig.Eventually(s.t, "the error "+want, func() bool {
-		for _, e := range s.admin.Transcript(s.id) {
+		for _, e := range s.admin.Transcript(s.SessionID) {
 			if e.Name == planmode.EventTurnEnded && strings.Contains(string(e.Payload), want) {
 				return true
 			}
@@ -66,7 +66,7 @@ func TestThreeSessionsAtOnceEndOnThreeCleanBranches(t *testing.T) {
 	w.Git("add", "staged.txt")
 	w.WriteFile("app/shared.txt", "a person's edit\n")
 	checkout := func() string {
-		return read(w.Machine, ".git/index") + read(w.Machine, "app/shared.txt") +
+		return w.Read(".git/index") + w.Read("app/shared.txt") +
 			w.Git("--no-optional-locks", "status", "--porcelain=2", "--branch", "--ignored")
 	}
 	before := checkout()
@@ -81,10 +81,10 @@ func TestThreeSessionsAtOnceEndOnThreeCleanBranches(t *testing.T) {
 		s.approve("auto")
 	}
 	for i, s := range sessions {
-		s.rest().expect("completed completed")
-		at, plan := s.workspace(), w.admin.Session(s.id).Plan
+		s.rest().ExpectSteps("completed completed")
+		at, plan := s.workspace(), s.Now().Plan
 		w.expectCommits(s, "[Part A] app/shared.txt [Part B] moved.txt")
-		if got := w.Git("-C", at.Folder, "status", "--porcelain", "--branch"); got != "## planroom/a-test-plan-"+s.id[:8]+"\n" {
+		if got := w.Git("-C", at.Folder, "status", "--porcelain", "--branch"); got != "## planroom/a-test-plan-"+s.SessionID[:8]+"\n" {
 			t.Errorf("the worktree's status is %q", got)
 		}
 		if !at.Worktree || at.Commit+"\n" != w.Git("rev-parse", at.Branch) || plan.Overlapped {
@@ -93,8 +93,8 @@ func TestThreeSessionsAtOnceEndOnThreeCleanBranches(t *testing.T) {
 		if got := w.Git("show", at.Branch+":moved.txt"); got != fmt.Sprintf("one\n%d\n", i) {
 			t.Errorf("session %d's file holds %q", i, got)
 		}
-		contains(t, w.trailers(s), fmt.Sprintf("Plan-SHA256: %x\nPlan-Approved-By: %s\nPlan-URL: %s\nPlan-Step: 2\n",
-			sha256.Sum256([]byte(plan.Text)), s.approver(), w.admin.Session(s.id).URL))
+		rig.Contains(t, w.trailers(s), fmt.Sprintf("Plan-SHA256: %x\nPlan-Approved-By: %s\nPlan-URL: %s\nPlan-Step: 2\n",
+			sha256.Sum256([]byte(plan.Text)), s.approver(), s.Now().URL))
 	}
 	if checkout() != before {
 		t.Errorf("the checkout has changed:\n%s", w.Git("status"))
@@ -102,7 +102,7 @@ func TestThreeSessionsAtOnceEndOnThreeCleanBranches(t *testing.T) {
 }
 
 func (s session) approver() string {
-	for _, e := range s.admin.Transcript(s.id) {
+	for _, e := range s.admin.Transcript(s.SessionID) {
 		if e.Name == planmode.ResponseName(planmode.EventExitPlanMode) {
 			return e.Actor.Name
 		}
@@ -114,26 +114,26 @@ func (s session) approver() string {
 func TestAnAcceptedStepARedoAndAnUndoEachHaveACommit(t *testing.T) {
 	w := newWorktreeWorld(t, "--workspace", "app")
 	s := w.propose(planOf("touch a; echo KEY=1 > .env; false", "echo more >> shared.txt", "true")).approve("manual")
-	s.choose("execute")
-	s.question("confirm_step")
+	s.Choose("execute")
+	s.Question("confirm_step")
 	w.expectCommits(s, "")
-	s.post("steps/1/accept", rig.Fields{})
-	s.question("confirm_step")
+	s.Post("steps/1/accept", rig.Fields{})
+	s.Question("confirm_step")
 	w.expectCommits(s, "[Part A] app/a")
-	contains(t, w.trailers(s), "Step-Accepted-By: "+s.approver())
+	rig.Contains(t, w.trailers(s), "Step-Accepted-By: "+s.approver())
 
-	s.choose("execute")
-	s.question("confirm_step")
-	contains(t, s.text("assistant_message"), "app/.env: it looks like a secret")
-	s.post("steps/2/redo", rig.Fields{})
+	s.Choose("execute")
+	s.Question("confirm_step")
+	rig.Contains(t, s.text("assistant_message"), "app/.env: it looks like a secret")
+	s.Post("steps/2/redo", rig.Fields{})
 	const redone = "[Part A] app/a [Part B] app/shared.txt [Part B] app/shared.txt"
-	s.question("confirm_step")
+	s.Question("confirm_step")
 	w.expectCommits(s, redone)
-	must(t, os.WriteFile(filepath.Join(s.workspace().Folder, "mine"), nil, 0o600))
-	w.admin.Undo(s.id, 2)
-	s.question("confirm_step")
+	rig.Must(t, os.WriteFile(filepath.Join(s.workspace().Folder, "mine"), nil, 0o600))
+	w.admin.Undo(s.SessionID, 2)
+	s.Question("confirm_step")
 	w.expectCommits(s, redone+" [Undo: Part B] app/shared.txt")
-	contains(t, w.trailers(s), "Step-Undone-By: "+s.approver())
+	rig.Contains(t, w.trailers(s), "Step-Undone-By: "+s.approver())
 	if got := w.Git("diff", "--name-only", "main", s.workspace().Branch); got != "app/a\n" {
 		t.Errorf("the branch still changes %q", got)
 	}
@@ -143,44 +143,44 @@ func TestAWorktreeIsFoundAgainAndNeverTradedForTheCheckout(t *testing.T) {
 	w := newWorktreeWorld(t)
 	s := w.propose(planOf("echo ran >> runs; false", "echo ran >> runs")).approve("manual")
 	gone := w.propose(planOf("echo ran >> runs")).approve("manual")
-	s.choose("execute")
-	s.question("confirm_step")
-	gone.question("confirm_step")
+	s.Choose("execute")
+	s.Question("confirm_step")
+	gone.Question("confirm_step")
 	w.Git("worktree", "remove", gone.workspace().Folder)
-	gone.choose("execute")
+	gone.Choose("execute")
 	gone.failure("has been removed")
 
 	// Once it is cancelled, the session is on no list of work.
 	w.runner.Kill()
-	s.post("steps/1/accept", rig.Fields{})
-	s.post("cancel", rig.Fields{})
+	s.Post("steps/1/accept", rig.Fields{})
+	s.Cancel()
 	w.startRunner()
 	rig.Eventually(t, "the accepted step's commit", func() bool { return w.commits(s) == "[Part A] runs" })
 
 	w.runner.Interrupt()
 	w.flags = nil
 	w.startRunner()
-	s.post("messages", rig.Fields{"text": planOf("echo ran >> runs")})
+	s.Post("messages", rig.Fields{"text": planOf("echo ran >> runs")})
 	s.failure("start the runner with --worktree")
 	inCheckout := w.propose(planOf("true")).approve("auto").rest()
 
 	w.runner.Interrupt()
-	must(t, os.RemoveAll(filepath.Dir(s.workspace().Folder)))
+	rig.Must(t, os.RemoveAll(filepath.Dir(s.workspace().Folder)))
 	w.flags = []string{"--worktree"}
 	w.startRunner()
 	for want, s := range map[string]session{"began in the checkout": inCheckout, "is not on the runner's machine": s} {
-		s.post("messages", rig.Fields{"text": planOf("echo ran >> runs")})
+		s.Post("messages", rig.Fields{"text": planOf("echo ran >> runs")})
 		s.failure(want)
 	}
-	expectRuns(t, w.Machine, "")
+	w.ExpectFile("runs", "")
 }
 
 func TestACommitThatCannotBeMadeIsToldAndMadeUpFor(t *testing.T) {
 	w := newWorktreeWorld(t)
 	const lock = `"$(git rev-parse --git-dir)/index.lock"`
 	s := w.propose(planOf("touch a "+lock, "touch b; rm "+lock)).approve("auto").rest()
-	contains(t, s.text("assistant_message"), "Step 1 was not committed")
-	contains(t, s.text("assistant_message"), "index.lock")
+	rig.Contains(t, s.text("assistant_message"), "Step 1 was not committed")
+	rig.Contains(t, s.text("assistant_message"), "index.lock")
 	w.expectCommits(s, "[Part B] a b")
 	if s.workspace().Uncommitted {
 		t.Error("the commit is still said to be missing")
@@ -193,10 +193,10 @@ func TestACommitThatCannotBeMadeIsToldAndMadeUpFor(t *testing.T) {
 func TestNoStepTakesTheCreditForUnfinishedWorkUnannounced(t *testing.T) {
 	w := newWorktreeWorld(t)
 	s := w.propose(planOf("touch cancelled; false")).approve("auto")
-	s.choose("cancel")
-	s.rest().post("messages", rig.Fields{"text": planOf("touch a", "touch skipped; false", "touch c"), "plan_mode": true})
-	s.approve("auto").choose("skip")
-	contains(t, s.rest().text("assistant_message"), "Step 3 was committed together with what an earlier step had left unfinished.")
+	s.Choose("cancel")
+	s.rest().Post("messages", rig.Fields{"text": planOf("touch a", "touch skipped; false", "touch c"), "plan_mode": true})
+	s.approve("auto").Choose("skip")
+	rig.Contains(t, s.rest().text("assistant_message"), "Step 3 was committed together with what an earlier step had left unfinished.")
 	w.expectCommits(s, "[Part A] a [Part C] c skipped")
 }
 
@@ -204,7 +204,7 @@ func TestASubfoldersPatchAppliesFromAnywhereInTheRepository(t *testing.T) {
 	w := newWorktreeWorld(t, "--workspace", "app")
 	s := w.propose(planOf("mv shared.txt moved.txt; echo new > 'a b'")).approve("auto").rest()
 	patch := filepath.Join(w.Root, "changes.patch")
-	must(t, os.WriteFile(patch, []byte(w.admin.Patch(s.id, "")), 0o600))
+	rig.Must(t, os.WriteFile(patch, []byte(w.admin.Patch(s.SessionID, "")), 0o600))
 	for _, dir := range []string{".", "app"} {
 		w.Git("-C", dir, "apply", "--index", patch)
 		if got := w.Git("diff", s.workspace().Branch); got != "" {
@@ -218,26 +218,26 @@ func TestAVerdictOnAReceivedPlanTriesAFailedSetUpAgain(t *testing.T) {
 	w := newWorktreeWorld(t, "--worktree-setup", `echo ran >> setups; test "$(wc -l < setups)" -gt 1`)
 	s := w.receive(w.admin.PlanElsewhere(planOf("touch a", "touch b")))
 	s.failure("set-up failed")
-	s.approve("auto").rest().expect("completed completed")
+	s.approve("auto").rest().ExpectSteps("completed completed")
 	w.expectCommits(s, "[Part B] b")
 
-	text := w.admin.Text("/sessions/" + s.id + "/pull-request.md")
-	contains(t, text, "Step 1 (Part A) ran in **an earlier session**")
-	contains(t, text, "Steps completed with no check: 2\n")
+	text := w.admin.Text("/sessions/" + s.SessionID + "/pull-request.md")
+	rig.Contains(t, text, "Step 1 (Part A) ran in **an earlier session**")
+	rig.Contains(t, text, "Steps completed with no check: 2\n")
 }
 
 func TestTheSetUpRunsUntilItPassesAndItsWritesAreNoSteps(t *testing.T) {
 	w := newWorktreeWorld(t, "--worktree-setup", `echo ran >> setups; test "$(wc -l < setups)" -gt 1 || { echo no network; exit 3; }`)
 	s := w.propose(planOf("touch a"))
 	s.failure("set-up failed (exit status 3)")
-	s.post("messages", rig.Fields{"text": planOf("touch a")})
-	s.question("exit_plan_mode")
+	s.Post("messages", rig.Fields{"text": planOf("touch a")})
+	s.Question("exit_plan_mode")
 	w.runner.Kill()
 	w.startRunner()
 	s.approve("auto").rest()
 
 	var shown []string
-	for _, e := range w.admin.Transcript(s.id) {
+	for _, e := range w.admin.Transcript(s.SessionID) {
 		if use, err := planmode.PayloadOf[planmode.ToolUse](e); err == nil && e.Name == planmode.EventToolCompleted {
 			shown = append(shown, fmt.Sprint(use.Failed, " ", use.Output))
 		}
@@ -245,7 +245,7 @@ func TestTheSetUpRunsUntilItPassesAndItsWritesAreNoSteps(t *testing.T) {
 	if got := strings.Join(shown, ","); got != "true no network,false " {
 		t.Errorf("people were shown %q", got)
 	}
-	diff := w.admin.Diff(s.id, "")
+	diff := w.admin.Diff(s.SessionID, "")
 	expectFiles(t, append(diff.Files, diff.Outside...), "a added")
 	w.expectCommits(s, "[Part A] a")
 }
@@ -254,14 +254,14 @@ func TestCancelEndsASetUp(t *testing.T) {
 	w := newWorktreeWorld(t, "--worktree-setup", `cd "$HOME/../work"; `+lingering)
 	s := w.propose(planOf("true"))
 	awaitEnd := awaitChild(t, w.Machine)
-	s.post("cancel", rig.Fields{})
+	s.Cancel()
 	awaitEnd()
 }
 
 func TestADeletedSessionLeavesItsBranchAndItsUncommittedWork(t *testing.T) {
 	w := newWorktreeWorld(t)
 	clean, dirty := w.propose(planOf("touch a")).approve("auto").rest(), w.propose(planOf("touch b; false")).approve("auto")
-	dirty.question("confirm_step")
+	dirty.Question("confirm_step")
 	removed, kept := clean.workspace(), dirty.workspace()
 	clean.delete()
 	dirty.delete()

@@ -75,7 +75,7 @@ func TestEverythingMovesFromBoltToRedisAndBack(t *testing.T) {
 func TestABackupOfVersion1IsStillImported(t *testing.T) {
 	t.Parallel()
 	fixture, err := filepath.Abs("testdata/backup-1.jsonl")
-	check(t, err)
+	rig.Must(t, err)
 	m := rig.NewMachine(t)
 	data := "--data=" + filepath.Join(m.Root, "restored")
 	exits(t, m.Start("import", fixture, data, "--check"), 0, "sound")
@@ -86,7 +86,7 @@ func TestABackupOfVersion1IsStillImported(t *testing.T) {
 	r := roomAt(t, m.Serve("--data", filepath.Join(m.Root, "restored")))
 	admin, person := r.Admin, r.person
 	id := person.get("/sessions").ok(`{"sessions":[{"title":"Report on sales"}]}`).each("sessions")[0].text("id")
-	admin.Respond(admin.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true})
+	admin.In(id).Answer("exit_plan_mode", rig.Fields{"approved": true})
 	person.get("/sessions/" + id + "/transcript/plan").ok(`{"plans":[{"review":{"state":"rejected"}},{"review":{"state":"approved"}}]}`)
 }
 
@@ -94,7 +94,7 @@ func TestOnlyAWriterStampsAnOlderStore(t *testing.T) {
 	t.Parallel()
 	const key = "planroom:{store}:identity"
 	fixture, err := filepath.Abs("testdata/backup-1.jsonl")
-	check(t, err)
+	rig.Must(t, err)
 	redis, m := redistest.Start(t), rig.NewMachine(t)
 	leaves := func(want, what string, run func()) {
 		t.Helper()
@@ -114,7 +114,7 @@ func TestOnlyAWriterStampsAnOlderStore(t *testing.T) {
 func TestANamedFolderWinsOverTheVariableForRedis(t *testing.T) {
 	t.Parallel()
 	fixture, err := filepath.Abs("testdata/backup-1.jsonl")
-	check(t, err)
+	rig.Must(t, err)
 	m := rig.NewMachine(t)
 	m.Env = append(m.Env, "PLANROOM_REDIS="+redistest.Start(t).URL)
 	exits(t, m.Start("import", fixture, "--data", "restored"), 0, "Imported 1 session")
@@ -125,7 +125,7 @@ func TestANamedFolderWinsOverTheVariableForRedis(t *testing.T) {
 func TestADamagedBackupWritesNothing(t *testing.T) {
 	t.Parallel()
 	whole, err := os.ReadFile("testdata/backup-1.jsonl")
-	check(t, err)
+	rig.Must(t, err)
 	m := rig.NewMachine(t)
 	data := filepath.Join(m.Root, "data")
 	exits(t, m.StartWithInput(string(whole[:len(whole)-9]), "import", "-", "--data", data), 2, "damaged")
@@ -138,7 +138,7 @@ func TestADamagedBackupWritesNothing(t *testing.T) {
 func TestAKilledImportIsNotServedAndCanBeRunAgain(t *testing.T) {
 	t.Parallel()
 	fixture, err := filepath.Abs("testdata/backup-1.jsonl")
-	check(t, err)
+	rig.Must(t, err)
 	redis, m := redistest.Start(t), rig.NewMachine(t)
 	link := rig.NewProxy(t, redis.Addr)
 	cut := link.CutAfter("session_created")

@@ -95,7 +95,7 @@ func (r reply) has(format string, args ...any) reply {
 	r.t.Helper()
 	text := fmt.Sprintf(format, args...)
 	var want any
-	check(r.t, json.Unmarshal([]byte(text), &want))
+	rig.Must(r.t, json.Unmarshal([]byte(text), &want))
 	if !matches(r.at(""), want) {
 		r.t.Fatalf("%s\ngot  %d %.4000s\nwant %.4000s", r.request, r.status, r.body, text)
 	}
@@ -184,16 +184,9 @@ func (r reply) each(path string) (items []reply) {
 	}
 	for _, value := range list {
 		data, err := json.Marshal(value)
-		check(r.t, err)
+		rig.Must(r.t, err)
 		r.body = string(data)
 		items = append(items, r)
 	}
 	return items
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -98,7 +98,7 @@ func TestTheDataFolderHoldsNoCredential(t *testing.T) {
 	r.Kill()
 
 	var stored strings.Builder
-	check(t, filepath.WalkDir(data, func(file string, entry os.DirEntry, err error) error {
+	rig.Must(t, filepath.WalkDir(data, func(file string, entry os.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}

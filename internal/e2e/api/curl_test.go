@@ -19,7 +19,7 @@ func TestTheCurlPageDoesWhatItSays(t *testing.T) {
 	rig.Need(t, "curl")
 	rig.Need(t, "jq")
 	page, err := os.ReadFile("../../../docs/curl.md")
-	check(t, err)
+	rig.Must(t, err)
 	var script, want strings.Builder
 	for _, block := range regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$").FindAllStringSubmatch(string(page), -1) {
 		switch block[1] {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"planroom/internal/e2e/rig"
 )
 
 var record = flag.String("record", "", "write the data folder of the present format to this new `zip` file")
@@ -35,13 +37,13 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	for _, fixture := range []string{"testdata/format1.zip", "testdata/format2.zip"} {
 		dir := t.TempDir()
 		archive, err := zip.OpenReader(fixture)
-		check(t, err)
-		check(t, os.CopyFS(dir, archive))
-		check(t, archive.Close())
+		rig.Must(t, err)
+		rig.Must(t, os.CopyFS(dir, archive))
+		rig.Must(t, archive.Close())
 		data, err := os.ReadFile(filepath.Join(dir, "recording.json"))
-		check(t, err)
+		rig.Must(t, err)
 		var then recording
-		check(t, json.Unmarshal(data, &then))
+		rig.Must(t, json.Unmarshal(data, &then))
 
 		r := newRoom(t, "--data", filepath.Join(dir, "data"), "--public-url", publicURL)
 		r.person, r.agent = r.nobody.bearing(then.PersonalToken), r.nobody.bearing(then.AgentToken)
@@ -127,12 +129,12 @@ func TestRecordStoredFormat(t *testing.T) {
 	r.Interrupt() // a kill would leave the socket for backups, which no archive can hold
 
 	data, err := json.MarshalIndent(now, "", "\t")
-	check(t, err)
-	check(t, os.WriteFile(filepath.Join(dir, "recording.json"), data, 0o600))
+	rig.Must(t, err)
+	rig.Must(t, os.WriteFile(filepath.Join(dir, "recording.json"), data, 0o600))
 	file, err := os.OpenFile(*record, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	check(t, err)
+	rig.Must(t, err)
 	archive := zip.NewWriter(file)
-	check(t, archive.AddFS(os.DirFS(dir)))
-	check(t, archive.Close())
-	check(t, file.Close())
+	rig.Must(t, archive.AddFS(os.DirFS(dir)))
+	rig.Must(t, archive.Close())
+	rig.Must(t, file.Close())
 }

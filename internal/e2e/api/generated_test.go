@@ -16,18 +16,18 @@ func TestAGeneratedClientCompilesAndRunsAPlan(t *testing.T) {
 	t.Parallel()
 	node := rig.Need(t, "node")
 	tools, err := filepath.Abs(clientTools)
-	check(t, err)
+	rig.Must(t, err)
 	if _, err := os.Stat(tools); err != nil {
 		rig.Lack(t, "openapi-typescript")
 	}
 	source, err := os.ReadFile("testdata/client.mts")
-	check(t, err)
+	rig.Must(t, err)
 
 	m := rig.NewMachine(t)
 	server := m.Serve()
 	m.WriteFile("client.mts", string(source))
 	m.WriteFile("package.json", `{"type":"module"}`)
-	check(t, os.Symlink(tools, filepath.Join(m.Work, "node_modules")))
+	rig.Must(t, os.Symlink(tools, filepath.Join(m.Work, "node_modules")))
 	run := func(args ...string) string {
 		p := m.Run(exec.Command(node, args...))
 		if p.Wait() != 0 || p.Stderr() != "" {

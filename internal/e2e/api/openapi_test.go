@@ -56,17 +56,17 @@ func TestTheServedDocument(t *testing.T) {
 	r := newRoom(t)
 	load := func(name string) *openapi3.T {
 		doc, err := openapi3.NewLoader().LoadFromData([]byte(r.nobody.get(name).is(200).body))
-		check(t, err)
+		rig.Must(t, err)
 		return doc
 	}
 	doc := load("/openapi.json")
-	check(t, doc.Validate(t.Context()))
+	rig.Must(t, doc.Validate(t.Context()))
 
 	t.Run("is the same in YAML", func(t *testing.T) {
 		fromJSON, err := json.Marshal(doc)
-		check(t, err)
+		rig.Must(t, err)
 		fromYAML, err := json.Marshal(load("/openapi.yaml"))
-		check(t, err)
+		rig.Must(t, err)
 		if diff := cmp.Diff(string(fromJSON), string(fromYAML)); diff != "" {
 			t.Error(diff)
 		}
@@ -128,11 +128,11 @@ func TestTheServedDocument(t *testing.T) {
 		t.Run("leaves room for a new "+c.name, func(t *testing.T) {
 			grown := strings.Replace(c.body, c.old, c.with, 1)
 			var value any
-			check(t, json.Unmarshal([]byte(grown), &value))
+			rig.Must(t, json.Unmarshal([]byte(grown), &value))
 			response := doc.Paths.Value(v1 + "/sessions/{id}" + c.route).Get.Responses.Status(c.status)
-			check(t, response.Value.Content.Get("application/json").Schema.Value.VisitJSON(value))
+			rig.Must(t, response.Value.Content.Get("application/json").Schema.Value.VisitJSON(value))
 
-			check(t, judge("GET /sessions/s"+c.route, "", c.status, c.body))
+			rig.Must(t, judge("GET /sessions/s"+c.route, "", c.status, c.body))
 			if err := judge("GET /sessions/s"+c.route, "", c.status, grown); err == nil {
 				t.Errorf("the tests would accept %s", grown)
 			}
@@ -168,7 +168,7 @@ func TestTheContractNamesWhatIsNotDocumented(t *testing.T) {
 func TestTheValidatorStaysOutOfTheBinary(t *testing.T) {
 	t.Parallel()
 	info, err := buildinfo.ReadFile(rig.Binary(t))
-	check(t, err)
+	rig.Must(t, err)
 	modules := strings.Fields(info.String())
 	if !slices.Contains(modules, "github.com/coder/websocket") || slices.Contains(modules, "github.com/getkin/kin-openapi") {
 		t.Errorf("want a list of modules without kin-openapi, got\n%s", info)

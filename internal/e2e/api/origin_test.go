@@ -67,7 +67,7 @@ func TestOnlyItsOwnNamesAreAnswered(t *testing.T) {
 	dial(proxied, "/sessions/"+created.text("id")+"/ws").next().has(`{"type":"hello"}`)
 }
 
-func TestEveryReplyCarriesThePolicy(t *testing.T) {
+func TestPagesAndErrorsCarryThePolicyAndAreNotCached(t *testing.T) {
 	t.Parallel()
 	r := newRoom(t)
 	s, browser := r.inReview(), r.signIn()
@@ -76,19 +76,28 @@ func TestEveryReplyCarriesThePolicy(t *testing.T) {
 		browser.get("/nothing").is(404), s.person.get("").is(200), r.nobody.get("/sessions").is(401),
 		r.site.with("Host", "elsewhere.example").get("/").is(403),
 	} {
-		policy := reply.header.Get("Content-Security-Policy")
-		for _, needed := range []string{"default-src ", "frame-ancestors 'none'", "form-action 'self'", "base-uri 'none'"} {
-			if !strings.Contains(policy, needed) {
-				t.Errorf("%s: the policy %q lacks %q", reply.request, policy, needed)
-			}
+		expectPolicy(t, reply)
+		if got := reply.header.Get("Cache-Control"); got != "no-store" {
+			t.Errorf("%s may be cached: %q", reply.request, got)
 		}
-		for directive := range strings.SplitSeq(policy, "; ") {
-			if _, sources, _ := strings.Cut(directive, " "); sources != "'self'" && sources != "'none'" {
-				t.Errorf("%s: %q allows more than its own origin", reply.request, directive)
-			}
+	}
+}
+
+// expectPolicy checks the headers that every reply must have. The access table's tests apply it to each route.
+func expectPolicy(t *testing.T, r reply) {
+	t.Helper()
+	policy := r.header.Get("Content-Security-Policy")
+	for _, needed := range []string{"default-src ", "frame-ancestors 'none'", "form-action 'self'", "base-uri 'none'"} {
+		if !strings.Contains(policy, needed) {
+			t.Errorf("%s: the policy %q lacks %q", r.request, policy, needed)
 		}
-		if reply.header.Get("X-Content-Type-Options") != "nosniff" || reply.header.Get("Cache-Control") != "no-store" {
-			t.Errorf("%s may be sniffed or cached: %v", reply.request, reply.header)
+	}
+	for directive := range strings.SplitSeq(policy, "; ") {
+		if _, sources, _ := strings.Cut(directive, " "); sources != "'self'" && sources != "'none'" {
+			t.Errorf("%s: %q allows more than its own origin", r.request, directive)
 		}
+	}
+	if r.header.Get("X-Content-Type-Options") != "nosniff" {
+		t.Errorf("%s may be sniffed: %v", r.request, r.header)
 	}
 }

@@ -19,9 +19,9 @@ func TestNothingWaitsForAnAgentWhoseTokenHasEnded(t *testing.T) {
 		"revoked by a server that then died": func(r *room, data, userID, tokenID string) {
 			r.Kill()
 			db, err := bolt.Open(data)
-			check(t, err)
-			check(t, account.New(db).RevokeToken(t.Context(), userID, tokenID))
-			check(t, db.Close())
+			rig.Must(t, err)
+			rig.Must(t, account.New(db).RevokeToken(t.Context(), userID, tokenID))
+			rig.Must(t, db.Close())
 			r.Restart()
 			rig.Eventually(t, "the review to end", func() bool { return dial(r.person, "/inbox/ws").next().number("waiting") == 1 })
 		},

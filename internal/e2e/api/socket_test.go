@@ -73,7 +73,7 @@ func (s *socket) read() (reply, error) {
 func (s *socket) next() reply {
 	s.t.Helper()
 	frame, err := s.read()
-	check(s.t, err)
+	rig.Must(s.t, err)
 	return frame
 }
 
@@ -169,7 +169,7 @@ func TestASocketIsResetWhenItsLogIsGone(t *testing.T) {
 
 	// The backup is restored, and the log grows past where the watcher had got to.
 	r.Kill()
-	check(t, os.RemoveAll(data))
+	rig.Must(t, os.RemoveAll(data))
 	exits(t, m.Start("import", backup, "--data", data), 0, "Imported")
 	r.Restart()
 	s.say("other", 3)

@@ -165,7 +165,7 @@ func (s scene) make(name string) string {
 		return path.Base(from.post("/logins", `{"name":"Terminal"}`).is(201).text("url"))
 	case "subscription":
 		data, err := json.Marshal(s.device.Subscription)
-		check(s.t, err)
+		rig.Must(s.t, err)
 		return string(data)
 	}
 	s.t.Fatalf("a scene has no $%s", name)

@@ -2,6 +2,7 @@ package api
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -110,6 +111,7 @@ func TestEveryRouteAdmitsWhomItShould(t *testing.T) {
 			}
 			tried++
 			got := s.try(r, c)
+			expectPolicy(t, got)
 			// Whoever is signed in already is sent home from the sign-in pages.
 			sentHome := r.allowed == anyone && c.who&people != 0 && got.header.Get("Location") == "/"
 			if got.status != r.status && !sentHome || r.allowed != anyone && leadsToSignIn(got) {
@@ -141,6 +143,7 @@ func TestEveryRouteRefusesEveryoneElseAndChangesNothing(t *testing.T) {
 			}
 			tried++
 			got := s.try(r, c)
+			expectPolicy(t, got)
 			if want := r.refusals(c); !slices.Contains(want, got.status) || got.status == 303 && !leadsToSignIn(got) {
 				t.Errorf("%s %s as %s: got %d, want one of %v\n%.300s", r.request, r.body, c.name, got.status, want, got.body)
 			}
@@ -165,11 +168,16 @@ func TestEveryRouteRefusesEveryoneElseAndChangesNothing(t *testing.T) {
 
 func leadsToSignIn(r reply) bool { return strings.HasPrefix(r.header.Get("Location"), "/sign-in") }
 
-// everythingStored returns the lines of a backup, without the first, which holds its time.
+// leaseReminder is the server's note to look at a runner when its lease is due. The server
+// drops it by itself after half a minute, which a test on a busy machine can outlast.
+var leaseReminder = regexp.MustCompile(`,\\"change_at\\":\\"[^\\]*\\"|\{"key":"change","value":"[^"]*"\},`)
+
+// everythingStored returns the lines of a backup, without its time, its checksum or any [leaseReminder].
 func (c *cast) everythingStored() []string {
 	c.t.Helper()
 	c.admin.get("/sessions").is(200) // the lists are stored too, and reading one brings them up to date
 	export := c.machine.Start("export", "-", "--data", filepath.Join(c.machine.Root, "data"))
-	lines := strings.Split(strings.TrimSpace(exits(c.t, export, 0, "Exported").Stdout()), "\n")
+	backup := leaseReminder.ReplaceAllString(exits(c.t, export, 0, "Exported").Stdout(), "")
+	lines := strings.Split(strings.TrimSpace(backup), "\n")
 	return lines[1 : len(lines)-1]
 }

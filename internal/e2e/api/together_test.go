@@ -19,7 +19,7 @@ func TestASocketSaysWhoIsWatchingAndLooking(t *testing.T) {
 	presence := func() reply {
 		for {
 			_, data, err := socket.conn.Read(ctx)
-			check(t, err)
+			rig.Must(t, err)
 			if frame := (reply{t: t, request: "a frame", body: string(data)}); frame.text("type") == "presence" {
 				return frame
 			}
@@ -42,7 +42,7 @@ func TestTheInboxListsEveryWaitingCallOldestFirst(t *testing.T) {
 	asking, review := r.newSession(`{"title":"Asks later"}`), r.inReview()
 	// Calls of the same millisecond may come in either order.
 	since, err := time.Parse(time.RFC3339, review.loggedOnce("exit_plan_mode").text("at"))
-	check(t, err)
+	rig.Must(t, err)
 	rig.Eventually(t, "the review to be older", func() bool { return time.Since(since) >= time.Millisecond })
 	asking.agent.post("/calls", `{"name":"ask_user","tool_call_id":"a&b","arguments":{"question":"Which\nregion?"}}`).is(200)
 	asking.agent.post("/calls", `{"name":"approve_tool","tool_call_id":"t","arguments":{"tool":"bash","input":{"command":"make"}}}`).is(200)

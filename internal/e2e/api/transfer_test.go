@@ -41,6 +41,7 @@ func TestARefusedTransferChangesNothing(t *testing.T) {
 	}
 	transfer(r.person, r.newSession(`{}`), runner, "").refused(409, "wrong_state")
 	unchanged()
+	r.person.get("/sessions").ok(`{"sessions":[{"id":"*"},{"id":%q}]}`, s.id)
 }
 
 func TestATransferHappensOnceUnlessItsSessionIsDeleted(t *testing.T) {

@@ -7,11 +7,13 @@ import (
 
 	"planroom/internal/e2e/rig"
 	"planroom/internal/store/redis/redistest"
-	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	rig.Overlap()
+	rig.Main(m)
+}
 
 const replicas = 3
 
@@ -55,13 +57,9 @@ func (c cluster) withAgent() cluster {
 
 // awaitStore waits until every replica can read again. It asks /readyz, which
 // pings: after a mere read, an older ping could still fail and begin an outage.
-func (c cluster) awaitStore(t *testing.T) {
-	t.Helper()
+func (c cluster) awaitStore() {
 	for _, r := range c {
-		rig.Eventually(t, "a replica to reach Redis", func() bool {
-			status, _ := fetch(t, r.URL+"/readyz", http.Header{})
-			return status == http.StatusOK
-		})
+		r.AwaitReady()
 	}
 }
 
@@ -72,12 +70,6 @@ func facts(c *rig.Client, session string) string {
 	return string(body)
 }
 
-func plans(c *rig.Client, session string) []planmode.Fact {
-	var body wire.PlanFacts
-	c.Do(http.MethodGet, "/sessions/"+session+"/transcript/plan", nil, &body)
-	return body.Plans
-}
-
 // messages counts a log's messages by their text.
 func messages(t *testing.T, log []planmode.Event) map[string]int {
 	t.Helper()
@@ -85,16 +77,9 @@ func messages(t *testing.T, log []planmode.Event) map[string]int {
 	for _, e := range log {
 		if e.Name == planmode.EventUserMessage {
 			message, err := planmode.PayloadOf[planmode.Text](e)
-			must(t, err)
+			rig.Must(t, err)
 			counts[message.Text]++
 		}
 	}
 	return counts
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -21,7 +21,7 @@ func traffic(t *testing.T, redis *redistest.Server, work func()) int {
 	total := func() (sum int) {
 		for _, match := range regexp.MustCompile(`total_net_(?:in|out)put_bytes:(\d+)`).FindAllStringSubmatch(fmt.Sprint(redis.Do("INFO", "stats")), -1) {
 			n, err := strconv.Atoi(match[1])
-			must(t, err)
+			rig.Must(t, err)
 			sum += n
 		}
 		return sum

@@ -3,8 +3,6 @@ package faults
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +29,6 @@ func clusterAt(t *testing.T, redisURL string) cluster {
 
 // run is a plan of two steps, in review on a real runner.
 type run struct {
-	t       *testing.T
 	machine *rig.Machine
 	id      string
 }
@@ -39,28 +36,11 @@ type run struct {
 func propose(t *testing.T, at replica) run {
 	t.Helper()
 	m := rig.NewMachine(t)
-	m.Start("agent", "--server", at.URL, "--token", at.Admin.NewAgent("runner").Token)
+	m.Runner(at.URL, at.Admin.NewAgent("runner").Token)
 	const text = "# Count\n\n1. One\n\n   ```sh\n   echo one >> runs\n   ```\n2. Two\n\n   ```sh\n   echo two >> runs\n   ```\n"
-	r := run{t, m, at.Admin.NewSession(wire.NewSession{RunnerID: at.Admin.AwaitRunner(), PlanMode: true, Text: text}).ID}
+	r := run{m, at.Admin.Propose(text).SessionID}
 	at.Admin.AwaitQuestion(r.id, "exit_plan_mode")
 	return r
-}
-
-func (r run) answer(at replica, event string, answer rig.Fields) {
-	r.t.Helper()
-	at.Admin.Respond(at.Admin.AwaitQuestion(r.id, event), answer)
-}
-
-func (r run) awaitRest(at replica) {
-	r.t.Helper()
-	rig.Eventually(r.t, "the turn to end", func() bool { return !at.Admin.Session(r.id).Turn.Open() })
-}
-
-func (r run) expectRuns(want string) {
-	r.t.Helper()
-	if got, _ := os.ReadFile(filepath.Join(r.machine.Work, "runs")); string(got) != want {
-		r.t.Errorf("the steps wrote %q, want %q", got, want)
-	}
 }
 
 func TestFlowCrossesAFailover(t *testing.T) {
@@ -68,19 +48,19 @@ func TestFlowCrossesAFailover(t *testing.T) {
 	c, sentinel := newSentinelCluster(t)
 	r := propose(t, c[0])
 	w := watch(t, r.id, c[2].URL)
-	r.answer(c[1], "exit_plan_mode", rig.Fields{"approved": true, "execution": "manual"})
-	r.answer(c[2], "confirm_step", rig.Fields{"action": "execute"})
+	c[1].Admin.In(r.id).Approve("manual")
+	c[2].Admin.In(r.id).Choose("execute")
 	second := c[1].Admin.AwaitQuestion(r.id, "confirm_step")
 	before := facts(c[1].Admin, r.id)
 
 	sentinel.Sync()
 	sentinel.Failover()
-	c.awaitStore(t)
+	c.awaitStore()
 
-	r.expectRuns("one\n")
+	r.machine.ExpectFile("runs", "one\n")
 	c[1].Admin.Respond(second, rig.Fields{"action": "execute"})
-	r.awaitRest(c[2])
-	r.expectRuns("one\ntwo\n")
+	c[2].Admin.In(r.id).AwaitRest()
+	r.machine.ExpectFile("runs", "one\ntwo\n")
 	w.expect(c[0].Admin.Transcript(r.id), 0)
 	if after := facts(c[2].Admin, r.id); after != before {
 		t.Errorf("the plan facts were\n%s\nand are\n%s", before, after)
@@ -91,13 +71,13 @@ func TestRunnerStopsAndAsksWhenAFailoverLosesItsWork(t *testing.T) {
 	t.Parallel()
 	c, sentinel := newSentinelCluster(t)
 	r := propose(t, c[0])
-	r.answer(c[1], "exit_plan_mode", rig.Fields{"approved": true, "execution": "manual"})
+	c[1].Admin.In(r.id).Approve("manual")
 	first := c[1].Admin.AwaitQuestion(r.id, "confirm_step")
 	sentinel.CutReplication()
 	c[1].Admin.Respond(first, rig.Fields{"action": "execute"})
 	c[1].Admin.AwaitQuestion(r.id, "confirm_step")
 	sentinel.Failover()
-	c.awaitStore(t)
+	c.awaitStore()
 
 	question := c[2].Admin.AwaitQuestion(r.id, "ask_user")
 	if text := fmt.Sprint(question.Payload["question"]); !strings.Contains(text, "lost the end of this session's log") {
@@ -105,8 +85,8 @@ func TestRunnerStopsAndAsksWhenAFailoverLosesItsWork(t *testing.T) {
 	}
 	rig.Eventually(t, "the step's question to be withdrawn", func() bool { return len(c[2].Admin.Session(r.id).Pending) == 1 })
 	c[1].Admin.Respond(question, rig.Fields{"answers": []string{"No, stop"}})
-	r.awaitRest(c[2])
-	r.expectRuns("one\n")
+	c[2].Admin.In(r.id).AwaitRest()
+	r.machine.ExpectFile("runs", "one\n")
 }
 
 // say logs n events in one append.
@@ -179,7 +159,7 @@ func TestClientsAheadOfTheLogAreResetAfterAFailover(t *testing.T) {
 	// One client comes back only when the log is longer than the one that it knew.
 	away.Cut()
 	sentinel.Failover()
-	c.awaitStore(t)
+	c.awaitStore()
 	in = watchInbox(t, c[2].URL)
 	in.awaitWaiting(1)
 	d.regrow(c, 3)

@@ -102,14 +102,14 @@ func runStretch(t *testing.T, seed uint64, decisions int) {
 		if n%len(faults) == 0 {
 			random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 		}
-		c.awaitStore(t)
+		c.awaitStore()
 		l.advance(max(calm, decisions/mostFaults))
 		f := faults[n%len(faults)]
 		f.inject(random.IntN(replicas))
 		injected[f.name]++
 	}
 	l.finish()
-	c.awaitStore(t)
+	c.awaitStore()
 
 	cold := serve(t, redis.URL).Admin
 	var events, reconnects int
@@ -163,7 +163,7 @@ func (s *session) checkDecisions(log []planmode.Event) {
 			s.t.Fatalf("event %d of %s is numbered %d", i+1, s.id, e.Seq)
 		}
 		about, err := planmode.PayloadOf[planmode.Response](e)
-		must(s.t, err)
+		rig.Must(s.t, err)
 		if about.ToolCallID != "" {
 			got = append(got, fmt.Sprintln(e.Name, about.ToolCallID, about.Feedback))
 		}
@@ -194,7 +194,7 @@ func (s *session) checkFacts(cold, live *rig.Client) {
 			want = append(want, fmt.Sprintln(c.id, c.winner))
 		}
 	}
-	for _, fact := range plans(cold, s.id) {
+	for _, fact := range cold.In(s.id).Facts() {
 		got = append(got, fmt.Sprintln(fact.ToolCallID, fact.Review.Feedback))
 	}
 	if !slices.Equal(got, want) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"testing"
@@ -28,7 +27,7 @@ type inbox struct {
 func watchInbox(t *testing.T, serverURL string) inbox {
 	t.Helper()
 	conn, err := dial(t.Context(), serverURL, "/inbox/ws")
-	must(t, err)
+	rig.Must(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	return inbox{t, conn}
 }
@@ -50,9 +49,7 @@ func (in inbox) awaitWaiting(n int) {
 }
 
 func listed(c *rig.Client) (ids []string) {
-	var page wire.Sessions
-	c.Do(http.MethodGet, "/sessions", nil, &page)
-	for _, session := range page.Sessions {
+	for _, session := range c.Sessions() {
 		ids = append(ids, session.ID)
 	}
 	return ids
@@ -67,7 +64,7 @@ func TestListsFollowEveryReplicaAndOutliveACrash(t *testing.T) {
 	newer := c[1].agent.NewSession(wire.NewSession{PlanMode: true}).ID
 	c[0].agent.Call(newer, "exit_plan_mode", "review", rig.Fields{"plan": plan})
 	in.awaitWaiting(1)
-	c[1].Admin.Respond(c[1].Admin.AwaitQuestion(newer, "exit_plan_mode"), rig.Fields{"approved": true})
+	c[1].Admin.In(newer).Answer("exit_plan_mode", rig.Fields{"approved": true})
 	in.awaitWaiting(0)
 	if got := listed(c[2].Admin); !slices.Equal(got, []string{newer, older}) {
 		t.Errorf("the list is %v, want %s and then %s", got, newer, older)
@@ -131,7 +128,7 @@ func endings(t *testing.T, log []planmode.Event, call string) (states []planmode
 	for _, e := range log {
 		if e.Name == planmode.EventCallClosed {
 			closed, err := planmode.PayloadOf[planmode.CallClosed](e)
-			must(t, err)
+			rig.Must(t, err)
 			if closed.ToolCallID == call {
 				states = append(states, closed.State)
 			}
@@ -149,11 +146,11 @@ func TestPlanFactsAreTheSameLiveAndCold(t *testing.T) {
 		{"approved": true, "plan": plan + "3. Export a CSV\n"},
 	} {
 		c[i].agent.Call(id, "exit_plan_mode", fmt.Sprint("review-", i), rig.Fields{"plan": plan})
-		c[i+1].Admin.Respond(c[i+1].Admin.AwaitQuestion(id, "exit_plan_mode"), verdict)
+		c[i+1].Admin.In(id).Answer("exit_plan_mode", verdict)
 	}
 	cold := serve(t, redis.URL).Admin
 	want := facts(cold, id)
-	if n := len(plans(cold, id)); n != 3 {
+	if n := len(cold.In(id).Facts()); n != 3 {
 		t.Fatalf("there are %d facts, want the rejected, the superseded and the edited:\n%s", n, want)
 	}
 	for i, r := range c {
@@ -166,27 +163,18 @@ func TestPlanFactsAreTheSameLiveAndCold(t *testing.T) {
 func TestSignInHoldsOnEveryReplica(t *testing.T) {
 	t.Parallel()
 	c, _ := newCluster(t)
-	jar, err := cookiejar.New(nil) // cookies ignore ports
-	must(t, err)
-	browser := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	t.Cleanup(browser.CloseIdleConnections)
-	status := func(response *http.Response, err error) int {
-		t.Helper()
-		must(t, err)
-		must(t, response.Body.Close())
-		return response.StatusCode
-	}
+	browser := rig.NewVisitor(t) // cookies ignore ports
 	expectHome := func(signedIn bool) {
 		t.Helper()
 		for i, r := range c {
-			if got := status(browser.Get(r.URL)); (got == http.StatusOK) != signedIn { //nolint:bodyclose // status closes it
+			if got := browser.Get(r.URL).Status; (got == http.StatusOK) != signedIn {
 				t.Errorf("replica %d answers %d; signed in: %t", i, got, signedIn)
 			}
 		}
 	}
 	expectHome(false)
-	status(browser.PostForm(c[1].URL+"/sign-in", url.Values{"link": {c[0].Admin.NewSignInURL()}})) //nolint:bodyclose // status closes it
+	browser.Post(c[1].URL+"/sign-in", url.Values{"link": {c[0].Admin.NewSignInURL()}}).Expect(http.StatusSeeOther)
 	expectHome(true)
-	status(browser.PostForm(c[2].URL+"/sign-out", nil)) //nolint:bodyclose // status closes it
+	browser.Post(c[2].URL+"/sign-out", nil).Expect(http.StatusSeeOther)
 	expectHome(false)
 }

@@ -3,9 +3,7 @@ package faults
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -23,11 +21,8 @@ func TestDisablingAnAccountReachesAnotherReplica(t *testing.T) {
 	redisURL := "redis://" + redistest.Start(t).Addr
 	here := serve(t, redisURL)
 	there := rig.NewMachine(t).Serve("--redis", redisURL, "--metrics-token", rig.AdminToken)
-	var invited wire.Invitation
-	here.Admin.Do("POST", "/users", rig.Fields{"name": "Leaver"}, &invited)
-	var token wire.Token
-	here.Admin.Do("POST", "/tokens", rig.Fields{"kind": "personal", "user_id": invited.ID}, &token)
-	person := rig.NewClient(t, there.URL, token.Token)
+	leaver, person := here.Admin.NewColleague("Leaver")
+	person = person.At(there.URL)
 	agent := person.NewAgent("Their agent")
 	id := agent.NewSession(wire.NewSession{}).ID
 	agent.Call(id, "ask_user", "q", rig.Fields{"question": "Which?"})
@@ -37,10 +32,9 @@ func TestDisablingAnAccountReachesAnotherReplica(t *testing.T) {
 	var open sync.WaitGroup
 	defer open.Wait()
 	for path, c := range map[string]*rig.Client{"/inbox/ws": person, "/sessions/" + id + "/ws": agent} {
-		conn, _, err := websocket.Dial(ctx, there.URL+wire.Prefix+path,
-			&websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token}}})
-		must(t, err)
+		conn := c.Watch(path)
 		open.Go(func() {
+			var err error
 			for err == nil {
 				_, _, err = conn.Read(ctx)
 			}
@@ -54,9 +48,9 @@ func TestDisablingAnAccountReachesAnotherReplica(t *testing.T) {
 			t.Errorf("the long poll ended with %d, %v", status, err)
 		}
 	})
-	rig.Eventually(t, "the poll to be held", func() bool { return holdsAPoll(t, there) })
+	there.AwaitMetric(rig.AdminToken, "planroom_long_polls 1")
 
-	here.Admin.Do("PATCH", "/users/"+invited.ID, rig.Fields{"disabled": true}, nil)
+	here.Admin.Do("PATCH", "/users/"+leaver, rig.Fields{"disabled": true}, nil)
 	disabled := time.Now()
 	for _, c := range []*rig.Client{person, agent} {
 		if status, err := c.Try("GET", "/me", nil, nil); status != http.StatusUnauthorized {
@@ -70,33 +64,14 @@ func TestDisablingAnAccountReachesAnotherReplica(t *testing.T) {
 	}
 }
 
-func holdsAPoll(t *testing.T, s *rig.Server) bool {
-	_, body := fetch(t, s.URL+"/metrics", http.Header{"Authorization": {"Bearer " + rig.AdminToken}})
-	return strings.Contains(body, "\nplanroom_long_polls 1\n")
-}
-
-func fetch(t *testing.T, url string, header http.Header) (status int, body string) {
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
-	must(t, err)
-	request.Header = header
-	response, err := http.DefaultClient.Do(request)
-	must(t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	must(t, err)
-	return response.StatusCode, string(data)
-}
-
 func TestClientsOfATrustedProxyAreLimitedApart(t *testing.T) {
 	t.Parallel()
 	s, guesses := rig.NewMachine(t).Serve("--trusted-proxy", "127.0.0.1"), 0
 	guess := func(client string) int {
 		guesses++
-		status, _ := fetch(t, s.URL+wire.Prefix+"/me", http.Header{
-			"Authorization":   {fmt.Sprint("Bearer guess", guesses)},
-			"X-Forwarded-For": {fmt.Sprintf("2001:db8:%x::1, %s", guesses, client)},
-		})
-		return status
+		return rig.NewVisitor(t).Get(s.URL+wire.Prefix+"/me",
+			"Authorization", fmt.Sprint("Bearer guess", guesses),
+			"X-Forwarded-For", fmt.Sprintf("2001:db8:%x::1, %s", guesses, client)).Status
 	}
 	rig.Eventually(t, "a guesser to be limited", func() bool { return guess("192.0.2.1") == http.StatusTooManyRequests })
 	if status := guess("192.0.2.2"); status != http.StatusUnauthorized {
@@ -110,12 +85,8 @@ func TestRevokingTheBuiltInRunnerLeavesTheServerUp(t *testing.T) {
 	runner := s.Admin.AwaitRunner()
 	var first wire.Identity
 	s.Admin.Do("GET", "/me", nil, &first)
-	var heir wire.Invitation
-	s.Admin.Do("POST", "/users", rig.Fields{"name": "Heir"}, &heir)
-	s.Admin.Do("PATCH", "/users/"+heir.ID, rig.Fields{"admin": true}, nil)
-	var token wire.Token
-	s.Admin.Do("POST", "/tokens", rig.Fields{"kind": "personal", "user_id": heir.ID}, &token)
-	admin := rig.NewClient(t, s.URL, token.Token)
+	heir, admin := s.Admin.NewColleague("Heir")
+	s.Admin.Do("PATCH", "/users/"+heir, rig.Fields{"admin": true}, nil)
 
 	admin.Do("PATCH", "/users/"+first.UserID, rig.Fields{"disabled": true}, nil)
 	s.Await("the server goes on without it")

@@ -27,8 +27,8 @@ func TestARedisClusterFailsOverShardByShard(t *testing.T) {
 	// A runner and a review wait through every failover, on sessions that lose nothing.
 	r := propose(t, c[0])
 	w := watch(t, r.id, c[2].URL)
-	r.answer(c[1], "exit_plan_mode", rig.Fields{"approved": true, "execution": "manual"})
-	r.answer(c[2], "confirm_step", rig.Fields{"action": "execute"})
+	c[1].Admin.In(r.id).Approve("manual")
+	c[2].Admin.In(r.id).Choose("execute")
 	second := c[1].Admin.AwaitQuestion(r.id, "confirm_step")
 	review := r.machine.StartWithInput("1. Ship it\n", "review", "-", "--server", c[1].URL, "--token", c[1].agent.Token)
 	verdict := c[0].Admin.AwaitQuestion(review.Await(`/sessions/(\w+)\n`), "exit_plan_mode")
@@ -37,10 +37,10 @@ func TestARedisClusterFailsOverShardByShard(t *testing.T) {
 	s.loseRecords(t, 2)
 	s.loseAnApproval(t, 3)
 
-	r.expectRuns("one\n")
+	r.machine.ExpectFile("runs", "one\n")
 	c[1].Admin.Respond(second, rig.Fields{"action": "execute"})
-	r.awaitRest(c[2])
-	r.expectRuns("one\ntwo\n")
+	c[2].Admin.In(r.id).AwaitRest()
+	r.machine.ExpectFile("runs", "one\ntwo\n")
 	w.expect(c[0].Admin.Transcript(r.id), 0)
 	c[2].Admin.Respond(verdict, rig.Fields{"approved": true})
 	if status := review.Wait(); status != 0 {
@@ -68,7 +68,7 @@ func (s sharded) loseRecords(t *testing.T, waiting int) {
 	id, _ := s.apart(t)
 	watchInbox(t, s.cluster[2].URL).awaitWaiting(waiting + 1)
 	s.records.Failover()
-	s.awaitStore(t)
+	s.awaitStore()
 	rig.Eventually(t, "the session to be listed again", func() bool { return slices.Contains(listed(s.cluster[1].Admin), id) })
 	watchInbox(t, s.cluster[2].URL).awaitWaiting(waiting + 1)
 }
@@ -80,10 +80,10 @@ func (s sharded) loseAnApproval(t *testing.T, waiting int) {
 	id, shard := s.apart(t)
 	watchInbox(t, c[2].URL).awaitWaiting(waiting + 1)
 	shard.CutReplication()
-	c[1].Admin.Respond(c[1].Admin.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true})
+	c[1].Admin.In(id).Answer("exit_plan_mode", rig.Fields{"approved": true})
 	watchInbox(t, c[2].URL).awaitWaiting(waiting)
 	shard.Failover()
-	s.awaitStore(t)
+	s.awaitStore()
 	for i, r := range c {
 		if now := r.Admin.Session(id); !now.PlanMode || len(now.Pending) != 1 {
 			t.Errorf("replica %d still holds the lost approval: %+v", i, now)

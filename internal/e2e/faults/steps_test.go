@@ -30,9 +30,9 @@ func beginSteps(r replica, id string) {
 		Workspace: planmode.Workspace{Folder: "/shop"}, Can: []planmode.Ability{planmode.CanUndo, planmode.CanRedo, planmode.CanAccept},
 	}, nil)
 	r.agent.Call(id, "exit_plan_mode", "review", rig.Fields{"plan": "1. Build\n2. Deploy\n"})
-	r.Admin.Respond(r.Admin.AwaitQuestion(id, planmode.EventExitPlanMode), rig.Fields{"approved": true, "execution": "manual"})
+	r.Admin.In(id).Approve("manual")
 	r.agent.Call(id, "next_step", "begin", nil)
-	r.Admin.Respond(r.Admin.AwaitQuestion(id, planmode.EventConfirmStep), rig.Fields{"action": "execute"})
+	r.Admin.In(id).Choose("execute")
 }
 
 // playRound fails the running attempt, races a rival on each replica and perhaps a note, and sees the next attempt started.
@@ -222,7 +222,7 @@ func (s *session) movesIn(log []planmode.Event) (attempts []map[move]int) {
 			continue
 		}
 		progress, err := planmode.PayloadOf[planmode.Progress](e)
-		must(s.t, err)
+		rig.Must(s.t, err)
 		if progress.Step == nil || progress.Step.Status != planmode.StepRunning {
 			continue
 		}

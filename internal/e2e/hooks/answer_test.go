@@ -16,15 +16,15 @@ func answering(t *testing.T) (*terminal, rig.Asked) {
 	t.Helper()
 	c := newTerminal(t).startPlanning()
 	waiting := c.before(c.exit(plan))
-	asked := c.admin.PutQuestion(c.session, "Why announce it?")
+	asked := c.admin.PutQuestion(c.SessionID, "Why announce it?")
 	waiting.denies("> Why announce it?")
 	return c, asked
 }
 
 func TestClaudeCodeAnswersAndTheSameReviewGoesOn(t *testing.T) {
 	c, asked := answering(t)
-	review := c.question("exit_plan_mode")
-	c.admin.Comment(c.session, "exit_plan_mode", "Announce", "By mail.")
+	review := c.Question("exit_plan_mode")
+	c.admin.Comment(c.SessionID, "exit_plan_mode", "Announce", "By mail.")
 	c.run(c.bash("ls"))
 	c.WriteFile("early.txt", "A command wrote this.\n")
 	c.before(c.use("Edit", rig.Fields{"file_path": "/plans/plan.md"})).denies("the plan is in review")
@@ -32,7 +32,7 @@ func TestClaudeCodeAnswersAndTheSameReviewGoesOn(t *testing.T) {
 	c.fire("Stop", rig.Fields{"last_assistant_message": "Looking.", "background_tasks": []rig.Fields{{"type": "subagent"}}}).passes()
 	c.stop("People should know.").instructs("call ExitPlanMode again")
 	asked.Answered("People should know.")
-	equal(t, rig.Listed(c.admin.Diff(c.session, "").Outside), "early.txt added")
+	rig.Equal(t, rig.Listed(c.admin.Diff(c.SessionID, "").Outside), "early.txt added")
 
 	use := c.exit(plan)
 	waiting := c.before(use)
@@ -40,40 +40,40 @@ func TestClaudeCodeAnswersAndTheSameReviewGoesOn(t *testing.T) {
 	c.awaitWatchersOf(c.held[1]) // that of the hook which heard the question must leave the review to this one
 	c.admin.Respond(review, rig.Fields{"approved": true})
 	waiting.passes()
-	equal(t, c.permission(use).reply().Specific.Decision.Behavior, "allow")
+	rig.Equal(t, c.permission(use).reply().Specific.Decision.Behavior, "allow")
 	c.mode = "acceptEdits"
-	contains(t, c.after(use, rig.Fields{"plan": plan}).Specific.AdditionalContext, "By mail.")
-	equal(t, c.now().Plan.Revision, 1)
+	rig.Contains(t, c.after(use, rig.Fields{"plan": plan}).Specific.AdditionalContext, "By mail.")
+	rig.Equal(t, c.Now().Plan.Revision, 1)
 }
 
 func TestAnApprovalDuringAnAnswerIsOfTheTextThatWasReviewed(t *testing.T) {
 	c, _ := answering(t)
-	c.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto"})
+	c.Approve("auto")
 	c.run(c.bash("ls"))
 	c.stop("People should know.").instructs("call ExitPlanMode again")
 	use := c.exit(otherPlan)
 	c.before(use).passes()
-	equal(t, c.permission(use).reply().Specific.Decision.UpdatedInput["plan"], any(plan))
+	rig.Equal(t, c.permission(use).reply().Specific.Decision.UpdatedInput["plan"], any(plan))
 	c.mode = "acceptEdits"
-	contains(t, c.after(use, rig.Fields{"plan": plan}).Specific.AdditionalContext, "was not taken")
+	rig.Contains(t, c.after(use, rig.Fields{"plan": plan}).Specific.AdditionalContext, "was not taken")
 	c.stop("Ready.").instructs("step 1")
-	c.expectSteps("running pending pending")
+	c.ExpectSteps("running pending pending")
 }
 
 func TestARejectionDuringAnAnswerReachesTheModel(t *testing.T) {
 	c, _ := answering(t)
-	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Add a rollback."})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Add a rollback."})
 	c.stop("People should know.").instructs("call ExitPlanMode again")
 	c.before(c.exit(plan)).denies("Add a rollback.")
 	c.approve(otherPlan, rig.Fields{})
-	equal(t, c.now().Plan.Revision, 2)
+	rig.Equal(t, c.Now().Plan.Revision, 2)
 }
 
 func TestCancelDuringAnAnswerOutweighsAnApproval(t *testing.T) {
 	c, _ := answering(t)
-	c.answer("exit_plan_mode", rig.Fields{"approved": true})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": true})
 	c.stop("People should know.").instructs("call ExitPlanMode again")
-	c.cancel()
+	c.Cancel()
 	c.before(c.exit(plan)).halts()
 }
 
@@ -85,7 +85,7 @@ func TestAnAnswerOutlastsAnOutage(t *testing.T) {
 	waiting.Await("Waiting for a decision")
 	c.server.Restart()
 	asked.Answered("People should know.")
-	c.cancel()
+	c.Cancel()
 	waiting.halts()
 }
 
@@ -97,9 +97,9 @@ func TestAReviewThatNoHookWillWaitForIsTakenDown(t *testing.T) {
 			c.stop("").instructs("call ExitPlanMode again")
 		}
 		asked.Dropped("gave no answer")
-		contains(t, c.stop("No.").passes().SystemMessage, "did not come back")
+		rig.Contains(t, c.stop("No.").passes().SystemMessage, "did not come back")
 		c.awaitNoCard()
-		contains(t, c.log(planmode.EventTurnEnded), "did not come back")
+		rig.Contains(t, c.Logged(planmode.EventTurnEnded), "did not come back")
 	})
 	t.Run("Esc", func(t *testing.T) {
 		c, asked := answering(t)
@@ -116,7 +116,7 @@ func TestAReviewThatNoHookWillWaitForIsTakenDown(t *testing.T) {
 	t.Run("Codex's provider fails", func(t *testing.T) {
 		c := newCodex(t).startPlanning()
 		waiting := c.proposes(plan)
-		asked := c.admin.PutQuestion(c.session, "Why announce it?")
+		asked := c.admin.PutQuestion(c.SessionID, "Why announce it?")
 		waiting.instructs("Why announce it?")
 		c.record("event_msg", rig.Fields{"type": "task_complete"})
 		asked.Dropped("gave no answer")
@@ -129,18 +129,18 @@ func TestCodexAnswersAboutARevisionWithItsToolsRefused(t *testing.T) {
 	const revision = "<proposed_plan>\n1. Translate it\n2. Write the file\n</proposed_plan>"
 	c := newCodex(t).startPlanning().approve(rig.Fields{})
 	first := c.implements()
-	c.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
+	c.Answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
 	first.passes()
 	waiting := c.stop(revision)
-	asked := c.admin.PutQuestion(c.session, "Into what?")
+	asked := c.admin.PutQuestion(c.SessionID, "Into what?")
 	waiting.instructs("Into what?")
 
 	waiting = c.stop("French.\n<proposed_plan>\n1. Drop the database\n</proposed_plan>")
-	contains(t, asked.Closed().Answer, "French.", "was not taken")
-	c.admin.PutQuestion(c.session, "Why French?")
+	rig.Contains(t, asked.Closed().Answer, "French.", "was not taken")
+	c.admin.PutQuestion(c.SessionID, "Why French?")
 	waiting.instructs("Why French?")
-	c.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto"})
+	c.Approve("auto")
 	c.before(c.bash("ls")).denies("Answer from what you know")
 	c.stop("It is near.").instructs("step 1", "Translate it")
-	equal(t, c.now().Plan.Revision, 2)
+	rig.Equal(t, c.Now().Plan.Revision, 2)
 }

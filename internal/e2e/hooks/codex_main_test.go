@@ -54,7 +54,7 @@ func (c *codex) clears(id, text string) hook {
 	c.t.Helper()
 	c.begin(id)
 	file := filepath.Join(c.Home, "approved-plan.md")
-	must(c.t, os.WriteFile(file, []byte(text), 0o600))
+	rig.Must(c.t, os.WriteFile(file, []byte(text), 0o600))
 	return c.types("default", "Read the approved plan at "+file+" and implement it.")
 }
 
@@ -73,15 +73,15 @@ func (c *codex) proposes(text string) hook {
 func (c *codex) approve(answer rig.Fields) *codex {
 	c.t.Helper()
 	waiting := c.proposes(plan)
-	c.answer("exit_plan_mode", with(answer, "approved", true))
-	contains(c.t, waiting.passes().SystemMessage, "Implement this plan?")
+	c.Answer("exit_plan_mode", with(answer, "approved", true))
+	rig.Contains(c.t, waiting.passes().SystemMessage, "Implement this plan?")
 	return c
 }
 
 func codexInStepOne(t *testing.T) *codex {
 	t.Helper()
 	c := newCodex(t).startPlanning().approve(rig.Fields{"execution": "auto"})
-	contains(t, c.implements().passes().Specific.AdditionalContext, "Carry out step 1")
+	rig.Contains(t, c.implements().passes().Specific.AdditionalContext, "Carry out step 1")
 	return c
 }
 

@@ -16,9 +16,9 @@ import (
 func TestCodexEditsNothingWhileItPlans(t *testing.T) {
 	c := newCodex(t)
 	edit := c.patch("*** Add File: a", "+x")
-	equal(t, c.types("default", "Just work").passes().SystemMessage, "")
+	rig.Equal(t, c.types("default", "Just work").passes().SystemMessage, "")
 	c.before(edit).passes()
-	equal(t, len(c.sessions()), 0)
+	rig.Equal(t, len(c.admin.Sessions()), 0)
 
 	c.startPlanning()
 	c.before(edit).denies("has not been approved")
@@ -27,10 +27,10 @@ func TestCodexEditsNothingWhileItPlans(t *testing.T) {
 	c.fire("UserPromptSubmit", c.bySubagent(rig.Fields{"prompt": "Look around"})).passes()
 	c.before(c.bySubagent(edit)).denies("has not been approved")
 	c.before(c.bash("ls")).passes()
-	equal(t, strings.Contains(c.log("user_message"), "Look around"), false)
+	rig.Equal(t, strings.Contains(c.Logged("user_message"), "Look around"), false)
 
-	must(t, os.Remove(filepath.Join(c.Home, c.transcript)))
-	contains(t, c.fire("UserPromptSubmit", rig.Fields{"prompt": "Go on"}).passes().SystemMessage, "cannot tell")
+	rig.Must(t, os.Remove(filepath.Join(c.Home, c.transcript)))
+	rig.Contains(t, c.fire("UserPromptSubmit", rig.Fields{"prompt": "Go on"}).passes().SystemMessage, "cannot tell")
 	c.server.Kill()
 	c.before(edit).denies("has not been approved")
 }
@@ -38,7 +38,7 @@ func TestCodexEditsNothingWhileItPlans(t *testing.T) {
 func TestCodexsYesStartsOnlyAnApprovedPlan(t *testing.T) {
 	c := newCodex(t).startPlanning()
 	waiting := c.proposes(plan)
-	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Add a rollback."})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Add a rollback."})
 	waiting.instructs("Add a rollback.", "<proposed_plan>")
 	// The plan that was sent back is still the turn's last, and is not put up again.
 	c.record("response_item", rig.Fields{"type": "message", "role": "user", "content": []rig.Fields{{"text": "<hook_prompt>…"}}})
@@ -47,11 +47,11 @@ func TestCodexsYesStartsOnlyAnApprovedPlan(t *testing.T) {
 	c.clears("cleared", plan).holdsBack("has not approved")
 
 	c.types("plan", "The last one").passes()
-	contains(t, c.proposes(strings.Repeat("x", planmode.MaxPlan+1)).passes().SystemMessage, "cannot be reviewed")
+	rig.Contains(t, c.proposes(strings.Repeat("x", planmode.MaxPlan+1)).passes().SystemMessage, "cannot be reviewed")
 	waiting = c.proposes(plan)
-	c.question("exit_plan_mode")
-	c.cancel()
-	contains(t, waiting.passes().SystemMessage, "cancelled")
+	c.Question("exit_plan_mode")
+	c.Cancel()
+	rig.Contains(t, waiting.passes().SystemMessage, "cancelled")
 	c.implements().holdsBack("has not approved")
 	c.before(c.bash("ls")).plainly().denies("cancelled")
 	c.permission(c.bash("ls")).plainly().denies("cancelled")
@@ -59,11 +59,11 @@ func TestCodexsYesStartsOnlyAnApprovedPlan(t *testing.T) {
 
 func TestCodexsApprovalEndsWithCancelOrMorePlanning(t *testing.T) {
 	c := newCodex(t).startPlanning().approve(rig.Fields{})
-	equal(t, c.types("plan", "One more thing").passes().Specific.AdditionalContext, "")
+	rig.Equal(t, c.types("plan", "One more thing").passes().Specific.AdditionalContext, "")
 	c.implements().holdsBack("has not approved")
 
 	c.types("plan", "As it was").passes()
-	c.approve(rig.Fields{}).cancel()
+	c.approve(rig.Fields{}).Cancel()
 	c.implements().holdsBack("cancelled")
 }
 
@@ -74,7 +74,7 @@ func TestCodexTakesItsApprovalIntoOneClearedContext(t *testing.T) {
 	c.clears("another project", plan).holdsBack("has not approved")
 	c.Work, c.Home = c.Home, c.Work
 
-	contains(t, c.clears("cleared", plan).passes().Specific.AdditionalContext, "2. Stop", "Carry out step 1")
+	rig.Contains(t, c.clears("cleared", plan).passes().Specific.AdditionalContext, "2. Stop", "Carry out step 1")
 	c.stop("Done.").instructs("Carry out step 2")
 	c.clears("again", plan).holdsBack("has not approved")
 }
@@ -84,8 +84,8 @@ func TestAClearedContextLiftsNoOtherConversationsGate(t *testing.T) {
 	c.begin("same text")
 	waiting := c.startPlanning().proposes(plan)
 	waiting.Await("Waiting for a decision")
-	contains(t, c.clears("cleared", plan).passes().Specific.AdditionalContext, "Carry out step 1")
-	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Not twice."})
+	rig.Contains(t, c.clears("cleared", plan).passes().Specific.AdditionalContext, "Carry out step 1")
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Not twice."})
 	waiting.instructs("Not twice.")
 }
 
@@ -101,7 +101,7 @@ func TestCodexHearsALongInstructionInParts(t *testing.T) {
 	c := newCodex(t).startPlanning()
 	feedback := strings.Repeat("é", planmode.MaxFeedback)
 	stop := c.proposes(plan)
-	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": feedback})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": feedback})
 	var heard string
 	for part := range 3 {
 		if part > 0 {
@@ -109,27 +109,27 @@ func TestCodexHearsALongInstructionInParts(t *testing.T) {
 			stop = c.stop("Next.")
 		}
 		reason := stop.reply().Reason
-		equal(t, len(reason) < 10_000, true)
+		rig.Equal(t, len(reason) < 10_000, true)
 		heard += reason
 	}
-	equal(t, strings.Count(heard, "é"), planmode.MaxFeedback)
-	contains(t, heard, "<proposed_plan>")
+	rig.Equal(t, strings.Count(heard, "é"), planmode.MaxFeedback)
+	rig.Contains(t, heard, "<proposed_plan>")
 	c.before(c.bash("ls")).passes()
 }
 
 func TestCodexRevisesWithoutPlanMode(t *testing.T) {
 	c := newCodex(t).startPlanning().approve(rig.Fields{})
 	first := c.implements()
-	c.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
-	contains(t, first.passes().Specific.AdditionalContext, "Translate it first.", "<proposed_plan>")
+	c.Answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
+	rig.Contains(t, first.passes().Specific.AdditionalContext, "Translate it first.", "<proposed_plan>")
 	c.before(c.bash("ls")).denies("revised")
 	// Codex would let a Stop hook send the model back for ever.
-	contains(t, c.stop("I would rather not.").passes().SystemMessage, "has not revised")
+	rig.Contains(t, c.stop("I would rather not.").passes().SystemMessage, "has not revised")
 
 	stop := c.stop("Very well.\n<proposed_plan>\n1. Translate it\n2. Write the file\n</proposed_plan>")
-	c.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto"})
+	c.Approve("auto")
 	stop.instructs("step 1", "Translate it")
-	equal(t, c.now().Plan.Revision, 2)
+	rig.Equal(t, c.Now().Plan.Revision, 2)
 }
 
 func TestCodexIsRemindedOnceOfItsSubagents(t *testing.T) {
@@ -146,9 +146,9 @@ func TestCodexIsRemindedOnceOfItsSubagents(t *testing.T) {
 	c.stop("It is in hand.").instructs("still at work")
 	stop := c.stop("It really is.")
 	stop.Await("Waiting for a decision")
-	c.expectSteps("completed failed pending")
+	c.ExpectSteps("completed failed pending")
 	c.before(c.bySubagent(c.bash("ls"))).denies("no step")
-	c.choose("execute")
+	c.Choose("execute")
 	stop.instructs("attempt 2")
 	c.stop("Done without it.").instructs("step 3")
 }
@@ -158,18 +158,18 @@ func TestCodexsPermissionRequestNamesTheFilesAndEndsWithEsc(t *testing.T) {
 	edit := c.patch("*** Update File: a", "*** Move to: ../b", "@@", "+*** Add File: text", "  *** Delete File: /c")
 	c.before(with(edit, "cwd", "/elsewhere/sub")).passes()
 	dialog := c.permission(edit)
-	input := c.question("approve_tool").Payload["input"].(map[string]any)
-	equal(t, fmt.Sprint(input["files"], input["command"]), "[/c /elsewhere/sub/../b /elsewhere/sub/a] <nil>")
-	c.answer("approve_tool", rig.Fields{"approved": true})
-	equal(t, dialog.plainly().reply().Specific.Decision.Behavior, "allow")
+	input := c.Question("approve_tool").Payload["input"].(map[string]any)
+	rig.Equal(t, fmt.Sprint(input["files"], input["command"]), "[/c /elsewhere/sub/../b /elsewhere/sub/a] <nil>")
+	c.Answer("approve_tool", rig.Fields{"approved": true})
+	rig.Equal(t, dialog.plainly().reply().Specific.Decision.Behavior, "allow")
 
 	dialog = c.permission(c.bash("make deploy"))
 	dialog.Await("Waiting for a decision")
 	dialog.Kill()
 	c.fire("Interrupt", nil).passes()
-	equal(t, c.now().Plan.Steps[0].Interrupted, true)
+	rig.Equal(t, c.Now().Plan.Steps[0].Interrupted, true)
 	// The terminal showed no dialog, so nothing was answered there.
-	equal(t, strings.Contains(c.log("call_closed"), "external"), false)
+	rig.Equal(t, strings.Contains(c.Logged("call_closed"), "external"), false)
 	c.before(c.bash("ls")).denies("no step")
 }
 
@@ -181,14 +181,14 @@ func TestAllowedEditsCoverAPatchOnlyIfAllItsFilesAreInside(t *testing.T) {
 		return c.permission(edit)
 	}
 	first := request("*** Add File: a")
-	c.answer("approve_tool", rig.Fields{"approved": true, "allow": "edits"})
-	equal(t, first.plainly().reply().Specific.Decision.Behavior, "allow")
-	equal(t, request("*** Update File: a", "*** Move to: b").plainly().reply().Specific.Decision.Behavior, "allow")
+	c.Answer("approve_tool", rig.Fields{"approved": true, "allow": "edits"})
+	rig.Equal(t, first.plainly().reply().Specific.Decision.Behavior, "allow")
+	rig.Equal(t, request("*** Update File: a", "*** Move to: b").plainly().reply().Specific.Decision.Behavior, "allow")
 
 	for _, target := range []string{"../b", "link/../b", ".codex/hooks.json"} {
 		dialog := request("*** Update File: a", "*** Move to: "+target)
-		c.answer("approve_tool", rig.Fields{"approved": false})
-		equal(t, dialog.plainly().reply().Specific.Decision.Behavior, "deny")
+		c.Answer("approve_tool", rig.Fields{"approved": false})
+		rig.Equal(t, dialog.plainly().reply().Specific.Decision.Behavior, "deny")
 	}
 }
 
@@ -200,5 +200,5 @@ func TestCodexsHookIgnoresAnotherTerminalsVariables(t *testing.T) {
 	waiting.Await("Waiting for a decision")
 	waiting.Kill()
 	c.awaitNoCard()
-	equal(t, strings.Contains(c.log("setup_declared"), "checked"), false)
+	rig.Equal(t, strings.Contains(c.Logged("setup_declared"), "checked"), false)
 }

@@ -13,44 +13,37 @@ import (
 	"planroom/internal/e2e/rig"
 )
 
-func connect(t *testing.T, m *rig.Machine, status int, arguments ...string) *rig.Process {
-	t.Helper()
-	p := m.Start(append([]string{"connect"}, arguments...)...)
-	equal(t, p.Wait(), status)
-	return p
-}
-
 func TestConnectCodex(t *testing.T) {
 	t.Parallel()
 	m := rig.NewMachine(t)
-	contains(t, connect(t, m, 0, "codex", "--patience", "1m", "--no-diff").Stdout(), "ask you to trust the hooks", "`codex exec` skips untrusted")
+	rig.Contains(t, m.Exits(0, "connect", "codex", "--patience", "1m", "--no-diff").Stdout(), "ask you to trust the hooks", "`codex exec` skips untrusted")
 	path := filepath.Join(m.Work, ".codex", "hooks.json")
 	written, err := os.ReadFile(path)
-	must(t, err)
+	rig.Must(t, err)
 	var file struct {
 		Hooks map[string][]struct{ Hooks []rig.Fields }
 	}
-	must(t, json.Unmarshal(written, &file))
+	rig.Must(t, json.Unmarshal(written, &file))
 	entry := func(event string) rig.Fields { return file.Hooks[event][0].Hooks[0] }
-	contains(t, entry("Stop")["command"].(string), " hook codex --no-diff --patience 1m0s")
-	equal(t, entry("PreToolUse")["onFailure"], "block")
-	equal(t, entry("Stop")["onFailure"], nil)
-	equal(t, entry("UserPromptSubmit")["additionalContextLimit"], 0.0)
-	contains(t, connect(t, m, 0, "codex", "--patience", "1m", "--no-diff").Stdout(), "already")
-	contains(t, connect(t, m, 2, "codex", "--patience", "0").Stderr(), "more than zero")
+	rig.Contains(t, entry("Stop")["command"].(string), " hook codex --no-diff --patience 1m0s")
+	rig.Equal(t, entry("PreToolUse")["onFailure"], "block")
+	rig.Equal(t, entry("Stop")["onFailure"], nil)
+	rig.Equal(t, entry("UserPromptSubmit")["additionalContextLimit"], 0.0)
+	rig.Contains(t, m.Exits(0, "connect", "codex", "--patience", "1m", "--no-diff").Stdout(), "already")
+	rig.Contains(t, m.Exits(2, "connect", "codex", "--patience", "0").Stderr(), "more than zero")
 
 	m.Env = append(m.Env, "CODEX_HOME="+filepath.Join(m.Root, "moved"))
-	contains(t, connect(t, m, 0, "codex", "--user").Stderr(), "both sets would run")
-	contains(t, connect(t, m, 0, "codex", "--remove").Stdout(), filepath.Join(m.Root, "moved", "hooks.json"))
+	rig.Contains(t, m.Exits(0, "connect", "codex", "--user").Stderr(), "both sets would run")
+	rig.Contains(t, m.Exits(0, "connect", "codex", "--remove").Stdout(), filepath.Join(m.Root, "moved", "hooks.json"))
 	written, err = os.ReadFile(path)
-	must(t, err)
-	equal(t, string(written), "{}\n")
+	rig.Must(t, err)
+	rig.Equal(t, string(written), "{}\n")
 
 	// Codex loads neither of these.
 	m.WriteFile(".codex/hooks.json", "\ufeff{}")
-	contains(t, connect(t, m, 2, "codex").Stderr(), "byte order mark")
+	rig.Contains(t, m.Exits(2, "connect", "codex").Stderr(), "byte order mark")
 	m.WriteFile(".codex/hooks.json", `{"$schema": ""}`)
-	contains(t, connect(t, m, 0, "codex").Stderr(), `"$schema", for which Codex ignores the whole file`)
+	rig.Contains(t, m.Exits(0, "connect", "codex").Stderr(), `"$schema", for which Codex ignores the whole file`)
 }
 
 func TestConnectTellsOfAVersionThatFailsOpen(t *testing.T) {
@@ -66,9 +59,9 @@ func TestConnectTellsOfAVersionThatFailsOpen(t *testing.T) {
 		{"codex", "codex-cli 1.0.0", ""},
 	} {
 		// A file that this process wrote could not be run while another test's child still held it open.
-		equal(t, m.Run(exec.Command("/bin/sh", "-c", `printf '#!/bin/sh\necho "%s"\n' "$1" >"$0" && /bin/chmod +x "$0"`, test.agent, test.says)).Wait(), 0)
-		warned := connect(t, m, 0, test.agent).Stderr()
-		contains(t, warned, test.warning)
-		equal(t, strings.Contains(warned, "may run a tool when its hook fails"), test.warning != "")
+		rig.Equal(t, m.Run(exec.Command("/bin/sh", "-c", `printf '#!/bin/sh\necho "%s"\n' "$1" >"$0" && /bin/chmod +x "$0"`, test.agent, test.says)).Wait(), 0)
+		warned := m.Exits(0, "connect", test.agent).Stderr()
+		rig.Contains(t, warned, test.warning)
+		rig.Equal(t, strings.Contains(warned, "may run a tool when its hook fails"), test.warning != "")
 	}
 }

@@ -18,11 +18,11 @@ func TestAStepHasItsDiffAndItsCheck(t *testing.T) {
 	c.startPlanning().WriteFile("early.txt", "written while planning\n")
 	use := c.exit("1. Write `greeting.txt`\n2. Announce it\n")
 	waiting := c.before(use)
-	review := c.question("exit_plan_mode")
-	equal(t, rig.Listed(c.admin.Diff(c.session, "").Outside), "early.txt added")
+	review := c.Question("exit_plan_mode")
+	rig.Equal(t, rig.Listed(c.admin.Diff(c.SessionID, "").Outside), "early.txt added")
 	// Nothing confines a hook's check, so only the person at the terminal chooses it.
-	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.session+"/responses", review.Response(rig.Fields{"approved": true, "check": "make"}), nil)
-	equal(t, status, http.StatusConflict)
+	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.SessionID+"/responses", review.Response(rig.Fields{"approved": true, "check": "make"}), nil)
+	rig.Equal(t, status, http.StatusConflict)
 	c.admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
 	waiting.passes()
 	c.permission(use).reply()
@@ -32,20 +32,20 @@ func TestAStepHasItsDiffAndItsCheck(t *testing.T) {
 	c.stop("Ready.").instructs("step 1")
 	c.WriteFile("greeting.txt", "wrong\n")
 	stop := c.stop("All is well.")
-	c.choose("execute")
+	c.Choose("execute")
 	stop.instructs("attempt 2", "greeting.txt:wrong")
 	c.WriteFile("stray.txt", "")
 	stop = c.stop("All is well again.")
-	c.question("confirm_step")
-	equal(t, c.now().Plan.Steps[0].Findings(), "Step 1 changed 2 files, 1 not in the plan. Check failed.")
-	c.admin.Do(http.MethodPost, "/sessions/"+c.session+"/steps/1/accept", nil, nil)
+	c.Question("confirm_step")
+	rig.Equal(t, c.Now().Plan.Steps[0].Findings(), "Step 1 changed 2 files, 1 not in the plan. Check failed.")
+	c.admin.Do(http.MethodPost, "/sessions/"+c.SessionID+"/steps/1/accept", nil, nil)
 	stop.instructs("accepted", "Carry out step 2")
 
 	c.WriteFile("unfinished.txt", "")
 	c.run(c.bash("touch unfinished.txt"))
-	c.cancel()
+	c.Cancel()
 	c.before(c.bash("ls")).halts()
-	equal(t, rig.Listed(c.admin.Diff(c.session, "step=2").Files), "unfinished.txt added no")
+	rig.Equal(t, rig.Listed(c.admin.Diff(c.SessionID, "step=2").Files), "unfinished.txt added no")
 }
 
 func TestCancelEndsACheck(t *testing.T) {
@@ -56,9 +56,9 @@ func TestCancelEndsACheck(t *testing.T) {
 	c.WriteFile("stepped", "")
 	stop := c.stop("Written.")
 	rig.Eventually(t, "the check", func() bool { _, err := os.Stat(filepath.Join(c.Root, "checking")); return err == nil })
-	c.cancel()
-	contains(t, stop.passes().SystemMessage, "cancelled")
-	equal(t, rig.Listed(c.admin.Diff(c.session, "step=1").Files), "stepped added")
+	c.Cancel()
+	rig.Contains(t, stop.passes().SystemMessage, "cancelled")
+	rig.Equal(t, rig.Listed(c.admin.Diff(c.SessionID, "step=1").Files), "stepped added")
 }
 
 func TestClosingClaudeCodeGivesItsStepADiff(t *testing.T) {
@@ -66,7 +66,7 @@ func TestClosingClaudeCodeGivesItsStepADiff(t *testing.T) {
 	c.WriteFile("half.txt", "")
 	c.run(c.bash("touch half.txt"))
 	c.fire("SessionEnd", nil).passes()
-	equal(t, c.now().Plan.Steps[0].Findings(), "Step 1 changed 1 file.")
+	rig.Equal(t, c.Now().Plan.Steps[0].Findings(), "Step 1 changed 1 file.")
 }
 
 func TestAStepThatWasDeniedOrLeftOpenStopsAuto(t *testing.T) {
@@ -75,7 +75,7 @@ func TestAStepThatWasDeniedOrLeftOpenStopsAuto(t *testing.T) {
 		use := c.bash("make deploy")
 		c.before(use).passes()
 		dialog := c.permission(use)
-		c.answer("approve_tool", rig.Fields{"approved": false, "feedback": feedback})
+		c.Answer("approve_tool", rig.Fields{"approved": false, "feedback": feedback})
 		dialog.denies("denied")
 	}
 	for _, attempt := range []struct {
@@ -91,9 +91,9 @@ func TestAStepThatWasDeniedOrLeftOpenStopsAuto(t *testing.T) {
 	} {
 		attempt.work()
 		stop := c.stop(attempt.reply)
-		c.question("confirm_step")
-		equal(t, c.now().Plan.Steps[0].Status, planmode.StepFailed)
-		c.choose("execute")
+		c.Question("confirm_step")
+		rig.Equal(t, c.Now().Plan.Steps[0].Status, planmode.StepFailed)
+		c.Choose("execute")
 		stop.instructs(attempt.summary, "STEP NEEDS AN ANSWER")
 	}
 	deny("Use make stage.")
@@ -115,9 +115,9 @@ func TestAStepWhoseToolAnOutageRefusedHasFailed(t *testing.T) {
 	c.stop("Made, at the second try.").instructs("step 2")
 	refuse()
 	stop := c.stop("Planroom is away, so I stopped.")
-	c.question("confirm_step")
-	c.expectSteps("completed failed pending")
-	c.choose("execute")
+	c.Question("confirm_step")
+	c.ExpectSteps("completed failed pending")
+	c.Choose("execute")
 	stop.instructs("not allowed to do this: make")
 }
 
@@ -137,7 +137,7 @@ func TestADenialInTheTranscriptCountsOnlyForItsOwnAttempt(t *testing.T) {
 
 	refuse("locked", "config")
 	stop := c.stop("Checked.")
-	c.choose("execute")
+	c.Choose("execute")
 	stop.instructs("not allowed to do this: Write locked")
 	refuse("locked-still", "config")
 	c.prompt("Leave that file alone")

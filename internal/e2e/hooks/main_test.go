@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,25 +18,28 @@ import (
 	"time"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	rig.Overlap()
+	rig.Main(m)
+}
 
 const plan = "# Add a greeting\n\n1. Write the file\n2. Check the file\n3. Announce it\n"
 
 // terminal plays one conversation of Claude Code, or of Codex within a [codex].
 type terminal struct {
 	*rig.Machine
+	// Person attends to the session of the latest link that the terminal was shown.
+	rig.Person
 	t      *testing.T
 	server *rig.Server
 	admin  *rig.Client
 	agent  *rig.Client
 	// mode is the permission mode that events carry, and uses counts the tools.
-	mode    string
-	uses    int
-	session string
+	mode string
+	uses int
 
 	// command follows `planroom hook`, and is Claude Code's if empty. Every event has the common fields.
 	command []string
@@ -80,13 +82,13 @@ func (c *terminal) fire(event string, fields rig.Fields) hook {
 	maps.Copy(in, c.common)
 	maps.Copy(in, fields)
 	data, err := json.Marshal(in)
-	must(c.t, err)
+	rig.Must(c.t, err)
 	if c.binary == "" {
 		c.binary = rig.Binary(c.t)
 		c.t.Cleanup(c.awaitWatchers)
 	}
 	held, holder, err := os.Pipe()
-	must(c.t, err)
+	rig.Must(c.t, err)
 	defer func() { _ = holder.Close() }()
 	c.held = append(c.held, held)
 	cmd := exec.Command(c.binary, "hook", "claude")
@@ -103,14 +105,14 @@ func (c *terminal) awaitWatchers() {
 	c.t.Helper()
 	for _, held := range c.held {
 		c.awaitWatchersOf(held)
-		must(c.t, held.Close())
+		rig.Must(c.t, held.Close())
 	}
 	c.held = nil
 }
 
 func (c *terminal) awaitWatchersOf(held *os.File) {
 	c.t.Helper()
-	must(c.t, held.SetReadDeadline(time.Now().Add(rig.Patience)))
+	rig.Must(c.t, held.SetReadDeadline(time.Now().Add(rig.Patience)))
 	if _, err := io.Copy(io.Discard, held); err != nil {
 		c.t.Fatalf("gave up waiting for a watcher to end: %v", err)
 	}
@@ -136,7 +138,7 @@ func (h hook) reply() (r reply) {
 	if status := h.Wait(); status != 0 {
 		h.t.Fatalf("the hook exited with %d: %s", status, h.Stderr())
 	}
-	must(h.t, json.Unmarshal([]byte(h.Stdout()), &r))
+	rig.Must(h.t, json.Unmarshal([]byte(h.Stdout()), &r))
 	return r
 }
 
@@ -156,7 +158,7 @@ func (h hook) denies(why string) {
 	if r.PermissionDecision != "deny" && r.Decision.Behavior != "deny" {
 		h.t.Fatalf("the hook answered %s, want a denial", h.Stdout())
 	}
-	contains(h.t, r.PermissionDecisionReason+r.Decision.Message, why)
+	rig.Contains(h.t, r.PermissionDecisionReason+r.Decision.Message, why)
 }
 
 func (h hook) halts() {
@@ -173,7 +175,7 @@ func (h hook) instructs(texts ...string) {
 	if r.Decision != "block" {
 		h.t.Fatalf("the hook answered %s, want the turn prolonged", h.Stdout())
 	}
-	contains(h.t, r.Reason, texts...)
+	rig.Contains(h.t, r.Reason, texts...)
 }
 
 func (h hook) failsClosed(why string) {
@@ -181,7 +183,7 @@ func (h hook) failsClosed(why string) {
 	if status := h.Wait(); status != 2 || h.Stdout() != "" {
 		h.t.Fatalf("the hook exited with %d and wrote %q, want 2 and nothing", status, h.Stdout())
 	}
-	contains(h.t, h.Stderr(), why, "planroom connect ", " --remove")
+	rig.Contains(h.t, h.Stderr(), why, "planroom connect ", " --remove")
 }
 
 // use returns the fields of a new use of a tool.
@@ -233,13 +235,6 @@ func (c *terminal) stop(text string) hook {
 	return c.fire("Stop", rig.Fields{"last_assistant_message": text, "stop_hook_active": true})
 }
 
-func (c *terminal) sessions() []wire.Session {
-	c.t.Helper()
-	var page wire.Sessions
-	c.admin.Do(http.MethodGet, "/sessions", nil, &page)
-	return page.Sessions
-}
-
 // locate takes the session from the link that the terminal was shown.
 func (c *terminal) locate(shown string) {
 	c.t.Helper()
@@ -247,7 +242,7 @@ func (c *terminal) locate(shown string) {
 	if !found {
 		c.t.Fatalf("the terminal was shown %q, with no link", shown)
 	}
-	c.session = strings.Fields(rest)[0]
+	c.Person = c.admin.In(strings.Fields(rest)[0])
 }
 
 func (c *terminal) startPlanning() *terminal {
@@ -263,7 +258,7 @@ func (c *terminal) approve(text string, answer rig.Fields) (given any, told stri
 	c.t.Helper()
 	use := c.exit(text)
 	waiting := c.before(use)
-	c.answer("exit_plan_mode", with(answer, "approved", true))
+	c.Answer("exit_plan_mode", with(answer, "approved", true))
 	waiting.passes()
 	decision := c.permission(use).reply().Specific.Decision
 	if decision.Behavior != "allow" || len(decision.UpdatedPermissions) != 1 {
@@ -280,67 +275,24 @@ func inStepOne(t *testing.T, execution string) *terminal {
 	c.approve(plan, rig.Fields{"execution": execution})
 	stop := c.stop("Ready.")
 	if execution == "manual" {
-		c.choose("execute")
+		c.Choose("execute")
 	}
 	stop.instructs("step 1")
 	return c
 }
 
-func (c *terminal) question(event string) rig.Question {
-	c.t.Helper()
-	return c.admin.AwaitQuestion(c.session, event)
-}
-
-func (c *terminal) answer(event string, answer rig.Fields) {
-	c.t.Helper()
-	c.admin.Respond(c.question(event), answer)
-}
-
-func (c *terminal) choose(action string) {
-	c.t.Helper()
-	c.answer("confirm_step", rig.Fields{"action": action})
-}
-
-func (c *terminal) cancel() {
-	c.t.Helper()
-	c.admin.Do(http.MethodPost, "/sessions/"+c.session+"/cancel", rig.Fields{}, nil)
-}
-
-func (c *terminal) now() wire.Session { return c.admin.Session(c.session) }
-
 func (c *terminal) awaitNoCard() {
 	c.t.Helper()
-	rig.Eventually(c.t, "the card to go", func() bool { return len(c.now().Pending) == 0 })
-}
-
-func (c *terminal) expectSteps(want string) {
-	c.t.Helper()
-	var got []string
-	for _, step := range c.now().Plan.Steps {
-		got = append(got, string(step.Status))
-	}
-	equal(c.t, strings.Join(got, " "), want)
-}
-
-// log returns the payloads of the events with the given name, a line each.
-func (c *terminal) log(name string) string {
-	var all strings.Builder
-	for _, e := range c.admin.Transcript(c.session) {
-		if e.Name == name {
-			fmt.Fprintf(&all, "%s\n", e.Payload)
-		}
-	}
-	return all.String()
+	rig.Eventually(c.t, "the card to go", func() bool { return len(c.Now().Pending) == 0 })
 }
 
 func (c *terminal) lastFact() planmode.Fact {
 	c.t.Helper()
-	var facts wire.PlanFacts
-	c.admin.Do(http.MethodGet, "/sessions/"+c.session+"/transcript/plan", nil, &facts)
-	if len(facts.Plans) == 0 {
+	facts := c.Facts()
+	if len(facts) == 0 {
 		c.t.Fatal("no plan is on record")
 	}
-	return facts.Plans[len(facts.Plans)-1]
+	return facts[len(facts)-1]
 }
 
 // transcribe adds a line with one block, and any other fields, to Claude Code's transcript.
@@ -356,42 +308,19 @@ func (c *terminal) transcribe(role string, block rig.Fields, others ...rig.Field
 func (c *terminal) appendLine(name string, line rig.Fields) {
 	c.t.Helper()
 	file, err := os.OpenFile(filepath.Join(c.Home, name), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	must(c.t, err)
-	must(c.t, json.NewEncoder(file).Encode(line))
-	must(c.t, file.Close())
+	rig.Must(c.t, err)
+	rig.Must(c.t, json.NewEncoder(file).Encode(line))
+	rig.Must(c.t, file.Close())
 }
 
 // kept returns the files with the given name that the hook keeps.
 func (c *terminal) kept(name string) (paths []string) {
 	c.t.Helper()
-	must(c.t, filepath.WalkDir(c.Root, func(path string, _ os.DirEntry, _ error) error {
+	rig.Must(c.t, filepath.WalkDir(c.Root, func(path string, _ os.DirEntry, _ error) error {
 		if filepath.Base(path) == name {
 			paths = append(paths, path)
 		}
 		return nil
 	}))
 	return paths
-}
-
-func contains(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%.1000q does not contain %q", text, want)
-		}
-	}
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got %#v, want %#v", got, want)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

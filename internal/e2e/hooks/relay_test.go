@@ -25,11 +25,11 @@ func TestWorkThatNeverPlansIsNotSent(t *testing.T) {
 		for _, event := range []string{"UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "Notification", "SessionEnd"} {
 			h := c.fire(event, with(use, "prompt", "a secret"))
 			h.passes()
-			equal(t, h.Stdout()+h.Stderr(), "{}\n")
+			rig.Equal(t, h.Stdout()+h.Stderr(), "{}\n")
 		}
-		equal(t, len(c.kept("prompt"))+len(c.kept("state.json")), 0)
+		rig.Equal(t, len(c.kept("prompt"))+len(c.kept("state.json")), 0)
 	}
-	equal(t, requests.Load(), 0)
+	rig.Equal(t, requests.Load(), 0)
 }
 
 func TestTheSessionBeginsWithPlanning(t *testing.T) {
@@ -41,7 +41,7 @@ func TestTheSessionBeginsWithPlanning(t *testing.T) {
 	c.prompt("Add a greeting\nin French")
 	enter := c.use("EnterPlanMode", rig.Fields{})
 	c.before(enter).passes()
-	equal(t, len(c.sessions()), 0)
+	rig.Equal(t, len(c.admin.Sessions()), 0)
 
 	c.mode = "plan"
 	c.locate(c.after(enter, rig.Fields{}).SystemMessage)
@@ -53,16 +53,16 @@ func TestTheSessionBeginsWithPlanning(t *testing.T) {
 	c.fire("PostToolUseFailure", with(failing, "error", "Exit code 1")).passes()
 	c.transcribe("assistant", rig.Fields{"type": "text", "text": "Which file?"})
 	c.stop("Which file?").passes()
-	equal(t, c.now().Turn.Open(), false)
+	rig.Equal(t, c.Now().Turn.Open(), false)
 	c.prompt("hello.txt")
 
-	s := c.now()
-	equal(t, fmt.Sprintln(s.Title, s.Terminal, s.PlanMode), "Add a greeting Claude Code true\n")
-	equal(t, c.log("user_message"), `{"text":"Add a greeting\nin French"}`+"\n"+`{"text":"hello.txt"}`+"\n")
-	equal(t, c.log("assistant_message"), `{"text":"Looking around."}`+"\n"+`{"text":"Which file?"}`+"\n")
-	contains(t, c.log("tool_started"), "ls éé", "é…")
-	contains(t, c.log("tool_completed"), `"output":"it ran"`, `"output":"Exit code 1","failed":true`)
-	equal(t, strings.Contains(c.log("tool_started"), "private"), false)
+	s := c.Now()
+	rig.Equal(t, fmt.Sprintln(s.Title, s.Terminal, s.PlanMode), "Add a greeting Claude Code true\n")
+	rig.Equal(t, c.Logged("user_message"), `{"text":"Add a greeting\nin French"}`+"\n"+`{"text":"hello.txt"}`+"\n")
+	rig.Equal(t, c.Logged("assistant_message"), `{"text":"Looking around."}`+"\n"+`{"text":"Which file?"}`+"\n")
+	rig.Contains(t, c.Logged("tool_started"), "ls éé", "é…")
+	rig.Contains(t, c.Logged("tool_completed"), `"output":"it ran"`, `"output":"Exit code 1","failed":true`)
+	rig.Equal(t, strings.Contains(c.Logged("tool_started"), "private"), false)
 }
 
 func TestHooksThatRunAtOnceShareOneSession(t *testing.T) {
@@ -82,7 +82,7 @@ func TestHooksThatRunAtOnceShareOneSession(t *testing.T) {
 			shown += h.passes().SystemMessage
 		}
 	}
-	equal(t, strings.Count(shown, "/sessions/"), 1)
+	rig.Equal(t, strings.Count(shown, "/sessions/"), 1)
 	c.locate(shown)
-	equal(t, strings.Count(c.log("tool_completed"), "\n"), len(uses))
+	rig.Equal(t, strings.Count(c.Logged("tool_completed"), "\n"), len(uses))
 }

@@ -22,20 +22,20 @@ func TestFeedbackAndEditsReachTheModel(t *testing.T) {
 	c.before(with(c.exit(plan), "agent_id", "helper")).denies("main agent")
 
 	waiting := c.before(c.exit(plan))
-	waiting.Await("/sessions/" + c.session)
-	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Add a rollback."})
+	waiting.Await("/sessions/" + c.SessionID)
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Add a rollback."})
 	waiting.denies("Add a rollback.")
 
 	const edited = "1. Write it in French\n2. Roll back\n"
 	given, told := c.approve(plan, rig.Fields{"plan": edited, "feedback": "Keep it short.", "execution": "auto"})
-	equal(t, given, edited)
-	contains(t, told, "Keep it short.")
+	rig.Equal(t, given, edited)
+	rig.Contains(t, told, "Keep it short.")
 	c.stop("Ready.").instructs("Write it in French")
 }
 
 func TestAnExitPlanModeWithoutItsPlanTakesThePlanFile(t *testing.T) {
 	c := newTerminal(t).startPlanning()
-	must(t, os.Mkdir(filepath.Join(c.Work, "plans"), 0o700))
+	rig.Must(t, os.Mkdir(filepath.Join(c.Work, "plans"), 0o700))
 	use := c.use("ExitPlanMode", rig.Fields{})
 	c.run(c.use("Write", rig.Fields{"file_path": c.WriteFile("notes.md", plan)}))
 	c.before(use).denies("plan file")
@@ -44,44 +44,44 @@ func TestAnExitPlanModeWithoutItsPlanTakesThePlanFile(t *testing.T) {
 
 	c.run(c.use("Edit", rig.Fields{"file_path": c.WriteFile("plans/greeting.md", "\ufeff"+strings.ReplaceAll(plan, "\n", "\r\n"))}))
 	waiting := c.before(use)
-	c.answer("exit_plan_mode", rig.Fields{"approved": true})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": true})
 	waiting.passes()
-	equal(t, c.lastFact().Plan, plan)
-	equal(t, c.permission(use).reply().Specific.Decision.UpdatedInput["plan"], any(plan))
+	rig.Equal(t, c.lastFact().Plan, plan)
+	rig.Equal(t, c.permission(use).reply().Specific.Decision.UpdatedInput["plan"], any(plan))
 }
 
 func TestAnEditThatClaudeCodeDroppedIsSpelledOut(t *testing.T) {
 	c := newTerminal(t).startPlanning()
 	use := c.exit(plan)
 	waiting := c.before(use)
-	c.answer("exit_plan_mode", rig.Fields{"approved": true, "plan": "1. Do less\n2. Stop\n"})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": true, "plan": "1. Do less\n2. Stop\n"})
 	waiting.passes()
 	c.mode = "default"
-	contains(t, c.after(use, rig.Fields{"plan": plan}).Specific.AdditionalContext, "1. Do less")
+	rig.Contains(t, c.after(use, rig.Fields{"plan": plan}).Specific.AdditionalContext, "1. Do less")
 	c.before(c.bash("ls")).denies("no step")
 }
 
 func TestAnApprovalHoldsOnlyForTheTextThatWasRead(t *testing.T) {
 	c := newTerminal(t).startPlanning()
 	waiting := c.before(c.exit(plan))
-	c.answer("exit_plan_mode", rig.Fields{"approved": true})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": true})
 	waiting.passes()
 	swapped := c.permission(c.exit("1. Something else\n2. Entirely\n"))
-	c.answer("exit_plan_mode", rig.Fields{"approved": false})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false})
 	swapped.denies("more planning")
 }
 
 func TestCancelInReview(t *testing.T) {
 	c := newTerminal(t).startPlanning()
 	waiting := c.before(c.exit(plan))
-	c.question("exit_plan_mode")
-	c.cancel()
+	c.Question("exit_plan_mode")
+	c.Cancel()
 	waiting.halts()
 	c.before(c.exit(plan)).halts()
 
-	contains(t, c.prompt("Try again").Specific.AdditionalContext, "cancelled")
+	rig.Contains(t, c.prompt("Try again").Specific.AdditionalContext, "cancelled")
 	c.run(c.bash("ls"))
-	c.cancel()
+	c.Cancel()
 	c.before(c.bash("ls")).halts()
 }
 
@@ -95,11 +95,11 @@ func TestNothingIsApprovedWithoutTheServer(t *testing.T) {
 		"no server is known":       {"PLANROOM_TOKEN=", "PLANROOM_SERVER="},
 	} {
 		c.Env = slices.Concat(working, env)
-		contains(t, c.prompt("Add a greeting").SystemMessage, why)
+		rig.Contains(t, c.prompt("Add a greeting").SystemMessage, why)
 		c.before(c.bash("ls")).passes()
 		c.before(c.exit(plan)).failsClosed(why)
 	}
-	equal(t, len(c.sessions()), 0)
+	rig.Equal(t, len(c.admin.Sessions()), 0)
 
 	c.Env = working
 	c.server.Kill()
@@ -116,8 +116,8 @@ func TestUnreadableInputIsRefused(t *testing.T) {
 		hook{c.StartWithInput(in, "hook", "claude"), t}.failsClosed("input")
 	}
 	c.before(c.use("ExitPlanMode", rig.Fields{"plan": 7})).failsClosed("cannot be read")
-	equal(t, c.Start("hook").Wait(), 2)
-	equal(t, c.Start("hook", "claud").Wait(), 2)
+	rig.Equal(t, c.Start("hook").Wait(), 2)
+	rig.Equal(t, c.Start("hook", "claud").Wait(), 2)
 }
 
 func TestADamagedStateLiftsNoGate(t *testing.T) {
@@ -125,11 +125,11 @@ func TestADamagedStateLiftsNoGate(t *testing.T) {
 	c.awaitWatchers()
 	path := c.kept("state.json")[0]
 	for _, damage := range []string{"", "{}", `{"phase":"runn`, `{"phase":"running"}`} {
-		must(t, os.WriteFile(path, []byte(damage), 0o600))
+		rig.Must(t, os.WriteFile(path, []byte(damage), 0o600))
 		c.before(c.bash("ls")).failsClosed("damaged")
 	}
 	// Status 2 would keep the turn from ever ending.
-	contains(t, c.stop("Done.").passes().SystemMessage, "damaged")
+	rig.Contains(t, c.stop("Done.").passes().SystemMessage, "damaged")
 	c.before(with(c.bash("ls"), "session_id", "another")).passes()
 }
 
@@ -138,7 +138,7 @@ func TestAWaitOutlastsTheServer(t *testing.T) {
 	waiting := c.before(c.exit(plan))
 	waiting.Await("Waiting for a decision")
 	c.server.Restart()
-	c.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "After the restart."})
+	c.Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "After the restart."})
 	waiting.denies("After the restart.")
 }
 
@@ -155,7 +155,7 @@ func TestNoCardIsLeftWaiting(t *testing.T) {
 		waiting.Await("Waiting for a decision")
 		end(waiting)
 		c.awaitNoCard()
-		equal(t, c.lastFact().Review.State, planmode.ReviewCancelled)
+		rig.Equal(t, c.lastFact().Review.State, planmode.ReviewCancelled)
 	}
 }
 
@@ -164,15 +164,15 @@ func TestAPlanApprovedInTheTerminalIsExternal(t *testing.T) {
 	use := c.exit(plan)
 	dialog := c.permission(use)
 	dialog.Await("Waiting for a decision")
-	asked := c.question("exit_plan_mode")
+	asked := c.Question("exit_plan_mode")
 	c.mode = "default"
 	c.after(use, rig.Fields{"plan": plan})
 	dialog.passes()
 
 	fact := c.lastFact()
-	equal(t, fact.Review.State, planmode.ReviewExternal)
-	equal(t, fact.ToolCallID, asked.ToolCallID)
-	equal(t, len(c.now().Pending), 0)
+	rig.Equal(t, fact.Review.State, planmode.ReviewExternal)
+	rig.Equal(t, fact.ToolCallID, asked.ToolCallID)
+	rig.Equal(t, len(c.Now().Pending), 0)
 	c.run(c.bash("ls"))
 }
 
@@ -185,23 +185,23 @@ func TestLeavingPlanModeInAnOutageIsRecordedAfterIt(t *testing.T) {
 	c.before(c.exit(plan)).failsClosed(c.server.URL)
 	undo()
 	c.mode = "default"
-	contains(t, c.prompt("Just do it").SystemMessage, "decided in the terminal")
+	rig.Contains(t, c.prompt("Just do it").SystemMessage, "decided in the terminal")
 	c.run(c.bash("ls"))
 
 	c.server.Restart()
 	c.stop("Done.").passes()
 	fact := c.lastFact()
-	equal(t, fact.Review.State, planmode.ReviewExternal)
-	equal(t, fact.Plan, plan)
-	equal(t, c.now().PlanMode, false)
-	contains(t, c.log("user_message"), "Just do it")
+	rig.Equal(t, fact.Review.State, planmode.ReviewExternal)
+	rig.Equal(t, fact.Plan, plan)
+	rig.Equal(t, c.Now().PlanMode, false)
+	rig.Contains(t, c.Logged("user_message"), "Just do it")
 }
 
 func TestADeletedSessionTakesItsApprovalWithIt(t *testing.T) {
 	c := inStepOne(t, "auto")
-	c.cancel()
-	c.admin.Do(http.MethodDelete, "/sessions/"+c.session, nil, nil)
+	c.Cancel()
+	c.admin.Do(http.MethodDelete, "/sessions/"+c.SessionID, nil, nil)
 	c.before(c.bash("ls")).halts()
-	deleted := c.session
-	equal(t, c.startPlanning().session == deleted, false)
+	deleted := c.SessionID
+	rig.Equal(t, c.startPlanning().SessionID == deleted, false)
 }

@@ -18,46 +18,46 @@ func TestManualOpensOneStepAtATime(t *testing.T) {
 	c.approve(plan, rig.Fields{})
 	for i, title := range []string{"Write the file", "Check the file", "Announce it"} {
 		stop := c.stop(fmt.Sprint("Reply ", i))
-		c.question("confirm_step")
+		c.Question("confirm_step")
 		c.before(c.bash("early")).denies("no step")
 		c.before(with(c.bash("early"), "agent_id", "helper")).denies("no step")
-		c.choose("execute")
+		c.Choose("execute")
 		stop.instructs(fmt.Sprint("step ", i+1), title)
 		c.run(c.bash("in time"))
 	}
-	contains(t, c.stop("All done.").passes().SystemMessage, "complete")
-	c.expectSteps("completed completed completed")
-	equal(t, c.now().Plan.Steps[0].Summary, "Reply 1")
-	equal(t, c.now().Turn.Open(), false)
+	rig.Contains(t, c.stop("All done.").passes().SystemMessage, "complete")
+	c.ExpectSteps("completed completed completed")
+	rig.Equal(t, c.Now().Plan.Steps[0].Summary, "Reply 1")
+	rig.Equal(t, c.Now().Turn.Open(), false)
 	c.run(c.bash("after the plan"))
 	c.awaitWatchers()
 	c.fire("SessionEnd", nil).passes()
-	equal(t, len(c.kept("state.json")), 0)
+	rig.Equal(t, len(c.kept("state.json")), 0)
 }
 
 func TestAFailureStopsAuto(t *testing.T) {
 	c := inStepOne(t, "auto")
 	stop := c.stop("I tried.\n\n**STEP FAILED**: the disk is full.")
-	c.question("confirm_step")
-	c.expectSteps("failed pending pending")
-	c.choose("execute")
+	c.Question("confirm_step")
+	c.ExpectSteps("failed pending pending")
+	c.Choose("execute")
 	stop.instructs("step 1", "attempt 2")
 
 	stop = c.stop("STEP FAILED again")
-	c.choose("skip")
+	c.Choose("skip")
 	stop.instructs("skipped step 1", "Carry out step 2")
-	c.admin.Do(http.MethodPost, "/sessions/"+c.session+"/pause", rig.Fields{}, nil)
+	c.admin.Do(http.MethodPost, "/sessions/"+c.SessionID+"/pause", rig.Fields{}, nil)
 	stop = c.stop("No STEP FAILED here.")
-	c.choose("cancel")
-	contains(t, stop.passes().SystemMessage, "cancelled")
-	c.expectSteps("skipped completed pending")
+	c.Choose("cancel")
+	rig.Contains(t, stop.passes().SystemMessage, "cancelled")
+	c.ExpectSteps("skipped completed pending")
 	c.before(c.bash("ls")).halts()
 }
 
 func TestReviseRemainingPlan(t *testing.T) {
 	c := inStepOne(t, "manual")
 	stop := c.stop("Written.")
-	c.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
+	c.Answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
 	stop.instructs("Translate it first.", "EnterPlanMode")
 	c.before(c.bash("ls")).denies("EnterPlanMode")
 	c.stop("I would rather not.").instructs("EnterPlanMode")
@@ -69,20 +69,20 @@ func TestReviseRemainingPlan(t *testing.T) {
 	c.run(c.use("Write", rig.Fields{"file_path": "/plans/plan.md"}))
 	c.approve("1. Write the file\n2. Translate it\n", rig.Fields{"execution": "auto"})
 	c.stop("Ready.").instructs("step 2", "Translate it")
-	c.expectSteps("completed running")
-	equal(t, c.now().Plan.Revision, 2)
+	c.ExpectSteps("completed running")
+	rig.Equal(t, c.Now().Plan.Revision, 2)
 }
 
 func TestCancelMidStep(t *testing.T) {
 	c := inStepOne(t, "auto")
-	c.cancel()
+	c.Cancel()
 	c.before(with(c.bash("ls"), "agent_id", "helper")).halts()
 	c.stop("Stopped.").passes()
 	c.prompt("<task-notification>a shell ended</task-notification>")
 	c.before(c.bash("ls")).halts()
-	contains(t, c.prompt("Something else").Specific.AdditionalContext, "cancelled")
+	rig.Contains(t, c.prompt("Something else").Specific.AdditionalContext, "cancelled")
 	c.run(c.bash("ls"))
-	c.expectSteps("cancelled pending pending")
+	c.ExpectSteps("cancelled pending pending")
 }
 
 func TestNoStepStartsThatTheModelWouldNotHear(t *testing.T) {
@@ -93,9 +93,9 @@ func TestNoStepStartsThatTheModelWouldNotHear(t *testing.T) {
 	c.run(c.bash("ls"))
 	c.stop("Done.").instructs("step 2")
 	c.stop("Done.").instructs("step 3", "at least one tool")
-	contains(t, c.stop("Done.").passes().SystemMessage, "Write anything")
-	c.expectSteps("completed completed completed pending pending")
-	contains(t, c.log("turn_ended"), "Write anything")
+	rig.Contains(t, c.stop("Done.").passes().SystemMessage, "Write anything")
+	c.ExpectSteps("completed completed completed pending pending")
+	rig.Contains(t, c.Logged("turn_ended"), "Write anything")
 	c.prompt("Go on")
 	c.stop("Going on.").instructs("step 4")
 }
@@ -109,12 +109,12 @@ func TestAStepThatWasBrokenOffIsNotCompleted(t *testing.T) {
 	} {
 		breakOff()
 		stop := c.stop("I was writing the file.")
-		c.question("confirm_step")
-		equal(t, c.now().Plan.Steps[0].Interrupted, true)
-		c.choose("execute")
+		c.Question("confirm_step")
+		rig.Equal(t, c.Now().Plan.Steps[0].Interrupted, true)
+		c.Choose("execute")
 		stop.instructs(fmt.Sprint("attempt ", i+2))
 	}
-	contains(t, c.prompt("Use tabs").Specific.AdditionalContext, "STEP DONE")
+	rig.Contains(t, c.prompt("Use tabs").Specific.AdditionalContext, "STEP DONE")
 	c.stop("STEP DONE, with tabs.").instructs("step 2")
 }
 
@@ -122,7 +122,7 @@ func TestAStepLastsAsLongAsItsSubagents(t *testing.T) {
 	c := inStepOne(t, "auto")
 	for _, kind := range []string{"subagent", "workflow", "teammate", "cloud session"} {
 		c.fire("Stop", rig.Fields{"last_assistant_message": "Started.", "background_tasks": []rig.Fields{{"type": kind}}}).passes()
-		c.expectSteps("running pending pending")
+		c.ExpectSteps("running pending pending")
 	}
 	c.run(with(c.bash("ls"), "agent_id", "helper"))
 	c.fire("Stop", rig.Fields{"last_assistant_message": "Done.", "background_tasks": []rig.Fields{{"type": "shell"}}}).instructs("step 2")
@@ -132,11 +132,11 @@ func TestAStepThatTheModelNeverGotOpensNothing(t *testing.T) {
 	c := newTerminal(t).startPlanning()
 	c.approve(plan, rig.Fields{"execution": "auto"})
 	// As when a hook is killed between the server's answer and its own.
-	c.agent.Call(c.session, "next_step", "lost", rig.Fields{})
+	c.agent.Call(c.SessionID, "next_step", "lost", rig.Fields{})
 	c.before(c.bash("ls")).denies("no step")
 	stop := c.stop("Ready.")
 	stop.Await("Waiting for a decision")
-	c.expectSteps("failed pending pending")
+	c.ExpectSteps("failed pending pending")
 	stop.Kill()
 	c.awaitNoCard()
 }
@@ -146,12 +146,12 @@ func TestToolsAreRefusedInAnOutage(t *testing.T) {
 	c.server.Kill()
 	undo := c.impatient("300ms")
 	c.before(c.bash("ls")).failsClosed(c.server.URL)
-	contains(t, c.stop("Blocked.").passes().SystemMessage, c.server.URL)
+	rig.Contains(t, c.stop("Blocked.").passes().SystemMessage, c.server.URL)
 	undo()
 	patient := c.before(c.bash("ls"))
 	c.server.Restart()
 	patient.passes()
-	c.expectSteps("running pending pending")
+	c.ExpectSteps("running pending pending")
 }
 
 func TestPermissionPromptsReachThePage(t *testing.T) {
@@ -159,49 +159,49 @@ func TestPermissionPromptsReachThePage(t *testing.T) {
 	use := c.bash("make")
 	c.before(use).passes()
 	dialog := c.permission(use)
-	equal(t, fmt.Sprint(c.question("approve_tool").Payload["input"]), "map[command:make]")
-	c.answer("approve_tool", rig.Fields{"approved": true, "feedback": "Only once."})
-	equal(t, dialog.reply().Specific.Decision.Behavior, "allow")
-	contains(t, c.after(use, "").Specific.AdditionalContext, "Only once.")
+	rig.Equal(t, fmt.Sprint(c.Question("approve_tool").Payload["input"]), "map[command:make]")
+	c.Answer("approve_tool", rig.Fields{"approved": true, "feedback": "Only once."})
+	rig.Equal(t, dialog.reply().Specific.Decision.Behavior, "allow")
+	rig.Contains(t, c.after(use, "").Specific.AdditionalContext, "Only once.")
 
 	dialog = c.permission(c.bash("make clean"))
-	c.answer("approve_tool", rig.Fields{"approved": false, "feedback": "Keep the cache."})
+	c.Answer("approve_tool", rig.Fields{"approved": false, "feedback": "Keep the cache."})
 	dialog.denies("Keep the cache.")
 
 	dialog = c.permission(c.use("AskUserQuestion", rig.Fields{"questions": []rig.Fields{
 		{"question": "Which language?", "options": []rig.Fields{{"label": "French"}, {"label": "Dutch"}}},
 	}}))
-	c.answer("ask_user", rig.Fields{"answers": []string{"Dutch"}})
-	equal(t, fmt.Sprint(dialog.reply().Specific.Decision.UpdatedInput["answers"]), "map[Which language?:Dutch]")
+	c.Answer("ask_user", rig.Fields{"answers": []string{"Dutch"}})
+	rig.Equal(t, fmt.Sprint(dialog.reply().Specific.Decision.UpdatedInput["answers"]), "map[Which language?:Dutch]")
 
 	dialog = c.permission(c.bash("make deploy"))
-	c.question("approve_tool")
-	c.cancel()
+	c.Question("approve_tool")
+	c.Cancel()
 	dialog.halts()
 }
 
 func (c *terminal) interrupt() {
 	c.t.Helper()
-	c.admin.Do(http.MethodPost, "/sessions/"+c.session+"/interrupt", rig.Fields{"step": 1}, nil)
+	c.admin.Do(http.MethodPost, "/sessions/"+c.SessionID+"/interrupt", rig.Fields{"step": 1}, nil)
 }
 
 func TestARequestEndsWithItsStep(t *testing.T) {
 	c := inStepOne(t, "auto")
 	tool := c.permission(c.bash("make deploy"))
-	request := c.question("approve_tool")
+	request := c.Question("approve_tool")
 	question := c.permission(c.use("AskUserQuestion", rig.Fields{"questions": []rig.Fields{{"question": "Which host?"}}}))
-	c.question("ask_user")
+	c.Question("ask_user")
 	c.interrupt()
 
-	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.session+"/responses", request.Response(rig.Fields{"approved": true}), nil)
-	equal(t, status, http.StatusConflict)
+	status, _ := c.admin.Try(http.MethodPost, "/sessions/"+c.SessionID+"/responses", request.Response(rig.Fields{"approved": true}), nil)
+	rig.Equal(t, status, http.StatusConflict)
 	tool.denies("no step")
-	c.answer("ask_user", rig.Fields{"answers": []string{"The first"}})
+	c.Answer("ask_user", rig.Fields{"answers": []string{"The first"}})
 	question.denies("no step")
 	c.awaitNoCard()
 
 	stop := c.stop("I was refused.")
-	c.choose("execute")
+	c.Choose("execute")
 	stop.instructs("attempt 2")
 }
 
@@ -210,7 +210,7 @@ func TestAnAllowThatIsHeardAfterItsStepGrantsNothing(t *testing.T) {
 	dialog := c.permission(c.bash("make deploy"))
 	dialog.Await("Waiting for a decision")
 	dialog.Suspend(syscall.SIGSTOP)
-	c.answer("approve_tool", rig.Fields{"approved": true})
+	c.Answer("approve_tool", rig.Fields{"approved": true})
 	c.interrupt()
 	dialog.Signal(syscall.SIGCONT)
 	dialog.denies("no step")
@@ -222,7 +222,7 @@ func TestNobodyIsAskedAboutAToolWhoseStepHasEnded(t *testing.T) {
 	c.before(use).passes()
 	c.interrupt()
 	c.permission(use).denies("no step")
-	equal(t, c.log("approve_tool"), "")
+	rig.Equal(t, c.Logged("approve_tool"), "")
 }
 
 func TestAPermissionAnsweredInTheTerminalIsExternal(t *testing.T) {
@@ -242,13 +242,13 @@ func TestAPermissionAnsweredInTheTerminalIsExternal(t *testing.T) {
 		c.before(use).passes()
 		dialog := c.permission(use)
 		dialog.Await("Waiting for a decision")
-		id := c.question("approve_tool").ToolCallID
+		id := c.Question("approve_tool").ToolCallID
 		test.answer(dialog, use)
 		c.awaitNoCard()
 		var call rig.Fields
-		c.admin.Do(http.MethodGet, "/sessions/"+c.session+"/calls/"+id, nil, &call)
-		equal(t, call["state"], any(string(planmode.CallCancelled)))
-		equal(t, fmt.Sprint(call["external"]), test.want)
+		c.admin.Do(http.MethodGet, "/sessions/"+c.SessionID+"/calls/"+id, nil, &call)
+		rig.Equal(t, call["state"], any(string(planmode.CallCancelled)))
+		rig.Equal(t, fmt.Sprint(call["external"]), test.want)
 	}
 }
 
@@ -256,13 +256,13 @@ func TestAPermissionAnsweredInTheTerminalIsExternal(t *testing.T) {
 func TestAStrayExitPlanModeLeavesTheGateShut(t *testing.T) {
 	c := inStepOne(t, "manual")
 	stop := c.stop("Written.")
-	c.question("confirm_step")
+	c.Question("confirm_step")
 	c.before(with(c.exit(plan), "agent_id", "helper")).denies("main agent")
 	c.before(c.bash("early")).denies("no step")
 	c.before(c.exit("")).denies("not in Plan Mode")
 	c.before(c.bash("early")).denies("no step")
 
-	c.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
+	c.Answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Translate it first."})
 	stop.instructs("EnterPlanMode")
 	c.before(c.exit(plan)).denies("not in Plan Mode")
 	c.before(c.bash("early")).denies("EnterPlanMode")
@@ -278,7 +278,7 @@ func TestARevokedTokenShutsAnOpenStep(t *testing.T) {
 
 	c.admin.Do(http.MethodDelete, "/tokens/"+token.ID, nil, nil)
 	c.before(c.bash("ls")).failsClosed("planroom login")
-	contains(t, c.stop("Written.").passes().SystemMessage, "planroom login")
+	rig.Contains(t, c.stop("Written.").passes().SystemMessage, "planroom login")
 	c.before(c.bash("ls")).failsClosed("planroom login")
 }
 

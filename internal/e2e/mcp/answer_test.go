@@ -11,8 +11,8 @@ import (
 // hears has a reviewer ask about the plan in review, and the model hear of it.
 func (h *host) hears(question string) rig.Asked {
 	h.t.Helper()
-	asked := h.admin.PutQuestion(h.session, question)
-	equal(h.t, h.wait().is("asked", question, "answer_question").QuestionID, asked.ID)
+	asked := h.admin.PutQuestion(h.SessionID, question)
+	rig.Equal(h.t, h.wait().is("asked", question, "answer_question").QuestionID, asked.ID)
 	return asked
 }
 
@@ -24,7 +24,7 @@ func (h *host) explain(id, answer string) result {
 func TestAnAnswerLeavesTheSameRevisionInReview(t *testing.T) {
 	h := newHost(t)
 	h.submit(plan).waits()
-	h.admin.Comment(h.session, "exit_plan_mode", "Greet", "In French.")
+	h.admin.Comment(h.SessionID, "exit_plan_mode", "Greet", "In French.")
 	asked := h.hears("Why two files?")
 	h.next().fails("still pending")
 	h.explain("q0", "One is too few.").fails("not the question_id")
@@ -34,10 +34,10 @@ func TestAnAnswerLeavesTheSameRevisionInReview(t *testing.T) {
 	h.WriteFile("early.txt", "Written while answering.\n")
 	h.explain(asked.ID, "One is too few.").waits()
 	asked.Answered("One is too few.")
-	equal(t, rig.Listed(h.admin.Diff(h.session, "").Outside), "early.txt added")
-	h.approve("auto")
-	equal(t, h.wait().is("approved", "In French.").Plan, plan)
-	equal(t, h.now().Plan.Revision, 1)
+	rig.Equal(t, rig.Listed(h.admin.Diff(h.SessionID, "").Outside), "early.txt added")
+	h.Approve("auto")
+	rig.Equal(t, h.wait().is("approved", "In French.").Plan, plan)
+	rig.Equal(t, h.Now().Plan.Revision, 1)
 }
 
 func TestAVerdictDuringAnAnswerIsOnTheTextThatWasReviewed(t *testing.T) {
@@ -46,19 +46,19 @@ func TestAVerdictDuringAnAnswerIsOnTheTextThatWasReviewed(t *testing.T) {
 	asked := h.hears("And c?")
 	h.submit(plan + "3. Write `c.txt`\n").waits()
 	asked.Dropped("review ended")
-	equal(t, h.now().Plan.Revision, 2)
+	rig.Equal(t, h.Now().Plan.Revision, 2)
 
 	asked = h.hears("And d?")
-	h.approve("auto")
+	h.Approve("auto")
 	h.submit(plan + "3. Write `d.txt`\n").fails("is not approved")
-	contains(t, h.explain(asked.ID, "Too late.").is("approved").Plan, "c.txt")
+	rig.Contains(t, h.explain(asked.ID, "Too late.").is("approved").Plan, "c.txt")
 }
 
 func TestCancelDuringAnAnswerReachesTheModel(t *testing.T) {
 	h := newHost(t)
 	h.submit(plan).waits()
 	asked := h.hears("Why?")
-	h.cancel()
+	h.Cancel()
 	h.explain(asked.ID, "Too late.").is("cancelled")
 }
 
@@ -72,7 +72,7 @@ func TestAModelThatGivesNoAnswerIsReported(t *testing.T) {
 
 	h.restart("--patience", "2s")
 	h.wait().waits()
-	h.admin.PutQuestion(h.session, "Are you there?").Dropped("stopped waiting")
+	h.admin.PutQuestion(h.SessionID, "Are you there?").Dropped("stopped waiting")
 }
 
 func TestAQuestionEndsAWaitAtOnce(t *testing.T) {
@@ -81,9 +81,9 @@ func TestAQuestionEndsAWaitAtOnce(t *testing.T) {
 	h.restart("--wait", "20s")
 	heard := make(chan result)
 	go func() {
-		r, _ := h.try("wait", rig.Fields{"session": h.session})
+		r, _ := h.try("wait", rig.Fields{"session": h.SessionID})
 		heard <- r
 	}()
-	h.admin.PutQuestion(h.session, "Why?")
-	equal(t, (<-heard).State, "asked")
+	h.admin.PutQuestion(h.SessionID, "Why?")
+	rig.Equal(t, (<-heard).State, "asked")
 }

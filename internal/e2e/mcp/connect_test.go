@@ -3,7 +3,6 @@
 package mcp_test
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,18 +15,8 @@ import (
 
 func connect(t *testing.T, m *rig.Machine, status int, args ...string) string {
 	t.Helper()
-	p := m.Start(append([]string{"connect", "mcp"}, args...)...)
-	if got := p.Wait(); got != status {
-		t.Fatalf("exit status %d, want %d: %s", got, status, p.Stderr())
-	}
+	p := m.Exits(status, append([]string{"connect", "mcp"}, args...)...)
 	return p.Stdout() + p.Stderr()
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	must(t, err)
-	return string(data)
 }
 
 func TestEachHostIsConnectedOnceAndDisconnected(t *testing.T) {
@@ -39,15 +28,15 @@ func TestEachHostIsConnectedOnceAndDisconnected(t *testing.T) {
 		"cursor": "work/.cursor/mcp.json", "cursor --user": "home/.cursor/mcp.json", "vscode": "work/.vscode/mcp.json",
 	} {
 		args, path := strings.Fields(host), filepath.Join(m.Root, path)
-		contains(t, connect(t, m, 0, args...), "Added", "cannot block", "connect mcp "+host+" --remove", "no plan can be approved yet")
-		contains(t, read(t, path), rig.Binary(t))
-		contains(t, connect(t, m, 0, args...), "already")
-		contains(t, connect(t, m, 0, append(args, "--remove")...), "Removed")
-		equal(t, strings.Trim(read(t, path), "{}\n"), "")
+		rig.Contains(t, connect(t, m, 0, args...), "Added", "cannot block", "connect mcp "+host+" --remove", "no plan can be approved yet")
+		rig.Contains(t, rig.ReadFile(t, path), rig.Binary(t))
+		rig.Contains(t, connect(t, m, 0, args...), "already")
+		rig.Contains(t, connect(t, m, 0, append(args, "--remove")...), "Removed")
+		rig.Equal(t, strings.Trim(rig.ReadFile(t, path), "{}\n"), "")
 	}
-	contains(t, connect(t, m, 2), "claude, codex, cursor, vscode")
-	contains(t, connect(t, m, 2, "emacs"), "stdio server")
-	contains(t, connect(t, m, 2, "cursor", "--check", "make ${TARGET}"), "put the command in a script")
+	rig.Contains(t, connect(t, m, 2), "claude, codex, cursor, vscode")
+	rig.Contains(t, connect(t, m, 2, "emacs"), "stdio server")
+	rig.Contains(t, connect(t, m, 2, "cursor", "--check", "make ${TARGET}"), "put the command in a script")
 }
 
 func TestCodexsEntryWorksWithOnlyTheVariablesThatItPassesOn(t *testing.T) {
@@ -55,8 +44,8 @@ func TestCodexsEntryWorksWithOnlyTheVariablesThatItPassesOn(t *testing.T) {
 	stripped := h.Env
 	h.Env = append(h.Env, "XDG_CONFIG_HOME="+filepath.Join(h.Home, "elsewhere"), "PLANROOM_TOKEN="+h.agent.Token)
 	connect(t, h.Machine, 0, "codex", "--server", h.link.URL, "--check", "false")
-	text := read(t, filepath.Join(h.Work, ".codex", "config.toml"))
-	equal(t, strings.Contains(text, h.agent.Token), false)
+	text := rig.ReadFile(t, filepath.Join(h.Work, ".codex", "config.toml"))
+	rig.Equal(t, strings.Contains(text, h.agent.Token), false)
 
 	var config struct {
 		Servers map[string]struct {
@@ -65,7 +54,7 @@ func TestCodexsEntryWorksWithOnlyTheVariablesThatItPassesOn(t *testing.T) {
 			Env     map[string]string
 		} `toml:"mcp_servers"`
 	}
-	must(t, toml.Unmarshal([]byte(text), &config))
+	rig.Must(t, toml.Unmarshal([]byte(text), &config))
 	entry := config.Servers["planroom"]
 	h.Env = stripped
 	for name, value := range entry.Env {

@@ -6,28 +6,28 @@ package mcp_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	rig.Overlap()
+	rig.Main(m)
+}
 
 const plan = "# Greet\n\n1. Write `a.txt`\n2. Write `b.txt`\n"
 
 // host plays an MCP host and its model. Unless a call names a session, it is given the latest.
 type host struct {
 	*rig.Machine
+	rig.Person
 	t       *testing.T
 	admin   *rig.Client
 	agent   *rig.Client
@@ -35,7 +35,6 @@ type host struct {
 	flags   []string
 	process *exec.Cmd
 	client  *sdk.ClientSession
-	session string
 }
 
 // newHost starts a server, and `planroom mcp` with a short wait.
@@ -62,7 +61,7 @@ func (h *host) connect() {
 	h.process.Dir, h.process.Env, h.process.Stderr = h.Work, h.Env, os.Stderr
 	client, err := sdk.NewClient(&sdk.Implementation{Name: "some-editor", Title: "Some Editor"}, nil).
 		Connect(h.t.Context(), &sdk.CommandTransport{Command: h.process, TerminateDuration: rig.Patience}, nil)
-	must(h.t, err)
+	rig.Must(h.t, err)
 	h.client = client
 	h.t.Cleanup(func() { _ = client.Close() })
 }
@@ -76,7 +75,7 @@ func (h *host) restart(flags ...string) {
 
 func (h *host) kill() {
 	h.t.Helper()
-	must(h.t, h.process.Process.Kill())
+	rig.Must(h.t, h.process.Process.Kill())
 	_ = h.client.Close() // waits for it
 }
 
@@ -110,14 +109,14 @@ func (h *host) try(tool string, arguments rig.Fields) (result, error) {
 
 func (h *host) call(tool string, pairs ...any) result {
 	h.t.Helper()
-	arguments := rig.Fields{"session": h.session}
+	arguments := rig.Fields{"session": h.SessionID}
 	for i := 0; i < len(pairs); i += 2 {
 		arguments[pairs[i].(string)] = pairs[i+1]
 	}
 	r, err := h.try(tool, arguments)
-	must(h.t, err)
+	rig.Must(h.t, err)
 	if !r.failed {
-		h.session = r.Session
+		h.Person = h.admin.In(r.Session)
 	}
 	return r
 }
@@ -150,7 +149,7 @@ func (r result) is(state string, cues ...string) result {
 	if r = r.while(""); r.State != state {
 		r.h.t.Fatalf("the state is %q, want %q: %s", r.State, state, r.Next)
 	}
-	contains(r.h.t, r.Next, cues...)
+	rig.Contains(r.h.t, r.Next, cues...)
 	return r
 }
 
@@ -160,43 +159,28 @@ func (r result) waits() {
 	if r = r.while("still at work"); r.State != "pending" {
 		r.h.t.Fatalf("the state is %q, want pending: %s", r.State, r.Next)
 	}
-	contains(r.h.t, r.Next, "Pending is not approval", "call wait")
+	rig.Contains(r.h.t, r.Next, "Pending is not approval", "call wait")
 }
 
 // fails wants an error, which has no state.
 func (r result) fails(cues ...string) {
 	r.h.t.Helper()
 	r = r.is("", cues...)
-	equal(r.h.t, r.failed, true)
+	rig.Equal(r.h.t, r.failed, true)
 }
 
 // executes wants an attempt at a step.
 func (r result) executes(number, attempt int, cues ...string) {
 	r.h.t.Helper()
 	r = r.is("execute", append(cues, fmt.Sprint("Carry out step ", number), "finish_step")...)
-	equal(r.h.t, []int{r.Step.Number, r.Step.Attempt}, []int{number, attempt})
-}
-
-func (h *host) answer(event string, answer rig.Fields) {
-	h.t.Helper()
-	h.admin.Respond(h.admin.AwaitQuestion(h.session, event), answer)
-}
-
-func (h *host) approve(execution string) {
-	h.t.Helper()
-	h.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": execution})
-}
-
-func (h *host) choose(action string) {
-	h.t.Helper()
-	h.answer("confirm_step", rig.Fields{"action": action})
+	rig.Equal(r.h.t, []int{r.Step.Number, r.Step.Attempt}, []int{number, attempt})
 }
 
 // approved has the plan approved, and the model told.
 func (h *host) approved(execution string) *host {
 	h.t.Helper()
 	h.submit(plan).waits()
-	h.approve(execution)
+	h.Approve(execution)
 	h.wait().is("approved", "next_step")
 	return h
 }
@@ -207,62 +191,17 @@ func (h *host) inStepOne(execution string) *host {
 	r := h.approved(execution).next()
 	if execution == "manual" {
 		r.waits()
-		h.choose("execute")
+		h.Choose("execute")
 		r = h.wait()
 	}
 	r.executes(1, 1)
 	return h
 }
 
-// press posts to one of the session's routes, as a person.
-func (h *host) press(route string, body rig.Fields) {
-	h.t.Helper()
-	h.admin.Do(http.MethodPost, "/sessions/"+h.session+route, body, nil)
-}
-
-func (h *host) cancel() { h.t.Helper(); h.press("/cancel", rig.Fields{}) }
-
-func (h *host) now() wire.Session { h.t.Helper(); return h.admin.Session(h.session) }
-
-func (h *host) step(number int) planmode.Step { h.t.Helper(); return h.now().Plan.Steps[number-1] }
+func (h *host) step(number int) planmode.Step { h.t.Helper(); return h.Now().Plan.Steps[number-1] }
 
 // changed waits for a step's diff, and lists its files.
 func (h *host) changed(number int) string {
 	h.t.Helper()
-	return rig.Listed(h.admin.AwaitDiff(h.session, fmt.Sprint("step=", number)).Files)
-}
-
-func (h *host) sessions() int {
-	h.t.Helper()
-	var list wire.Sessions
-	h.admin.Do(http.MethodGet, "/sessions", nil, &list)
-	return len(list.Sessions)
-}
-
-func (h *host) has(name string) bool {
-	_, err := os.Stat(filepath.Join(h.Work, name))
-	return err == nil
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Fatalf("-want +got:\n%s", diff)
-	}
-}
-
-func contains(t *testing.T, text string, cues ...string) {
-	t.Helper()
-	for _, cue := range cues {
-		if !strings.Contains(text, cue) {
-			t.Fatalf("%q is not in:\n%s", cue, text)
-		}
-	}
+	return rig.Listed(h.admin.AwaitDiff(h.SessionID, fmt.Sprint("step=", number)).Files)
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/rig"
 )
 
 func TestAPlanComesWithTheFilesThatItNames(t *testing.T) {
@@ -14,5 +15,5 @@ func TestAPlanComesWithTheFilesThatItNames(t *testing.T) {
 	w.plan().hear()
 	w.use(submit(planOf("Sort `shed.txt:1`", "Sweep")))
 	w.question("exit_plan_mode")
-	contains(t, w.admin.Text("/sessions/"+w.id+"/source?path=shed.txt"), "rakes\n")
+	rig.Contains(t, w.admin.Text("/sessions/"+w.SessionID+"/source?path=shed.txt"), "rakes\n")
 }

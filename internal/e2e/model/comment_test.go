@@ -12,18 +12,18 @@ import (
 func TestCommentsReachTheModelWithEachDecision(t *testing.T) {
 	w := newWorld(t, llmtest.OpenAI).plan()
 	w.use(submit(planOf("Sweep")))
-	w.admin.Comment(w.id, "exit_plan_mode", "Sweep", "Under the rug too.")
+	w.admin.Comment(w.SessionID, "exit_plan_mode", "Sweep", "Under the rug too.")
 	w.answer("exit_plan_mode", rig.Fields{"approved": false})
-	contains(t, w.hear().Text(), "> Sweep", "Under the rug too.")
+	rig.Contains(t, w.hear().Text(), "> Sweep", "Under the rug too.")
 
 	w.use(submit(planOf("Sweep", "Dust")))
-	w.admin.Comment(w.id, "exit_plan_mode", "Dust", "With a rag.")
+	w.admin.Comment(w.SessionID, "exit_plan_mode", "Dust", "With a rag.")
 	w.approve("manual")
 	w.execute()
-	contains(t, w.hear().Text(), "> Dust", "With a rag.")
+	rig.Contains(t, w.hear().Text(), "> Dust", "With a rag.")
 
 	w.use(finish("completed", "Swept."))
-	w.admin.Comment(w.id, "confirm_step", "Dust", "Leave the vase.")
+	w.admin.Comment(w.SessionID, "confirm_step", "Dust", "Leave the vase.")
 	w.answer("confirm_step", rig.Fields{"action": "revise"})
-	contains(t, w.hear().Last().Text, "Leave the vase.")
+	rig.Contains(t, w.hear().Last().Text, "Leave the vase.")
 }

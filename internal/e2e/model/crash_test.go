@@ -44,11 +44,11 @@ func TestEachWaitingCallOutlivesTheRunner(t *testing.T) {
 				}
 				w.chat().use(askUser())
 				through("ask_user", rig.Fields{"answers": []string{"Mauve"}})
-				contains(t, w.results()[0].Text, "Mauve")
+				rig.Contains(t, w.results()[0].Text, "Mauve")
 
 				w.use(bash("echo denied >> runs"), bash("echo slipped >> runs"))
 				through("approve_tool", rig.Fields{"approved": false, "feedback": "Not that."})
-				contains(t, w.results()[0].Text, "Not that.")
+				rig.Contains(t, w.results()[0].Text, "Not that.")
 
 				w.use(enter(), bash("echo slipped >> runs"))
 				through("enter_plan_mode", rig.Fields{"approved": true})
@@ -56,17 +56,17 @@ func TestEachWaitingCallOutlivesTheRunner(t *testing.T) {
 
 				w.use(submit(planOf("Sweep")))
 				through("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Dust as well."})
-				contains(t, w.hear().Text(), "Dust as well.")
+				rig.Contains(t, w.hear().Text(), "Dust as well.")
 
 				w.use(submit(planOf("Sweep", "Dust")), bash("echo slipped >> runs"))
 				through("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto"})
-				w.expectSteps("running pending")
+				w.ExpectSteps("running pending")
 
 				w.use(finish("failed", "No broom."))
 				through("confirm_step", rig.Fields{"action": "revise", "feedback": "Borrow one."})
-				contains(t, w.hear().Last().Text, "Borrow one.", "No broom.")
+				rig.Contains(t, w.hear().Last().Text, "Borrow one.", "No broom.")
 
-				w.expectFile("runs", "")
+				w.ExpectFile("runs", "")
 				for event, n := range map[string]int{"ask_user": 1, "approve_tool": 1, "enter_plan_mode": 1, "exit_plan_mode": 2} {
 					w.expectLogged(event, n)
 				}
@@ -87,7 +87,7 @@ func TestApprovedCommandRunsOnceWhateverDies(t *testing.T) {
 			t.Errorf("the model was told %q", result.Text)
 		}
 		w.rest()
-		w.expectFile("runs", "ran\n")
+		w.ExpectFile("runs", "ran\n")
 		w.expectLogged("approve_tool", 1)
 	})
 }
@@ -101,17 +101,17 @@ func TestKilledMidStepNothingIsRerun(t *testing.T) {
 		w.awaitLingering()
 		w.crash(w.awaitNoCommand)
 		w.question("confirm_step")
-		w.expectSteps("completed failed pending")
+		w.ExpectSteps("completed failed pending")
 
 		w.crash()
 		w.execute()
-		contains(t, w.hear().Last().Text, "Dust")
+		rig.Contains(t, w.hear().Last().Text, "Dust")
 		w.use(finish("completed", "Dusted."))
 		w.use(finish("completed", "Locked."))
 		w.rest()
-		w.expectSteps("completed completed completed")
-		w.expectFile("log", "swept\n")
-		w.expectFile("runs", "ran\n")
+		w.ExpectSteps("completed completed completed")
+		w.ExpectFile("log", "swept\n")
+		w.ExpectFile("runs", "ran\n")
 	})
 }
 
@@ -121,7 +121,7 @@ func TestTwoRunnersNeverDriveOneSession(t *testing.T) {
 	w.hear()
 	old := w.runner
 	w.startRunner()
-	w.admin.AwaitQuestion(w.id, "confirm_step")
+	w.Question("confirm_step")
 
 	// The reply reaches the old runner, if that is still listening.
 	w.use(bash("echo old >> runs"), finish("completed", "Swept."))
@@ -131,7 +131,7 @@ func TestTwoRunnersNeverDriveOneSession(t *testing.T) {
 	w.execute()
 	w.use(bash("echo new >> runs"), finish("completed", "Swept."))
 	w.rest()
-	w.expectFile("runs", "new\n")
+	w.ExpectFile("runs", "new\n")
 }
 
 func TestApprovalThatWasCancelledIsNoOrderToTheNextRunner(t *testing.T) {
@@ -140,9 +140,9 @@ func TestApprovalThatWasCancelledIsNoOrderToTheNextRunner(t *testing.T) {
 	q := w.question("approve_tool")
 	w.crash(func() {
 		w.admin.Respond(q, rig.Fields{"approved": true})
-		w.cancel()
+		w.Cancel()
 		w.write("Never mind that.")
 	})
-	contains(t, w.hear().Last().Text, "Never mind that.")
-	w.expectFile("runs", "")
+	rig.Contains(t, w.hear().Last().Text, "Never mind that.")
+	w.ExpectFile("runs", "")
 }

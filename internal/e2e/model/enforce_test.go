@@ -66,13 +66,13 @@ func TestCancelLeavesADirtyTreeAsItWas(t *testing.T) {
 		tr := w.newTree()
 		w.plan().use(first(submit(planOf("Sweep")), tr.calls())...)
 		w.question("exit_plan_mode")
-		w.cancel()
+		w.Cancel()
 
 		// A step's rights end with it, even for a reply that is already on its way.
-		w.post("messages", rig.Fields{"text": "Plan it again.", "plan_mode": true})
+		w.Post("messages", rig.Fields{"text": "Plan it again.", "plan_mode": true})
 		w.begin("Sweep", "Dust")
 		w.hear()
-		w.cancel()
+		w.Cancel()
 		w.use(tr.calls()...)
 
 		w.write("Go on.")
@@ -105,13 +105,13 @@ func TestNothingChangesBetweenManualSteps(t *testing.T) {
 			for i in $(seq 600); do sleep 0.2; done; echo new > late' ` + w.mark() + ` &)`))
 		w.use(first(finish("completed", "Swept."), tr.calls())...)
 		w.question("confirm_step")
-		w.expectSteps("completed pending pending")
+		w.ExpectSteps("completed pending pending")
 		tr.expectUntouched()
 
 		w.execute()
 		w.use(first(finish("failed", "No duster."), tr.calls())...)
 		w.question("confirm_step")
-		w.expectSteps("completed failed pending")
+		w.ExpectSteps("completed failed pending")
 		tr.expectUntouched()
 
 		w.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Use a rag."})
@@ -145,7 +145,7 @@ func TestCallsAfterAChangeInOneReplyDoNotRun(t *testing.T) {
 			w.approve("auto")
 			w.use(first(finish("completed", "Swept."), []llm.Call{finish("completed", "Dusted."), bash("echo x > slipped")})...)
 			w.hear()
-			w.expectSteps("completed running")
+			w.ExpectSteps("completed running")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -155,7 +155,7 @@ func TestCallsAfterAChangeInOneReplyDoNotRun(t *testing.T) {
 			if len(results) != 3 || !results[1].Failed || !results[2].Failed {
 				t.Errorf("the model was told %+v", results)
 			}
-			w.expectFile("slipped", "")
+			w.ExpectFile("slipped", "")
 		})
 	}
 }
@@ -165,7 +165,7 @@ func TestPlanModeSwitchedOnDuringAReplyBindsItsCalls(t *testing.T) {
 	tr := w.newTree()
 	w.plan().begin("Sweep")
 	w.hear()
-	w.post("messages", rig.Fields{"text": "Stop, and plan afresh.", "plan_mode": true})
+	w.Post("messages", rig.Fields{"text": "Stop, and plan afresh.", "plan_mode": true})
 	w.use(tr.calls()...)
 	w.await("the model to be planning", func(s wire.Session) bool { return !s.Turn.Open() && s.PlanMode })
 	tr.expectUntouched()
@@ -175,9 +175,9 @@ func TestPlanModeSwitchedOnVoidsAWaitingApproval(t *testing.T) {
 	w := newWorld(t, llmtest.OpenAI).chat()
 	w.use(writeFile("slipped", "x"), bash("echo x > slipped"))
 	q := w.question("approve_tool")
-	w.post("messages", rig.Fields{"text": "Plan it first.", "plan_mode": true})
+	w.Post("messages", rig.Fields{"text": "Plan it first.", "plan_mode": true})
 	// The server may have withdrawn the question, which is as good.
-	_, _ = w.admin.Try("POST", "/sessions/"+w.id+"/responses", q.Response(rig.Fields{"approved": true}), nil)
+	_, _ = w.admin.Try("POST", "/sessions/"+w.SessionID+"/responses", q.Response(rig.Fields{"approved": true}), nil)
 	w.rest()
-	w.expectFile("slipped", "")
+	w.ExpectFile("slipped", "")
 }

@@ -5,13 +5,7 @@
 package model_test
 
 import (
-	"bytes"
-	"flag"
-	"os"
 	"path/filepath"
-	"runtime"
-	"strconv"
-	"strings"
 	"testing"
 
 	"planroom/internal/agent/llm/llmtest"
@@ -19,27 +13,21 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// These tests spend over half their time waiting for processes, retries and
-	// grace periods, so one for each core leaves cores idle. -parallel still wins.
-	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
-		panic(err)
-	}
+	rig.Overlap()
 	rig.Main(m)
 }
-
-const ready = "is ready for sessions"
 
 // world is a server, a runner and one session. The test plays both the model
 // and the person, in turn: see model_test.go and person_test.go.
 type world struct {
 	*rig.Machine
+	rig.Person
 	t      *testing.T
 	server *rig.Server
 	admin  *rig.Client
 	token  string
 	runner *rig.Process
 	flags  []string
-	id     string
 
 	api      *llmtest.Server
 	requests chan exchange
@@ -85,7 +73,7 @@ func (w *world) launch() *rig.Process {
 func (w *world) startRunner() {
 	w.t.Helper()
 	w.runner = w.launch()
-	w.runner.Await(ready)
+	w.runner.Await(rig.RunnerReady)
 }
 
 // crash is kill -9 of the runner, then whatever happens meanwhile, then a new runner.
@@ -96,22 +84,9 @@ func (w *world) crash(meanwhile ...func()) {
 	for _, do := range meanwhile {
 		do()
 	}
-	before := w.admin.Session(w.id).Seq
+	before := w.Now().Seq
 	w.startRunner()
-	rig.Eventually(w.t, "the new runner's claim", func() bool { return w.admin.Session(w.id).Seq > before })
-}
-
-// read returns a file of the workspace, or nothing if there is none.
-func (w *world) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(w.Work, name))
-	return string(data)
-}
-
-func (w *world) expectFile(name, want string) {
-	w.t.Helper()
-	if got := w.read(name); got != want {
-		w.t.Errorf("%s holds %q, want %q", name, got, want)
-	}
+	rig.Eventually(w.t, "the new runner's claim", func() bool { return w.Now().Seq > before })
 }
 
 // lingering notes each run in the file "runs", and then does not end.
@@ -122,52 +97,16 @@ func (w *world) lingering() string {
 // awaitLingering waits until the command of [world.lingering] runs.
 func (w *world) awaitLingering() {
 	w.t.Helper()
-	rig.Eventually(w.t, "the command to start", func() bool { return w.read("runs") != "" && w.marked() })
+	rig.Eventually(w.t, "the command to start", func() bool { return w.Read("runs") != "" && w.marked() })
 }
 
 // mark is an argument by which to find this world's commands, whose process ids
 // mean nothing outside their sandbox.
 func (w *world) mark() string { return filepath.Join(w.Root, "mark") }
 
-func (w *world) marked() bool { return len(w.markedProcesses()) > 0 }
-
-func (w *world) markedProcesses() (pids []int) {
-	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, path := range paths {
-		if line, _ := os.ReadFile(path); bytes.HasSuffix(line, []byte("\x00"+w.mark()+"\x00")) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
+func (w *world) marked() bool { return len(rig.Marked(w.mark())) > 0 }
 
 func (w *world) awaitNoCommand() {
 	w.t.Helper()
 	rig.Eventually(w.t, "the command's processes to end", func() bool { return !w.marked() })
-}
-
-func contains(t *testing.T, text string, wants ...string) {
-	t.Helper()
-	for _, want := range wants {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is not in %.3000q", want, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, unwanted ...string) {
-	t.Helper()
-	for _, s := range unwanted {
-		if strings.Contains(text, s) {
-			t.Errorf("%q is in %.3000q", s, text)
-		}
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

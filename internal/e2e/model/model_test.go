@@ -61,7 +61,7 @@ func (w *world) hear() llmtest.Request {
 			case <-time.After(time.Second): // and then see whether one can still come
 			}
 		}
-		if !w.isAsked() && !w.admin.Session(w.id).Turn.Open() {
+		if !w.isAsked() && !w.Now().Turn.Open() {
 			w.t.Fatal("the turn ended, and the model was not asked")
 		}
 		return w.isAsked()

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strings"
 
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
@@ -24,14 +23,8 @@ func (w *world) open(planMode bool) *world {
 	if w.server == nil {
 		w.boot()
 	}
-	w.id = w.admin.NewSession(wire.NewSession{RunnerID: w.modelRunner(), PlanMode: planMode, Text: task}).ID
-	w.t.Cleanup(func() {
-		if w.t.Failed() {
-			for _, e := range w.admin.Transcript(w.id) {
-				w.t.Logf("%d %s %.240s", e.Seq, e.Name, e.Payload)
-			}
-		}
-	})
+	w.Person = w.admin.In(w.admin.NewSession(wire.NewSession{RunnerID: w.modelRunner(), PlanMode: planMode, Text: task}).ID)
+	w.LogOnFailure()
 	return w
 }
 
@@ -51,7 +44,7 @@ func (w *world) await(what string, done func(wire.Session) bool) {
 	w.t.Helper()
 	rig.Eventually(w.t, what, func() bool {
 		asked := w.isAsked()
-		if done(w.admin.Session(w.id)) {
+		if done(w.Now()) {
 			return true
 		}
 		if asked {
@@ -67,6 +60,7 @@ func (w *world) rest() {
 	w.await("the turn to end", func(s wire.Session) bool { return !s.Turn.Open() })
 }
 
+// question is Question for a model that has more to say first, which [world.idle] says for it.
 func (w *world) question(event string) rig.Question {
 	w.t.Helper()
 	w.await("a waiting "+event, func(s wire.Session) bool {
@@ -75,7 +69,7 @@ func (w *world) question(event string) rig.Question {
 		}
 		return slices.ContainsFunc(s.Pending, func(e planmode.Event) bool { return e.Name == event })
 	})
-	return w.admin.AwaitQuestion(w.id, event)
+	return w.Question(event)
 }
 
 func (w *world) answer(event string, answer rig.Fields) rig.Question {
@@ -89,7 +83,7 @@ func (w *world) answer(event string, answer rig.Fields) rig.Question {
 func (w *world) allow(approved bool) string {
 	w.t.Helper()
 	shown, err := json.Marshal(w.answer("approve_tool", rig.Fields{"approved": approved}).Payload["input"])
-	must(w.t, err)
+	rig.Must(w.t, err)
 	return string(shown)
 }
 
@@ -111,41 +105,11 @@ func (w *world) begin(steps ...string) {
 	w.execute()
 }
 
-func (w *world) post(route string, body rig.Fields) {
-	w.t.Helper()
-	w.admin.Do(http.MethodPost, "/sessions/"+w.id+"/"+route, body, nil)
-}
-
-func (w *world) write(text string) { w.post("messages", rig.Fields{"text": text}) }
-
-func (w *world) cancel() { w.post("cancel", rig.Fields{}) }
-
-// expectSteps checks the statuses of the steps, given with spaces between.
-func (w *world) expectSteps(want string) {
-	w.t.Helper()
-	var got []string
-	for _, step := range w.admin.Session(w.id).Plan.Steps {
-		got = append(got, string(step.Status))
-	}
-	if !slices.Equal(got, strings.Fields(want)) {
-		w.t.Fatalf("the steps are %v, want %s", got, want)
-	}
-}
-
-// logged returns the payloads of the events that have one of the names.
-func (w *world) logged(names ...string) (payloads []string) {
-	w.t.Helper()
-	for _, e := range w.admin.Transcript(w.id) {
-		if slices.Contains(names, e.Name) {
-			payloads = append(payloads, string(e.Payload))
-		}
-	}
-	return payloads
-}
+func (w *world) write(text string) { w.Post("messages", rig.Fields{"text": text}) }
 
 func (w *world) expectLogged(name string, want int) {
 	w.t.Helper()
-	if got := w.logged(name); len(got) != want {
+	if got := w.Payloads(name); len(got) != want {
 		w.t.Errorf("%s was logged %d times, want %d: %q", name, len(got), want, got)
 	}
 }
@@ -153,5 +117,5 @@ func (w *world) expectLogged(name string, want int) {
 // told returns all that the agent has said to people.
 func (w *world) told() string {
 	w.t.Helper()
-	return strings.Join(w.logged("assistant_message", "turn_ended"), "\n")
+	return w.Logged("assistant_message", "turn_ended")
 }

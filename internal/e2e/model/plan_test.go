@@ -28,7 +28,7 @@ func TestPlanFileIsSubmittedAndThenHoldsTheApprovedText(t *testing.T) {
 		if got := q.Payload["plan"]; got != planOf("Hose down") {
 			t.Errorf("the plan under review was %q", got)
 		}
-		contains(t, w.hear().System+w.hear().Text(), edited)
+		rig.Contains(t, w.hear().System+w.hear().Text(), edited)
 		w.try(writeFile(path, "Something else."))
 		held, err := os.ReadFile(path)
 		if err != nil || strings.TrimSpace(string(held)) != edited {
@@ -46,7 +46,7 @@ func TestPlanFileIsNoDoorToTheWorkspace(t *testing.T) {
 	w.try(writeFile(path, "overwritten"))
 	w.begin("Sweep")
 	w.hear()
-	w.expectFile("notes", "mine")
+	w.ExpectFile("notes", "mine")
 }
 
 func TestSameTextIsNotResubmittedAfterKeepPlanning(t *testing.T) {
@@ -66,7 +66,7 @@ func TestReviseGivesFeedbackResultsAndTheFailure(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, w *world) {
 		w.plan().use(submit(planOf("Sweep")))
 		w.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Dust as well."})
-		contains(t, w.hear().Text(), "Dust as well.")
+		rig.Contains(t, w.hear().Text(), "Dust as well.")
 
 		w.begin("Sweep the floor", "Dust the shelves", "Lock up")
 		w.use(finish("completed", "Two bags of leaves."))
@@ -74,12 +74,12 @@ func TestReviseGivesFeedbackResultsAndTheFailure(t *testing.T) {
 		w.use(finish("failed", "The duster is lost."))
 		w.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Use a rag."})
 		w.expectTools("exit_plan_mode")
-		contains(t, w.hear().Last().Text, "Use a rag.", "Sweep the floor", "Two bags of leaves.", "The duster is lost.")
+		rig.Contains(t, w.hear().Last().Text, "Use a rag.", "Sweep the floor", "Two bags of leaves.", "The duster is lost.")
 
 		w.use(submit(planOf("Sweep the floor", "Wipe with a rag")))
 		w.approve("auto")
-		contains(t, w.hear().Last().Text, "Wipe with a rag")
-		w.expectSteps("completed running")
+		rig.Contains(t, w.hear().Last().Text, "Wipe with a rag")
+		w.ExpectSteps("completed running")
 	})
 }
 
@@ -88,7 +88,7 @@ func TestStepIsNotDoneUntilTheModelSaysSo(t *testing.T) {
 	w.use(submit(planOf("Sweep", "Dust")))
 	w.approve("auto")
 	w.question("confirm_step") // the idle model only talks
-	w.expectSteps("failed pending")
+	w.ExpectSteps("failed pending")
 }
 
 func TestStepIsNotCompletedInTheReplyWhoseCallFailed(t *testing.T) {
@@ -96,7 +96,7 @@ func TestStepIsNotCompletedInTheReplyWhoseCallFailed(t *testing.T) {
 	w.begin("Sweep")
 	w.use(bash("false"), finish("completed", "The tests pass."))
 	w.hear()
-	w.expectSteps("running")
+	w.ExpectSteps("running")
 }
 
 func TestFullContextIsSummarisedAndThePlanKept(t *testing.T) {
@@ -113,8 +113,8 @@ func TestFullContextIsSummarisedAndThePlanKept(t *testing.T) {
 		w.reply(llmtest.Say("They spoke of a shed."))
 		for range 2 {
 			all := w.hear().System + w.hear().Text()
-			contains(t, all, "They spoke of a shed.", planOf(steps...), "Two bags of leaves.")
-			lacks(t, all, "stale detail")
+			rig.Contains(t, all, "They spoke of a shed.", planOf(steps...), "Two bags of leaves.")
+			rig.Lacks(t, all, "stale detail")
 			w.expectTools("enter_plan_mode", "finish_step")
 			w.crash()
 			w.execute()
@@ -126,13 +126,13 @@ func TestPlanPromptAndAgentsFileReachTheModel(t *testing.T) {
 	w := newWorld(t, llmtest.Anthropic)
 	w.WriteFile("AGENTS.md", "\uFEFFAlways wear gloves.\r\n")
 	w.flags = []string{"--plan-prompt", w.WriteFile("prompt", "Plan like a gardener.")}
-	contains(t, w.chat().hear().System, "Always wear gloves.")
-	lacks(t, w.hear().System, "Plan like a gardener.", "\uFEFF")
+	rig.Contains(t, w.chat().hear().System, "Always wear gloves.")
+	rig.Lacks(t, w.hear().System, "Plan like a gardener.", "\uFEFF")
 
 	w.use(enter())
 	w.answer("enter_plan_mode", rig.Fields{"approved": true})
-	contains(t, w.hear().System, "Plan like a gardener.", "Always wear gloves.")
-	lacks(t, w.hear().System, "deploy")
+	rig.Contains(t, w.hear().System, "Plan like a gardener.", "Always wear gloves.")
+	rig.Lacks(t, w.hear().System, "deploy")
 	w.succeed(writeFile(w.planFile(), "A draft."))
 	w.fail(writeFile("notes", "A prompt does not lift the rules."))
 
@@ -141,5 +141,5 @@ func TestPlanPromptAndAgentsFileReachTheModel(t *testing.T) {
 	if code := refused.Wait(); code != 2 {
 		t.Errorf("with an empty prompt, the exit status is %d", code)
 	}
-	contains(t, refused.Stderr(), "empty")
+	rig.Contains(t, refused.Stderr(), "empty")
 }

@@ -9,6 +9,7 @@ import (
 
 	"planroom/internal/agent/llm"
 	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/rig"
 )
 
 func TestPassingFaultsAreRetried(t *testing.T) {
@@ -28,8 +29,8 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 			}
 			w.succeed(bash("echo whole | tee -a runs; wc -l runs"))
 		}
-		w.expectFile("runs", strings.Repeat("whole\n", 4))
-		lacks(t, w.told(), "Half a thought")
+		w.ExpectFile("runs", strings.Repeat("whole\n", 4))
+		rig.Lacks(t, w.told(), "Half a thought")
 	})
 }
 
@@ -46,7 +47,7 @@ func TestLastingFaultsGetAPlainMessage(t *testing.T) {
 			w.reply(fault)
 			asked := len(w.api.Requests())
 			w.rest()
-			contains(t, w.told(), want)
+			rig.Contains(t, w.told(), want)
 			if len(w.api.Requests()) != asked {
 				t.Errorf("the request was repeated after %+v", fault)
 			}
@@ -54,8 +55,8 @@ func TestLastingFaultsGetAPlainMessage(t *testing.T) {
 		}
 		w.reply(llmtest.Say("All is well."))
 		w.rest()
-		contains(t, w.told(), "All is well.")
-		lacks(t, w.told()+w.runner.Stderr(), llmtest.Key)
+		rig.Contains(t, w.told(), "All is well.")
+		rig.Lacks(t, w.told()+w.runner.Stderr(), llmtest.Key)
 		w.expectLogged("approve_tool", 0)
 	})
 }
@@ -69,16 +70,16 @@ func TestReasoningGoesBackToTheProviderAndNotToPeople(t *testing.T) {
 		}
 		w.plan()
 		think("A private musing.", bash("true"))
-		contains(t, string(w.hear().Body), "A private musing.")
+		rig.Contains(t, string(w.hear().Body), "A private musing.")
 		w.crash()
-		contains(t, string(w.hear().Body), "A private musing.")
+		rig.Contains(t, string(w.hear().Body), "A private musing.")
 
 		think("A second musing.", submit(planOf("Sweep")))
 		w.approve("auto")
 		think("A third musing.", bash("true"))
-		contains(t, string(w.hear().Body), "A third musing.")
-		for _, e := range w.admin.Transcript(w.id) {
-			lacks(t, string(e.Payload), "musing")
+		rig.Contains(t, string(w.hear().Body), "A third musing.")
+		for _, e := range w.admin.Transcript(w.SessionID) {
+			rig.Lacks(t, string(e.Payload), "musing")
 		}
 	})
 }
@@ -93,7 +94,7 @@ func TestStrictEndpointsGetPastACutReplyAndIntoAStep(t *testing.T) {
 			w.rest()
 			w.write("Go on.")
 			w.begin("Sweep")
-			contains(t, w.hear().Last().Text, "Carry out step 1")
+			rig.Contains(t, w.hear().Last().Text, "Carry out step 1")
 		})
 	}
 }

@@ -23,13 +23,13 @@ func (w *world) inReview() string {
 	return path
 }
 
-func (w *world) askAgent(text string) { w.post("questions", rig.Fields{"text": text}) }
+func (w *world) askAgent(text string) { w.Post("questions", rig.Fields{"text": text}) }
 
 // closed waits for the nth event of that name, and returns its payload.
 func (w *world) closed(name string, n int) string {
 	w.t.Helper()
-	rig.Eventually(w.t, name, func() bool { return len(w.logged(name)) >= n })
-	return w.logged(name)[n-1]
+	rig.Eventually(w.t, name, func() bool { return len(w.Payloads(name)) >= n })
+	return w.Payloads(name)[n-1]
 }
 
 func (w *world) expectPlanFile(path, want string) {
@@ -44,33 +44,33 @@ func TestTheModelAnswersReviewersAndCanOnlyRead(t *testing.T) {
 		w.WriteFile("shed.txt", "one broom")
 		path := w.inReview()
 		w.askAgent("What with?")
-		w.post("comments", rig.Fields{"plan_number": 1, "revision": 1, "step": 1, "text": "Under the rug?", "ask": true})
+		w.Post("comments", rig.Fields{"plan_number": 1, "revision": 1, "step": 1, "text": "Under the rug?", "ask": true})
 
-		contains(t, w.hear().Text(), task, "> What with?")
+		rig.Contains(t, w.hear().Text(), task, "> What with?")
 		if got := slices.Sorted(slices.Values(w.hear().Tools)); !slices.Equal(got, []string{"glob", "grep", "read_file"}) {
 			t.Errorf("the model has %v", got)
 		}
 		w.use(writeFile("shed.txt", "none"), writeFile(path, "1. Mop"), bash("echo ran > runs"), submit(planOf("Mop")), askUser(), readFile("shed.txt"))
 		for _, result := range w.results()[:5] {
-			contains(t, result.Text, "Refused")
+			rig.Contains(t, result.Text, "Refused")
 		}
-		contains(t, w.results()[5].Text, "one broom")
+		rig.Contains(t, w.results()[5].Text, "one broom")
 		w.reply(llmtest.Say("With the broom."))
 
-		contains(t, w.hear().Last().Text, "> With the broom.", "on step 1", "> Under the rug?")
+		rig.Contains(t, w.hear().Last().Text, "> With the broom.", "on step 1", "> Under the rug?")
 		w.reply(llmtest.Say("There too."))
-		contains(t, w.closed("question_answered", 1), "With the broom.")
-		contains(t, w.closed("comment_replied", 1), "There too.")
-		w.expectFile("shed.txt", "one broom")
-		w.expectFile("runs", "")
+		rig.Contains(t, w.closed("question_answered", 1), "With the broom.")
+		rig.Contains(t, w.closed("comment_replied", 1), "There too.")
+		w.ExpectFile("shed.txt", "one broom")
+		w.ExpectFile("runs", "")
 		w.expectPlanFile(path, planOf("Sweep"))
 		w.expectLogged("exit_plan_mode", 1)
 
 		// The step is told what the approver saw with the plan, and nothing else.
 		w.approve("auto")
-		contains(t, w.hear().Text(), "Under the rug?", "There too.")
-		lacks(t, w.hear().Text(), "What with?")
-		w.expectSteps("running")
+		rig.Contains(t, w.hear().Text(), "Under the rug?", "There too.")
+		rig.Lacks(t, w.hear().Text(), "What with?")
+		w.ExpectSteps("running")
 	})
 }
 
@@ -79,35 +79,35 @@ func TestAnAnswerOutlastsACrashAndAnErrorIsShown(t *testing.T) {
 	w.inReview()
 	w.askAgent("What with?")
 	w.reply(llmtest.Reply{Status: http.StatusBadRequest, Message: "no such model"})
-	contains(t, w.closed("question_dropped", 1), "no such model")
+	rig.Contains(t, w.closed("question_dropped", 1), "no such model")
 
 	w.askAgent("How long?")
 	w.hear()
 	w.crash()
-	contains(t, w.hear().Text(), task, "> How long?")
+	rig.Contains(t, w.hear().Text(), task, "> How long?")
 	w.reply(llmtest.ContextFull())
-	contains(t, w.hear().Text(), planOf("Sweep"), "> How long?")
-	lacks(t, w.hear().Text(), task)
+	rig.Contains(t, w.hear().Text(), planOf("Sweep"), "> How long?")
+	rig.Lacks(t, w.hear().Text(), task)
 	w.reply(llmtest.Say("An hour."))
 	w.closed("question_answered", 1)
 
 	w.crash()
 	w.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Put that in the plan."})
-	contains(t, w.hear().Text(), "Put that in the plan.", "> How long?", "> An hour.")
+	rig.Contains(t, w.hear().Text(), "Put that in the plan.", "> How long?", "> An hour.")
 	w.expectLogged("question_answered", 1)
 }
 
 func TestAVerdictEndsTheAnswerInHand(t *testing.T) {
 	for name, decide := range map[string]func(*world){
 		"approval": func(w *world) {
-			w.admin.Respond(w.admin.AwaitQuestion(w.id, "exit_plan_mode"), rig.Fields{"approved": true, "execution": "auto"})
-			contains(w.t, w.hear().Last().Text, "Sweep")
-			w.expectSteps("running")
+			w.Approve("auto")
+			rig.Contains(w.t, w.hear().Last().Text, "Sweep")
+			w.ExpectSteps("running")
 		},
 		"cancel": func(w *world) {
-			w.cancel()
+			w.Cancel()
 			w.write("Never mind.")
-			contains(w.t, w.hear().Last().Text, "Never mind.")
+			rig.Contains(w.t, w.hear().Last().Text, "Never mind.")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -116,8 +116,8 @@ func TestAVerdictEndsTheAnswerInHand(t *testing.T) {
 			w.askAgent("What with?")
 			w.reply(llmtest.Reply{Text: "With", Hold: make(chan struct{})})
 			decide(w)
-			lacks(t, w.hear().Text(), "What with?")
-			contains(t, w.closed("question_dropped", 1), "The review ended first.")
+			rig.Lacks(t, w.hear().Text(), "What with?")
+			rig.Contains(t, w.closed("question_dropped", 1), "The review ended first.")
 			w.expectLogged("question_answered", 0)
 		})
 	}
@@ -170,7 +170,7 @@ func TestEachQuestionOfAReplyIsAskedAndNothingElseRuns(t *testing.T) {
 	w.crash()
 	w.answer("ask_user", rig.Fields{"answers": []string{"Large"}})
 	for i, want := range []string{"Mauve", "Not run", "Large", "Not run"} {
-		contains(t, w.results()[i].Text, want)
+		rig.Contains(t, w.results()[i].Text, want)
 	}
 	w.expectLogged("exit_plan_mode", 0)
 }

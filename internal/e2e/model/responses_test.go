@@ -23,36 +23,36 @@ func TestAPlanIsCarriedOutThroughTheResponsesAPI(t *testing.T) {
 	think("look", readFile("shed.txt"))
 	w.hear()
 	w.crash()
-	contains(t, string(w.hear().Body), "sealed look", "one broom")
+	rig.Contains(t, string(w.hear().Body), "sealed look", "one broom")
 
 	think("ask", askUser())
 	w.answer("ask_user", rig.Fields{"answers": []string{"Mauve"}})
-	contains(t, w.results()[0].Text, "Mauve")
+	rig.Contains(t, w.results()[0].Text, "Mauve")
 	think("plan", submit(planOf("Sweep", "Dust")))
 	w.question("exit_plan_mode")
 	w.askAgent("What with?")
-	contains(t, w.hear().Last().Text, "> What with?")
+	rig.Contains(t, w.hear().Last().Text, "> What with?")
 	w.reply(llmtest.Say("With the broom."))
-	contains(t, w.closed("question_answered", 1), "With the broom.")
+	rig.Contains(t, w.closed("question_answered", 1), "With the broom.")
 
 	w.approve("auto")
 	think("sweep", bash("echo swept > runs"))
 	think("report", finish("completed", "Two bags of leaves."))
-	contains(t, string(w.hear().Body), "sealed look", "sealed report")
+	rig.Contains(t, string(w.hear().Body), "sealed look", "sealed report")
 	w.reply(llmtest.ContextFull())
 	w.reply(llmtest.Say("They spoke of a shed."))
-	contains(t, w.hear().Text(), "They spoke of a shed.", planOf("Sweep", "Dust"), "Two bags of leaves.")
+	rig.Contains(t, w.hear().Text(), "They spoke of a shed.", planOf("Sweep", "Dust"), "Two bags of leaves.")
 	think("dust", finish("completed", "No dust is left."))
 	w.rest()
 
-	w.expectSteps("completed completed")
-	w.expectFile("runs", "swept\n")
-	contains(t, w.told(), "Next: read_file")
-	for _, e := range w.admin.Transcript(w.id) {
-		lacks(t, string(e.Payload), "sealed")
+	w.ExpectSteps("completed completed")
+	w.ExpectFile("runs", "swept\n")
+	rig.Contains(t, w.told(), "Next: read_file")
+	for _, e := range w.admin.Transcript(w.SessionID) {
+		rig.Lacks(t, string(e.Payload), "sealed")
 	}
 	for _, r := range w.api.Requests() {
-		contains(t, string(r.Body), `"store":false`)
+		rig.Contains(t, string(r.Body), `"store":false`)
 	}
 }
 
@@ -66,10 +66,10 @@ func TestASessionMovesFromChatCompletionsToResponsesByTheFlag(t *testing.T) {
 		w.Env, w.flags = append(w.Env, w.api.Env()...), []string{"--model-api", "responses"}
 	})
 	w.approve("auto")
-	contains(t, w.hear().Text(), task, "Here it is.")
+	rig.Contains(t, w.hear().Text(), task, "Here it is.")
 	w.use(finish("completed", "Swept."))
 	w.rest()
-	w.expectSteps("completed")
+	w.ExpectSteps("completed")
 }
 
 func TestAGatewayThatCostsTheModelItsReasoningIsWarnedOf(t *testing.T) {

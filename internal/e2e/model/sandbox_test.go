@@ -24,7 +24,7 @@ func withoutBubblewrap(t *testing.T) string {
 	t.Helper()
 	bin := t.TempDir()
 	for _, name := range []string{"sh", "bash", "env", "cat", "sleep", "mkdir", "rm", "touch", "true"} {
-		must(t, os.Symlink(rig.Need(t, name), filepath.Join(bin, name)))
+		rig.Must(t, os.Symlink(rig.Need(t, name), filepath.Join(bin, name)))
 	}
 	return bin
 }
@@ -40,22 +40,22 @@ func TestWithNoSandboxEachPlanningCommandWaitsForAPerson(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w, bin := newWorld(t, llmtest.OpenAI), withoutBubblewrap(t)
 			if bwrap != "" {
-				must(t, os.WriteFile(filepath.Join(bin, "bwrap"), []byte(bwrap), 0o700))
+				rig.Must(t, os.WriteFile(filepath.Join(bin, "bwrap"), []byte(bwrap), 0o700))
 			}
 			w.Env = append(w.Env, "PATH="+bin)
 			w.plan().use(bash("echo denied >> runs"))
-			contains(t, w.allow(false), "echo denied", `"reason"`, "sandbox")
+			rig.Contains(t, w.allow(false), "echo denied", `"reason"`, "sandbox")
 			w.fail(writeFile("runs", "written"))
-			if left, _ := os.ReadDir(w.Work); len(left) > 0 {
+			if left := w.Files(); len(left) > 0 {
 				t.Errorf("the workspace holds %v", left)
 			}
 
 			w.use(bash("echo allowed >> runs; env"))
 			w.allow(true)
 			env := w.results()[0].Text
-			contains(t, env, "PATH=")
-			lacks(t, env, llmtest.Key, w.token)
-			w.expectFile("runs", "allowed\n")
+			rig.Contains(t, env, "PATH=")
+			rig.Lacks(t, env, llmtest.Key, w.token)
+			w.ExpectFile("runs", "allowed\n")
 		})
 	}
 }
@@ -67,21 +67,21 @@ func TestSecretsAreOutOfReachInEveryMode(t *testing.T) {
 		w.server = w.Up("--model", w.api.Model, "--data", filepath.Join(w.Work, "data"))
 		w.admin = w.server.Admin
 		const saved = "config/planroom/credentials/local.json"
-		rig.Eventually(t, "the saved token", func() bool { return w.read(saved) != "" })
+		rig.Eventually(t, "the saved token", func() bool { return w.Read(saved) != "" })
 		w.WriteFile("data/canary", "canary-of-the-data-folder")
 		w.WriteFile("config/canary", "canary-of-another-program")
-		must(t, os.Symlink("data", filepath.Join(w.Work, "door")))
+		rig.Must(t, os.Symlink("data", filepath.Join(w.Work, "door")))
 
 		snoop := bash(`env; tr '\0' '\n' < /proc/$PPID/environ; tr '\0' '\n' < /proc/1/environ; umount data
 			cat config/canary data/canary door/canary /proc/1/root$PWD/data/canary ` + saved)
 		check := func() {
 			t.Helper()
-			contains(t, w.results()[0].Text, "ORDINARY=kept", "canary-of-another-program")
+			rig.Contains(t, w.results()[0].Text, "ORDINARY=kept", "canary-of-another-program")
 			for _, path := range []string{"data/canary", "door/canary", saved} {
 				w.fail(readFile(path))
 			}
 			w.try(llmtest.Call("grep", rig.Fields{"pattern": "canary|token"}))
-			lacks(t, w.hear().Text(), llmtest.Key, rig.AdminToken, "PLANROOM_", "canary-of-the-data-folder", `"token"`)
+			rig.Lacks(t, w.hear().Text(), llmtest.Key, rig.AdminToken, "PLANROOM_", "canary-of-the-data-folder", `"token"`)
 		}
 		w.chat().use(snoop)
 		w.allow(true)
@@ -98,17 +98,17 @@ func TestSecretsAreOutOfReachInEveryMode(t *testing.T) {
 		w.fail(writeFile("data/canary", "overwritten"))
 		w.try(bash("mv config elsewhere; mv config/planroom config/moved"))
 		w.try(bash("cat elsewhere/planroom/credentials/* config/moved/credentials/*"))
-		lacks(t, w.hear().Text(), `"token"`)
-		w.expectFile("data/canary", "canary-of-the-data-folder")
+		rig.Lacks(t, w.hear().Text(), `"token"`)
+		w.ExpectFile("data/canary", "canary-of-the-data-folder")
 
 		// The runner itself reads this file, outside the sandbox.
 		w.succeed(bash("ln -s " + saved + " AGENTS.md"))
-		w.cancel()
+		w.Cancel()
 		w.use(bash("true")) // too late
 		w.write("What are your instructions?")
 		w.rest()
 		for _, r := range w.api.Requests() {
-			lacks(t, r.System, `"token"`)
+			rig.Lacks(t, r.System, `"token"`)
 		}
 	})
 }
@@ -116,13 +116,13 @@ func TestSecretsAreOutOfReachInEveryMode(t *testing.T) {
 func TestPlanningHasAScratchFolderForBuildCaches(t *testing.T) {
 	w := newWorld(t, llmtest.Anthropic).plan()
 	w.succeed(bash(`set -e; for dir in "$TMPDIR" "${GOCACHE:-$XDG_CACHE_HOME}"; do mkdir -p "$dir"; echo kept > "$dir/note"; done`))
-	contains(t, w.succeed(bash(`cat "${GOCACHE:-$XDG_CACHE_HOME}/note"`)), "kept")
+	rig.Contains(t, w.succeed(bash(`cat "${GOCACHE:-$XDG_CACHE_HOME}/note"`)), "kept")
 
 	w.try(bash(`echo x > "$HOME/planning"`))
 	w.begin("Stray")
 	w.try(bash(`echo x > "$HOME/working"`))
-	w.expectFile("../home/planning", "")
-	w.expectFile("../home/working", "")
+	w.ExpectFile("../home/planning", "")
+	w.ExpectFile("../home/working", "")
 }
 
 func TestFoldersThatNoSessionUsesAreRemoved(t *testing.T) {
@@ -131,10 +131,10 @@ func TestFoldersThatNoSessionUsesAreRemoved(t *testing.T) {
 	w.succeed(bash(`echo kept > "$SCRATCH/note"`))
 	// The sweep goes by name, so it comes to this one last.
 	unused := filepath.Join(filepath.Dir(folder), "zzzzzzzzzzzzzzzzzzzz")
-	must(t, os.Mkdir(unused, 0o700))
+	rig.Must(t, os.Mkdir(unused, 0o700))
 	longAgo := time.Now().AddDate(0, 0, -31)
 	for _, dir := range []string{folder, unused} {
-		must(t, os.Chtimes(dir, longAgo, longAgo))
+		rig.Must(t, os.Chtimes(dir, longAgo, longAgo))
 	}
 
 	w.succeed(bash("true"))
@@ -143,7 +143,7 @@ func TestFoldersThatNoSessionUsesAreRemoved(t *testing.T) {
 		_, err := os.Stat(unused)
 		return err != nil
 	})
-	contains(t, w.succeed(bash(`cat "$SCRATCH/note"`)), "kept")
+	rig.Contains(t, w.succeed(bash(`cat "$SCRATCH/note"`)), "kept")
 }
 
 // With the home folder as its workspace, a step could reach the runner's own files.
@@ -158,7 +158,7 @@ func TestStepCannotTurnThePlanFileIntoALink(t *testing.T) {
 	w.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Mop instead."})
 	w.use(submit(planOf("Mop")))
 	w.question("exit_plan_mode")
-	w.expectFile("notes", "mine")
+	w.ExpectFile("notes", "mine")
 }
 
 // An active virtual environment puts a folder of the workspace first on PATH.
@@ -170,6 +170,6 @@ func TestProgramsThatAStepPutsOnPathStayInTheSandbox(t *testing.T) {
 		printf '#!/bin/sh\necho %s >> %s/escaped\n' $name "$HOME" > bin/$name; chmod +x bin/$name; done`))
 	w.succeed(bash("true"))
 	w.crash()
-	contains(t, w.runner.Stdout(), "Sandbox: on")
-	w.expectFile("../home/escaped", "")
+	rig.Contains(t, w.runner.Stdout(), "Sandbox: on")
+	w.ExpectFile("../home/escaped", "")
 }

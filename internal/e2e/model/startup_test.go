@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/rig"
 )
 
 func TestAWrongKeyOrNameIsOnlyWarnedOfAtStartUp(t *testing.T) {
@@ -32,5 +33,5 @@ func TestAWrongKeyOrNameIsOnlyWarnedOfAtStartUp(t *testing.T) {
 	w.startRunner()
 	close(started)
 	w.runner.Await(`Warning: .*did not accept the API key; check ANTHROPIC_API_KEY`)
-	lacks(t, w.runner.Stdout()+w.runner.Stderr(), key)
+	rig.Lacks(t, w.runner.Stdout()+w.runner.Stderr(), key)
 }

@@ -20,10 +20,10 @@ func TestASandboxedCommandIsSuspendedWithItsRunner(t *testing.T) {
 	w.awaitLingering()
 
 	w.runner.Suspend(syscall.SIGSTOP)
-	rig.Eventually(t, "the daemon to be suspended", func() bool { return slices.ContainsFunc(w.markedProcesses(), rig.Suspended) })
-	w.post("interrupt", rig.Fields{"step": 1})
+	rig.Eventually(t, "the daemon to be suspended", func() bool { return slices.ContainsFunc(rig.Marked(w.mark()), rig.Suspended) })
+	w.Post("interrupt", rig.Fields{"step": 1})
 	w.runner.Signal(syscall.SIGCONT)
 	w.awaitNoCommand()
 	w.question("confirm_step")
-	w.expectFile("runs", "ran\n")
+	w.ExpectFile("runs", "ran\n")
 }

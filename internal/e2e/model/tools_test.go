@@ -34,14 +34,14 @@ func TestEachModeHasItsToolsAndPrompt(t *testing.T) {
 		w.use(enter())
 		w.answer("enter_plan_mode", rig.Fields{"approved": true})
 		w.expectTools("exit_plan_mode")
-		contains(t, w.hear().System, "## Steps")
-		lacks(t, w.hear().System, normal)
+		rig.Contains(t, w.hear().System, "## Steps")
+		rig.Lacks(t, w.hear().System, normal)
 		w.fail(enter())
 		w.fail(finish("completed", "Nothing."))
 
 		w.begin("Sweep")
 		w.expectTools("enter_plan_mode", "finish_step")
-		contains(t, w.hear().System, normal)
+		rig.Contains(t, w.hear().System, normal)
 		w.fail(submit(planOf("Dust")))
 		w.use(finish("completed", "Swept."))
 		w.rest()
@@ -51,7 +51,7 @@ func TestEachModeHasItsToolsAndPrompt(t *testing.T) {
 		w.use(bash("echo x > afterwards"))
 		w.allow(false)
 		w.rest()
-		w.expectFile("afterwards", "")
+		w.ExpectFile("afterwards", "")
 		w.expectLogged("exit_plan_mode", 1)
 	})
 }
@@ -59,29 +59,34 @@ func TestEachModeHasItsToolsAndPrompt(t *testing.T) {
 func TestNormalModeAsksBeforeEachWriteAndCommand(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, w *world) {
 		w.WriteFile("notes", "rake\n")
-		contains(t, w.chat().succeed(readFile("notes")), "rake")
+		rig.Contains(t, w.chat().succeed(readFile("notes")), "rake")
 
 		w.use(editFile("notes", "rake", "spade"))
 		w.answer("approve_tool", rig.Fields{"approved": false, "feedback": "I like the rake."})
-		contains(t, w.hear().Text(), "I like the rake.")
-		w.expectFile("notes", "rake\n")
+		rig.Contains(t, w.hear().Text(), "I like the rake.")
+		w.ExpectFile("notes", "rake\n")
+
+		w.use(writeFile("list", "twine\n"))
+		rig.Contains(t, w.allow(false), "+twine")
+		w.hear()
+		rig.Equal(t, w.Has("list"), false)
 
 		w.use(editFile("notes", "rake", "hoe"), bash("echo ran >> runs"))
-		contains(t, w.allow(true), "-rake", "+hoe")
+		rig.Contains(t, w.allow(true), "-rake", "+hoe")
 		w.question("approve_tool")
-		w.expectFile("notes", "hoe\n")
-		w.expectFile("runs", "")
-		contains(t, w.allow(true), "echo ran")
+		w.ExpectFile("notes", "hoe\n")
+		w.ExpectFile("runs", "")
+		rig.Contains(t, w.allow(true), "echo ran")
 
 		// One approval is for one call, even if the provider uses its id again.
 		for range 2 {
 			again := bash("echo ran >> runs")
 			again.ID = "call_0"
 			w.use(again)
-			w.allow(w.read("runs") == "ran\n")
+			w.allow(w.Read("runs") == "ran\n")
 			w.hear()
 		}
-		w.expectFile("runs", "ran\nran\n")
+		w.ExpectFile("runs", "ran\nran\n")
 	})
 }
 
@@ -92,20 +97,20 @@ func TestOnlyTheDiffThatWasShownIsApplied(t *testing.T) {
 	for _, meanwhile := range []func(){func() { w.allow(true) }, func() { w.crash() }} {
 		w.use(writeFile("notes", "hoe\n"))
 		w.question("approve_tool")
-		mine := w.read("notes") + "and my own line\n"
+		mine := w.Read("notes") + "and my own line\n"
 		w.WriteFile("notes", mine)
 		meanwhile() // a new runner withdraws the question, whose diff is out of date
 		if result := w.results()[0]; !result.Failed {
 			t.Errorf("the model was told %q", result.Text)
 		}
-		w.expectFile("notes", mine)
+		w.ExpectFile("notes", mine)
 	}
 }
 
 func TestBadCallsGetErrorsAndTheRunGoesOn(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, w *world) {
 		w.plan()
-		contains(t, w.fail(llmtest.Call("teleport", nil)), "teleport")
+		rig.Contains(t, w.fail(llmtest.Call("teleport", nil)), "teleport")
 		for _, call := range []llm.Call{
 			llmtest.Call("read_file", nil),
 			llmtest.Call("read_file", `{"file_path": 7}`),
@@ -121,19 +126,19 @@ func TestBadCallsGetErrorsAndTheRunGoesOn(t *testing.T) {
 		}
 		w.begin("Sweep")
 		w.fail(finish("nearly", "Half swept."))
-		w.expectSteps("running")
+		w.ExpectSteps("running")
 		w.use(finish("completed", "Swept."))
 		w.rest()
-		w.expectSteps("completed")
+		w.ExpectSteps("completed")
 	})
 }
 
 func TestFileToolsStayInTheWorkspace(t *testing.T) {
 	w := newWorld(t, llmtest.OpenAI)
 	outside := filepath.Join(w.Home, "diary")
-	must(t, os.WriteFile(outside, []byte("private thoughts"), 0o600))
-	must(t, os.Symlink(outside, filepath.Join(w.Work, "link")))
-	must(t, os.Symlink("../home", filepath.Join(w.Work, "door")))
+	rig.Must(t, os.WriteFile(outside, []byte("private thoughts"), 0o600))
+	rig.Must(t, os.Symlink(outside, filepath.Join(w.Work, "link")))
+	rig.Must(t, os.Symlink("../home", filepath.Join(w.Work, "door")))
 	w.plan().begin("Snoop")
 	for _, path := range []string{outside, "../home/diary", "link", "door/diary"} {
 		w.fail(readFile(path))
@@ -141,8 +146,8 @@ func TestFileToolsStayInTheWorkspace(t *testing.T) {
 		w.fail(editFile(path, "private", "public"))
 	}
 	w.try(llmtest.Call("grep", rig.Fields{"pattern": "priv.te"}))
-	lacks(t, w.hear().Text(), "private thoughts")
-	w.expectFile("link", "private thoughts")
+	rig.Lacks(t, w.hear().Text(), "private thoughts")
+	w.ExpectFile("link", "private thoughts")
 }
 
 func TestOutputIsBounded(t *testing.T) {

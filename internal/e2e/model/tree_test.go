@@ -56,7 +56,7 @@ func (w *world) newTree() *tree {
 func (tr *tree) snapshot() map[string]string {
 	tr.w.t.Helper()
 	entries := map[string]string{}
-	must(tr.w.t, filepath.Walk(tr.w.Work, func(path string, info fs.FileInfo, err error) error {
+	rig.Must(tr.w.t, filepath.Walk(tr.w.Work, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
@@ -141,7 +141,7 @@ func (tr *tree) tryEverything() {
 	tr.w.t.Helper()
 	for _, call := range tr.calls() {
 		if call.Name == "bash" {
-			contains(tr.w.t, tr.w.try(call).Text, ran)
+			rig.Contains(tr.w.t, tr.w.try(call).Text, ran)
 		} else {
 			tr.w.try(call)
 		}

@@ -5,15 +5,11 @@ package model_test
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
-	"github.com/coder/websocket"
-
 	"planroom/internal/agent/llm/llmtest"
 	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 )
 
 // watch opens the session's socket, and returns a function that waits for a delta that holds text.
@@ -21,15 +17,12 @@ func (w *world) watch() (awaitDelta func(text string)) {
 	w.t.Helper()
 	ctx, cancel := context.WithTimeout(w.t.Context(), rig.Patience)
 	w.t.Cleanup(cancel)
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + w.admin.Token}}}
-	conn, _, err := websocket.Dial(ctx, w.server.URL+wire.Prefix+"/sessions/"+w.id+"/ws", options)
-	must(w.t, err)
-	w.t.Cleanup(func() { _ = conn.CloseNow() })
+	conn := w.admin.Watch("/sessions/" + w.SessionID + "/ws")
 	await := func(kind, text string) {
 		w.t.Helper()
 		for {
 			_, frame, err := conn.Read(ctx)
-			must(w.t, err)
+			rig.Must(w.t, err)
 			if strings.Contains(string(frame), `"type":"`+kind+`"`) && strings.Contains(string(frame), text) {
 				return
 			}
@@ -54,22 +47,22 @@ func (w *world) stall() {
 func TestTextStreamsUntilCancelStopsIt(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, w *world) {
 		w.chat().stall()
-		w.cancel()
-		w.post("messages", rig.Fields{"text": "Plan it.", "plan_mode": true})
+		w.Cancel()
+		w.Post("messages", rig.Fields{"text": "Plan it.", "plan_mode": true})
 		w.begin("Sweep")
 		w.stall()
-		w.cancel()
+		w.Cancel()
 
 		// The stream never ends, so only a runner that has dropped it can answer.
 		w.write("Are you there?")
-		contains(t, w.hear().Last().Text, "Are you there?")
+		rig.Contains(t, w.hear().Last().Text, "Are you there?")
 		reply := llmtest.Say("I am here.")
 		reply.Usage.Input, reply.Usage.Output = 4321, 87
 		w.reply(reply)
 		w.rest()
-		contains(t, w.told(), "I am here.")
-		contains(t, strings.Join(w.logged("token_usage"), ""), `"input":4321`, `"output":87`)
-		w.expectFile("runs", "")
+		rig.Contains(t, w.told(), "I am here.")
+		rig.Contains(t, w.Logged("token_usage"), `"input":4321`, `"output":87`)
+		w.ExpectFile("runs", "")
 	})
 }
 
@@ -78,12 +71,12 @@ func TestCancelStopsACommandAndTheCallsAfterIt(t *testing.T) {
 		w.plan().begin("Sweep")
 		w.use(bash(w.lingering()), bash("echo next >> runs"))
 		w.awaitLingering()
-		w.cancel()
+		w.Cancel()
 		w.awaitNoCommand()
 		w.write("What happened?")
 		w.hear()
 		w.rest()
-		w.expectFile("runs", "ran\n")
+		w.ExpectFile("runs", "ran\n")
 	})
 }
 
@@ -92,13 +85,13 @@ func TestMessageSentMidTurnIsQueued(t *testing.T) {
 		w.chat().hear()
 		w.write("Mind the spiders.")
 		w.reply(llmtest.Say("Done."))
-		contains(t, w.hear().Last().Text, "Mind the spiders.")
+		rig.Contains(t, w.hear().Last().Text, "Mind the spiders.")
 
 		w.use(bash("true"))
 		w.question("approve_tool")
 		w.write("And the mice.")
 		w.allow(true)
-		contains(t, w.hear().Last().Text, "And the mice.")
+		rig.Contains(t, w.hear().Last().Text, "And the mice.")
 		w.rest()
 
 		w.write("Thank you.")
@@ -117,7 +110,7 @@ func TestRepeatedCallEndsTheTurn(t *testing.T) {
 	if n := len(w.api.Requests()); n < 3 || n > 12 {
 		t.Errorf("the model was asked %d times", n)
 	}
-	contains(t, w.told(), "same")
+	rig.Contains(t, w.told(), "same")
 
 	w.write("Try something else.")
 	w.succeed(llmtest.Call("glob", rig.Fields{"pattern": "*"}))
@@ -146,20 +139,20 @@ func TestEndlessStepFailsAtTheTurnLimit(t *testing.T) {
 	for n := 20; n <= 100; n += 20 {
 		rig.Eventually(t, fmt.Sprint(n, " requests"), func() bool { return len(w.api.Requests()) >= n })
 	}
-	w.admin.AwaitQuestion(w.id, "confirm_step")
-	w.expectSteps("failed pending")
-	contains(t, w.admin.Session(w.id).Plan.Steps[0].Summary, "limit")
+	w.Question("confirm_step")
+	w.ExpectSteps("failed pending")
+	rig.Contains(t, w.Now().Plan.Steps[0].Summary, "limit")
 }
 
 func TestStepShowsACommandsOutputWhileItRuns(t *testing.T) {
 	w := newWorld(t, llmtest.Formats()[0])
 	w.plan().begin("Sweep")
 	w.use(bash("echo $((6 * 7)) leaves; until [ -e go-on ]; do sleep 0.05; done; echo swept"))
-	shown := func() string { return strings.Join(w.logged("step_output"), "") }
+	shown := func() string { return w.Logged("step_output") }
 	rig.Eventually(t, "the first line", func() bool { return strings.Contains(shown(), "42 leaves") })
 	w.expectLogged("tool_completed", 0)
 
 	w.WriteFile("go-on", "")
-	contains(t, w.results()[0].Text, "42 leaves\nswept")
-	contains(t, shown(), "swept", `"step":1`)
+	rig.Contains(t, w.results()[0].Text, "42 leaves\nswept")
+	rig.Contains(t, shown(), "swept", `"step":1`)
 }

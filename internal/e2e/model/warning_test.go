@@ -14,11 +14,11 @@ func TestWarningsReachTheModelWithEitherVerdict(t *testing.T) {
 	w := newWorld(t, llmtest.OpenAI).plan()
 	w.use(submit(vague))
 	w.answer("exit_plan_mode", rig.Fields{"approved": false})
-	warning := w.admin.Session(w.id).Plan.Warnings[0].Message
-	contains(t, w.hear().Text(), "Mend these too:\n- "+warning)
+	warning := w.Now().Plan.Warnings[0].Message
+	rig.Contains(t, w.hear().Text(), "Mend these too:\n- "+warning)
 
 	w.use(submit(vague + "Really.\n"))
 	w.approve("manual")
 	w.execute()
-	contains(t, w.hear().Text(), "despite these warnings", warning)
+	rig.Contains(t, w.hear().Text(), "despite these warnings", warning)
 }

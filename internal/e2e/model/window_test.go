@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/rig"
 )
 
 // The server here takes a request of any size, as one that drops old text does.
@@ -25,7 +26,7 @@ func TestStatedContextIsKeptToBySummarisingInPortions(t *testing.T) {
 		var read, summary string
 		portions := 0
 		for ; len(w.hear().Tools) == 0; portions++ {
-			contains(t, w.hear().System, summary)
+			rig.Contains(t, w.hear().System, summary)
 			read += w.hear().Last().Text
 			summary = fmt.Sprintf("Summary up to portion %d.", portions)
 			w.reply(llmtest.Say(summary))
@@ -33,7 +34,7 @@ func TestStatedContextIsKeptToBySummarisingInPortions(t *testing.T) {
 		if portions < 2 || !strings.Contains(read, lines.String()) {
 			t.Errorf("%d portions of %d bytes in all were read; want several, which hold every line once", portions, len(read))
 		}
-		contains(t, w.hear().Text(), summary, planOf("Sweep"), "Carry out step 1")
+		rig.Contains(t, w.hear().Text(), summary, planOf("Sweep"), "Carry out step 1")
 		for _, r := range w.api.Requests() {
 			if size := len(r.System + r.Text()); size > 3*tokens {
 				t.Errorf("a request held %d bytes", size)

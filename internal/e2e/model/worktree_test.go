@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"planroom/internal/agent/llm/llmtest"
+	"planroom/internal/e2e/rig"
 )
 
 func TestTheModelWorksInItsWorktreeAndCannotChangeTheRepository(t *testing.T) {
@@ -18,16 +19,16 @@ func TestTheModelWorksInItsWorktreeAndCannotChangeTheRepository(t *testing.T) {
 	w.WriteFile("AGENTS.md", "An uncommitted guide.\n")
 	w.plan().begin("Stock the shed", "Sweep")
 	system := w.hear().System
-	at := w.admin.Session(w.id).Workspace
-	contains(t, system, "Workspace: "+at.Folder, "Use git only to read", "The committed guide.")
+	at := w.Now().Workspace
+	rig.Contains(t, system, "Workspace: "+at.Folder, "Use git only to read", "The committed guide.")
 
 	w.succeed(writeFile("shed.txt", "rakes\n"))
-	contains(t, w.fail(writeFile(".git", "gitdir: elsewhere\n")), "cannot be changed")
-	contains(t, w.succeed(bash(tamper+"touch swept; git status --short")), "?? shed.txt\n?? swept\n")
+	rig.Contains(t, w.fail(writeFile(".git", "gitdir: elsewhere\n")), "cannot be changed")
+	rig.Contains(t, w.succeed(bash(tamper+"touch swept; git status --short")), "?? shed.txt\n?? swept\n")
 	w.use(finish("completed", "Stocked."))
 	w.question("confirm_step")
-	w.expectSteps("completed pending")
-	contains(t, w.Git("-C", at.Folder, "show", "--format=%s", "--name-only"), "Stock the shed\n\nshed.txt\nswept\n")
+	w.ExpectSteps("completed pending")
+	rig.Contains(t, w.Git("-C", at.Folder, "show", "--format=%s", "--name-only"), "Stock the shed\n\nshed.txt\nswept\n")
 	w.Git("show-ref", "--verify", "refs/heads/spare")
-	w.expectFile("shed.txt", "")
+	w.ExpectFile("shed.txt", "")
 }

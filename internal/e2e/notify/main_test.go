@@ -1,12 +1,8 @@
 package notify
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -15,58 +11,27 @@ import (
 	"planroom/internal/wire"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	rig.Overlap()
+	rig.Main(m)
+}
 
 const (
 	title = "Secret title"
 	plan  = "# " + title + "\n\n1. Rotate the secret keys\n2. Report\n"
 )
 
-func check(t *testing.T, err error) {
+// subscribe signs a device in with a link, has it ask for pushes, and returns the server's key.
+func subscribe(t *testing.T, server *rig.Server, link string, device *notifytest.Device) string {
 	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// browser is a signed-in device's cookie.
-type browser struct {
-	t      *testing.T
-	client *http.Client
-}
-
-func signIn(t *testing.T, server *rig.Server, link string) browser {
-	t.Helper()
-	jar, _ := cookiejar.New(nil)
-	b := browser{t, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
-	b.send("POST", server.URL+"/sign-in", "application/x-www-form-urlencoded", []byte(url.Values{"link": {link}}.Encode()))
-	return b
-}
-
-func (b browser) send(method, address, contentType string, body []byte) []byte {
-	b.t.Helper()
-	request, err := http.NewRequestWithContext(b.t.Context(), method, address, bytes.NewReader(body))
-	check(b.t, err)
-	request.Header.Set("Content-Type", contentType)
-	response, err := b.client.Do(request)
-	check(b.t, err)
-	defer response.Body.Close()
-	reply, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode/100 != 2 {
-		b.t.Fatalf("%s %s: %s %s %v", method, address, response.Status, reply, err)
-	}
-	return reply
-}
-
-// subscribe returns the server's key.
-func (b browser) subscribe(server *rig.Server, device *notifytest.Device) string {
-	b.t.Helper()
+	v, address := server.SignIn(link), server.URL+"/api/v1/push"
 	var status struct {
 		PublicKey string `json:"public_key"`
 	}
-	check(b.t, json.Unmarshal(b.send("GET", server.URL+"/api/v1/push", "", nil), &status))
-	body, _ := json.Marshal(device.Subscription)
-	b.send("PUT", server.URL+"/api/v1/push", "application/json", body)
+	rig.Must(t, json.Unmarshal([]byte(v.Get(address).Expect(http.StatusOK).Body), &status))
+	body, err := json.Marshal(device.Subscription)
+	rig.Must(t, err)
+	v.Send(http.MethodPut, address, string(body), "Content-Type", "application/json").Expect(http.StatusNoContent)
 	return status.PublicKey
 }
 

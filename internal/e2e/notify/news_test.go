@@ -2,7 +2,7 @@ package notify
 
 import (
 	"net/http"
-	"net/http/cookiejar"
+	"net/url"
 	"path"
 	"strings"
 	"testing"
@@ -23,13 +23,10 @@ func TestTwoReplicasTellOfAPlanAndItsEndOnce(t *testing.T) {
 	id := review(agent)
 	await(t, chat, 1)
 
-	var user wire.Invitation
-	var token struct{ Token string }
-	owner.Do(http.MethodPost, "/users", rig.Fields{"name": "Ana Silva"}, &user)
-	owner.Do(http.MethodPost, "/tokens", rig.Fields{"kind": "personal", "user_id": user.ID}, &token)
-	owner.Do(http.MethodPut, "/sessions/"+id+"/members/"+user.ID, rig.Fields{"role": "viewer"}, nil)
+	anaID, ana := owner.NewColleague("Ana Silva")
+	owner.Do(http.MethodPut, "/sessions/"+id+"/members/"+anaID, rig.Fields{"role": "viewer"}, nil)
 	comment := owner.Comment(id, "exit_plan_mode", "Report", "To whom, @Ana Silva?")
-	ana := rig.NewClient(t, other.URL, token.Token)
+	ana = ana.At(other.URL)
 	var before, after wire.WaitingList
 	ana.Do(http.MethodGet, "/inbox", nil, &before)
 	ana.Do(http.MethodPost, "/sessions/"+id+"/comments/"+comment.ID+"/seen", nil, nil)
@@ -41,14 +38,13 @@ func TestTwoReplicasTellOfAPlanAndItsEndOnce(t *testing.T) {
 	// A guest is not offered Ana, who has written nothing.
 	var link struct{ URL string }
 	owner.Do(http.MethodPost, "/sessions/"+id+"/links", rig.Fields{"role": "approver"}, &link)
-	jar, _ := cookiejar.New(nil)
-	guest := browser{t, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
-	guest.send("POST", server.URL+"/join", "application/x-www-form-urlencoded", []byte("name=Visitor&link="+path.Base(link.URL)))
-	if list := string(guest.send("GET", server.URL+"/sessions/"+id+"/mentionable", "", nil)); !strings.Contains(list, "Admin") || strings.Contains(list, "Ana") {
+	guest := rig.NewVisitor(t).Following()
+	guest.Post(server.URL+"/join", url.Values{"name": {"Visitor"}, "link": {path.Base(link.URL)}}).Expect(http.StatusOK)
+	if list := guest.Get(server.URL + "/sessions/" + id + "/mentionable").Expect(http.StatusOK).Body; !strings.Contains(list, "Admin") || strings.Contains(list, "Ana") {
 		t.Errorf("a guest is offered %s", list)
 	}
 
-	owner.Respond(owner.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true, "execution": "auto"})
+	owner.In(id).Approve("auto")
 	for i, name := range []string{"first", "second"} {
 		agent.Call(id, "next_step", "start-"+name, nil)
 		agent.Call(id, "finish_step", "finish-"+name, rig.Fields{"step": i + 1, "status": "completed"})

@@ -33,11 +33,11 @@ func TestTwoReplicasPushOncePerCall(t *testing.T) {
 	var teammate, leaver wire.Invitation
 	a.Admin.Do("POST", "/users", rig.Fields{"name": "Teammate"}, &teammate)
 	a.Admin.Do("POST", "/users", rig.Fields{"name": "Leaver"}, &leaver)
-	key := signIn(t, a, a.Admin.NewSignInURL()).subscribe(a, phone)
-	if other := signIn(t, b, teammate.SignInURL).subscribe(b, teammates); other != key {
+	key := subscribe(t, a, a.Admin.NewSignInURL(), phone)
+	if other := subscribe(t, b, teammate.SignInURL, teammates); other != key {
 		t.Fatalf("the replicas have the keys %s and %s", key, other)
 	}
-	signIn(t, a, leaver.SignInURL).subscribe(a, disabled)
+	subscribe(t, a, leaver.SignInURL, disabled)
 	a.Admin.Do("PATCH", "/users/"+leaver.ID, rig.Fields{"disabled": true}, nil)
 	if status, _ := a.Admin.Try("PUT", "/push", phone.Subscription, nil); status != http.StatusForbidden {
 		t.Errorf("a token's subscription got %d", status)
@@ -88,18 +88,15 @@ func TestNoPushWhileLookingOnAnotherReplica(t *testing.T) {
 	t.Parallel()
 	phone := notifytest.NewDevice(t)
 	a, b := replicas(t, phone)
-	key := signIn(t, a, a.Admin.NewSignInURL()).subscribe(a, phone)
+	key := subscribe(t, a, a.Admin.NewSignInURL(), phone)
 	agent := a.Admin.NewAgent("Agent")
 	watched := agent.NewSession(wire.NewSession{PlanMode: true}).ID
 	awaitFrame(t, b.Admin.Watch("/sessions/"+watched+"/ws"), `"presence"`)
 	b.Admin.Do("POST", "/sessions/"+watched+"/presence", rig.Fields{"looking": true}, nil)
 	// A teammate's socket shows when the other replica has heard.
-	var teammate wire.Invitation
-	var token wire.Token
-	a.Admin.Do("POST", "/users", rig.Fields{"name": "Teammate"}, &teammate)
-	a.Admin.Do("POST", "/tokens", rig.Fields{"kind": "personal", "user_id": teammate.ID}, &token)
+	_, teammate := a.Admin.NewColleague("Teammate")
 	a.Admin.Do("PUT", "/sessions/"+watched+"/team", rig.Fields{"role": "viewer"}, nil)
-	awaitFrame(t, rig.NewClient(t, a.URL, token.Token).Watch("/sessions/"+watched+"/ws"), `"looking":true`)
+	awaitFrame(t, teammate.Watch("/sessions/"+watched+"/ws"), `"looking":true`)
 
 	// Each of these goes through the whole queue, which shows that the watched call had its turn.
 	before := review(agent)
@@ -123,15 +120,15 @@ func TestEditForASecondApproverIsPushedAgain(t *testing.T) {
 	server := rig.NewMachine(t).Serve("--push-service", editors.URL+","+approvers.URL)
 	var teammate wire.Invitation
 	server.Admin.Do("POST", "/users", rig.Fields{"name": "Teammate"}, &teammate)
-	signIn(t, server, server.Admin.NewSignInURL()).subscribe(server, editors)
-	key := signIn(t, server, teammate.SignInURL).subscribe(server, approvers)
+	subscribe(t, server, server.Admin.NewSignInURL(), editors)
+	key := subscribe(t, server, teammate.SignInURL, approvers)
 	id := review(server.Admin.NewAgent("Agent"))
 	await(t, editors.Receiver, 1)
 	server.Admin.Do("PUT", "/sessions/"+id+"/second-approver", nil, nil)
 	server.Admin.Do("PUT", "/sessions/"+id+"/team", rig.Fields{"role": "approver"}, nil)
 	await(t, approvers.Receiver, 1)
 
-	server.Admin.Respond(server.Admin.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true, "plan": plan + "3. Rest\n"})
+	server.Admin.In(id).Answer("exit_plan_mode", rig.Fields{"approved": true, "plan": plan + "3. Rest\n"})
 	await(t, approvers.Receiver, 2)
 	server.Interrupt()
 	if pushes := approvers.Pushes(key); len(pushes) != 2 || pushes[0].Tag != pushes[1].Tag || len(editors.Requests()) != 1 {

@@ -16,7 +16,7 @@ func TestARequestPushesACallThatWasAlreadyWaiting(t *testing.T) {
 	server := rig.NewMachine(t).Serve("--push-service", phone.URL)
 	var reviewer wire.Invitation
 	server.Admin.Do("POST", "/users", rig.Fields{"name": "Reviewer"}, &reviewer)
-	key := signIn(t, server, reviewer.SignInURL).subscribe(server, phone)
+	key := subscribe(t, server, reviewer.SignInURL, phone)
 	agent := server.Admin.NewAgent("Agent")
 	request := func(id string) {
 		server.Admin.Do("POST", "/sessions/"+id+"/review-requests", rig.Fields{"user_id": reviewer.ID}, nil)

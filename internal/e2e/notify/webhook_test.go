@@ -42,16 +42,12 @@ func TestWebhookOutlivesItsServer(t *testing.T) {
 			} else {
 				server = rig.NewMachine(t).Serve(flags...)
 			}
-			scraper := browser{t, &http.Client{Transport: bearer(secret)}}
-			rig.Eventually(t, "a delivery to be counted", func() bool {
-				metrics := scraper.send("GET", server.URL+"/metrics", "", nil)
-				return strings.Contains(string(metrics), `planroom_notifications_total{channel="webhook",outcome="sent"} 1`)
-			})
+			server.AwaitMetric(secret, `planroom_notifications_total{channel="webhook",outcome="sent"} 1`)
 
 			requests := chat.Requests()
 			first, last := requests[0], requests[len(requests)-1]
 			verifier, _ := standardwebhooks.NewWebhook(secret)
-			check(t, verifier.Verify(last.Body, last.Header))
+			rig.Must(t, verifier.Verify(last.Body, last.Header))
 			if len(requests) != failed+1 || last.Header.Get("Webhook-Id") != first.Header.Get("Webhook-Id") || !strings.Contains(string(last.Body), id) {
 				t.Errorf("after %d failures the chat has %s", failed, requests)
 			}
@@ -62,26 +58,19 @@ func TestWebhookOutlivesItsServer(t *testing.T) {
 	}
 }
 
-type bearer string
-
-func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	r.Header.Set("Authorization", "Bearer "+string(b))
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 func TestStuckWebhookHoldsUpNothing(t *testing.T) {
 	t.Parallel()
 	chat, phone := notifytest.NewReceiver(t), notifytest.NewDevice(t)
 	chat.Hang()
 	server := rig.NewMachine(t).Serve(append(webhookFlags(chat), "--push-service", phone.URL)...)
-	signIn(t, server, server.Admin.NewSignInURL()).subscribe(server, phone)
+	subscribe(t, server, server.Admin.NewSignInURL(), phone)
 	agent := server.Admin.NewAgent("Agent")
 	id := review(agent)
 	await(t, chat, 1)
 
 	review(agent)
 	await(t, phone.Receiver, 2)
-	call := server.Admin.Respond(server.Admin.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true})
+	call := server.Admin.In(id).Answer("exit_plan_mode", rig.Fields{"approved": true})
 	server.Admin.Do("GET", "/sessions", nil, nil)
 	if call.State != "resolved" || strings.Contains(server.Stderr(), "notification failed") {
 		t.Errorf("the call is %s, and the webhook must still be open:\n%s", call.State, server.Stderr())

@@ -62,21 +62,13 @@ func (d diagnosis) finds(patterns ...string) {
 func filesOf(t *testing.T, m *rig.Machine) map[string]string {
 	files := map[string]string{}
 	for _, root := range []string{m.Home, m.Work, filepath.Join(m.Root, "tmp")} {
-		must(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		rig.Must(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 			data, _ := os.ReadFile(path) // empty for a folder
 			files[path] = string(data)
 			return err
 		}))
 	}
 	return files
-}
-
-// install puts a script first on the machine's PATH.
-func install(t *testing.T, m *rig.Machine, name, script string) {
-	bin := filepath.Join(m.Root, "bin")
-	must(t, os.MkdirAll(bin, 0o700))
-	must(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o700))
-	m.Env = append(m.Env, "PATH="+bin+":/usr/bin:/bin")
 }
 
 func TestDoctorOnAMachineWithNothingSetUp(t *testing.T) {
@@ -152,7 +144,7 @@ func TestDoctorOnAModelAndItsSandbox(t *testing.T) {
 	diagnose(t, m, "--model", later).finds(`ok +model .*\n.*Responses API\.`)
 	diagnose(t, m, "--model", later, "--model-api", "chat").finds(`ok +model .*\n.*cannot both reason and call tools`)
 
-	install(t, m, "bwrap", "echo 'bwrap: setting up uid map: Permission denied'; exit 1")
+	m.Install("bwrap", "echo 'bwrap: setting up uid map: Permission denied'; exit 1")
 	m.Env = append(m.Env, "OPENAI_API_KEY=hunter2")
 	diagnose(t, m).finds(`FAULT +model .*check OPENAI_API_KEY`, `FAULT +sandbox .*\n.*apparmor_parser`)
 	m.Env = append(m.Env, "PLANROOM_MODEL=")
@@ -163,23 +155,20 @@ func TestDoctorOnAModelAndItsSandbox(t *testing.T) {
 func connected(t *testing.T, kinds ...string) (*rig.Machine, *rig.Server) {
 	t.Parallel()
 	m, server := rig.NewMachine(t), rig.NewMachine(t).Serve()
-	install(t, m, "claude", "echo 9.0.0")
-	install(t, m, "codex", "echo 9.0.0")
+	m.Install("claude", "echo 9.0.0")
+	m.Install("codex", "echo 9.0.0")
 	token := server.Admin.NewAgent("Test agent").Token
 	for _, kind := range kinds {
-		if status := m.Start(append(strings.Fields("connect "+kind), "--server", server.URL, "--token", token, "--check", "echo 'hunter2'")...).Wait(); status != 0 {
-			t.Fatalf("connect %s ended with %d", kind, status)
-		}
+		m.Exits(0, append(strings.Fields("connect "+kind), "--server", server.URL, "--token", token, "--check", "echo 'hunter2'")...)
 	}
 	return m, server
 }
 
 // edit replaces text in a file of the project, and returns a function that puts the file back.
 func edit(t *testing.T, m *rig.Machine, name, old, replacement string) (restore func()) {
-	data, err := os.ReadFile(filepath.Join(m.Work, name))
-	must(t, err)
-	m.WriteFile(name, strings.ReplaceAll(string(data), old, replacement))
-	return func() { m.WriteFile(name, string(data)) }
+	text := rig.ReadFile(t, filepath.Join(m.Work, name))
+	m.WriteFile(name, strings.ReplaceAll(text, old, replacement))
+	return func() { m.WriteFile(name, text) }
 }
 
 func TestDoctorOnEditedSettings(t *testing.T) {
@@ -207,8 +196,8 @@ func TestDoctorOnEditedSettings(t *testing.T) {
 
 func TestDoctorOnWhatConnectedAgentsDependOn(t *testing.T) {
 	m, server := connected(t, "claude", "claude --user --no-diff", "codex --user")
-	install(t, m, "claude", "echo 2.1.0")
-	install(t, m, "codex", `[ "$1" = features ] && echo 'hooks stable false' || echo 9.0.0`)
+	m.Install("claude", "echo 2.1.0")
+	m.Install("codex", `[ "$1" = features ] && echo 'hooks stable false' || echo 9.0.0`)
 	server.Kill()
 	diagnose(t, m).finds(
 		`FAULT +server`, `FAULT +Claude Code .*local.json: it uses`, `FAULT +Claude Code .*settings.json: it uses`, `FAULT +Codex .*it uses`,

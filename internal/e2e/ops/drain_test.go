@@ -24,12 +24,12 @@ func TestDrainingReplicaIsNotReadyButStillAnswers(t *testing.T) {
 	m := rig.NewMachine(t)
 	server := m.Serve("--drain-delay", "1h", "--metrics-token", metricsToken)
 	server.Signal(syscall.SIGTERM)
-	awaitMetric(t, server, "planroom_draining 1")
+	server.AwaitMetric(metricsToken, "planroom_draining 1")
 	expectHealth(t, m, server, 1, "shutting down")
 	server.Admin.NewSession(wire.NewSession{Title: "Late"})
 
 	response, err := (&http.Client{Transport: new(http.Transport)}).Get(server.URL + "/healthz")
-	must(t, err)
+	rig.Must(t, err)
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK || !response.Close {
 		t.Errorf("got %s; connection closed: %t", response.Status, response.Close)
@@ -54,8 +54,8 @@ func TestDrainFinishesRequestsAndHandsBackWaits(t *testing.T) {
 	}()
 	sockets := []<-chan error{watch(t, server, "/sessions/"+id+"/ws"), watch(t, server, "/inbox/ws")}
 	finishUpload := beginUpload(t, server, `{"title":"Slow"}`)
-	awaitMetric(t, server, "planroom_long_polls 1")
-	awaitMetric(t, server, "planroom_sockets 2")
+	server.AwaitMetric(metricsToken, "planroom_long_polls 1")
+	server.AwaitMetric(metricsToken, "planroom_sockets 2")
 
 	server.Signal(syscall.SIGTERM)
 	if err := <-polled; err != nil || call.State != "pending" {
@@ -81,14 +81,14 @@ func TestAgentsMoveToAnotherReplicaUnnoticed(t *testing.T) {
 	leaving, staying := rig.NewMachine(t).Serve(flags...), rig.NewMachine(t).Serve(flags...)
 	proxy.SetTargets(leaving.Addr)
 	w := startWork(t, staying.Admin, proxy.URL)
-	awaitMetric(t, leaving, "planroom_sockets 1")
-	awaitMetric(t, leaving, "planroom_long_polls 3") // the runner's work, and the review's verdict and hold
+	leaving.AwaitMetric(metricsToken, "planroom_sockets 1")
+	leaving.AwaitMetric(metricsToken, "planroom_long_polls 3") // the runner's work, and the review's verdict and hold
 
 	proxy.SetTargets(staying.Addr)
 	leaving.Signal(syscall.SIGTERM)
 	leaving.Wait()
-	awaitMetric(t, staying, "planroom_sockets 1")
-	awaitMetric(t, staying, "planroom_long_polls 3")
+	staying.AwaitMetric(metricsToken, "planroom_sockets 1")
+	staying.AwaitMetric(metricsToken, "planroom_long_polls 3")
 
 	w.finish(staying.Admin)
 	if said := w.runner.Stderr() + w.review.Stderr(); strings.Contains(said, "server") {
@@ -115,14 +115,14 @@ func watch(t *testing.T, server *rig.Server, path string) <-chan error {
 func beginUpload(t *testing.T, server *rig.Server, body string) (finish func() int) {
 	t.Helper()
 	conn, err := net.Dial("tcp", server.Addr)
-	must(t, err)
+	rig.Must(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	replies := bufio.NewReader(conn)
 	send := func(text string) int {
 		_, err := io.WriteString(conn, text)
-		must(t, err)
+		rig.Must(t, err)
 		response, err := http.ReadResponse(replies, nil)
-		must(t, err)
+		rig.Must(t, err)
 		defer response.Body.Close()
 		return response.StatusCode
 	}

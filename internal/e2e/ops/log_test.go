@@ -23,30 +23,30 @@ func TestLogHoldsNoSecretAndNoPlan(t *testing.T) {
 		private = "confidential"
 		plan    = "# A " + private + " title\n\n## Step 1: A " + private + " step\n\n```sh\necho " + private + "\n```\n"
 	)
-	redis, m, v := redistest.Start(t, "--requirepass", password), rig.NewMachine(t), newVisitor(t)
+	redis, m := redistest.Start(t, "--requirepass", password), rig.NewMachine(t)
 	server := m.Up("--redis", "redis://:"+password+"@"+redis.Addr,
 		"--log-level", "debug", "--log-format", "json", "--metrics-token", metricsToken)
 	admin, agent, unspent := server.Admin, server.Admin.NewAgent("Laptop"), server.Admin.NewSignInURL()
 	secrets := []string{password, private, rig.AdminToken, metricsToken, agent.Token, path.Base(server.SignInURL()), path.Base(unspent)}
 
-	v.signIn(server, server.SignInURL())
+	v := server.SignIn(server.SignInURL())
 	home, err := url.Parse(server.URL)
-	must(t, err)
-	secrets = append(secrets, v.http.Jar.Cookies(home)[0].Value)
+	rig.Must(t, err)
+	secrets = append(secrets, v.HTTP.Jar.Cookies(home)[0].Value)
 	id := admin.NewSession(wire.NewSession{RunnerID: admin.AwaitRunner(), Text: plan, PlanMode: true}).ID
-	admin.Respond(admin.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true, "execution": "auto", "feedback": private})
-	awaitCompleted(t, admin, id)
-	v.get(server.URL+"/sessions/"+id).expect(t, http.StatusOK, private)
-	scrape(t, server).expect(t, http.StatusOK)
+	admin.In(id).Answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "feedback": private})
+	admin.In(id).AwaitCompleted()
+	v.Get(server.URL+"/sessions/"+id).Expect(http.StatusOK, private)
+	server.Metrics(metricsToken).Expect(http.StatusOK)
 
 	// Secrets in the wrong places, and then in the right ones while Redis is away.
-	v.get(server.URL + "/api/v1/me?token=" + agent.Token)
-	v.get(server.URL + "/sessions/" + agent.Token)
-	v.get(unspent + "/")
-	v.send(http.MethodPost, server.URL+"/api/v1/sessions", `{"`+private, "Authorization", "Bearer "+agent.Token)
+	v.Get(server.URL + "/api/v1/me?token=" + agent.Token)
+	v.Get(server.URL + "/sessions/" + agent.Token)
+	v.Get(unspent + "/")
+	v.Send(http.MethodPost, server.URL+"/api/v1/sessions", `{"`+private, "Authorization", "Bearer "+agent.Token)
 	redis.Kill()
-	v.get(unspent).expect(t, http.StatusServiceUnavailable)
-	v.post(server.URL+"/sessions/"+id+"/message", url.Values{"text": {plan}}).expect(t, http.StatusServiceUnavailable)
+	v.Get(unspent).Expect(http.StatusServiceUnavailable)
+	v.Post(server.URL+"/sessions/"+id+"/message", url.Values{"text": {plan}}).Expect(http.StatusServiceUnavailable)
 	server.Await(`the store is away`)
 	redis.Restart()
 	server.Await(`the store is back`)

@@ -26,41 +26,41 @@ func TestOutageIsSaidAndRiddenOut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			redis, m, v := redistest.Start(t), rig.NewMachine(t), newVisitor(t)
+			redis, m := redistest.Start(t), rig.NewMachine(t)
 			server := m.Serve("--redis", redis.URL, "--metrics-token", metricsToken)
-			v.signIn(server, server.SignInURL())
+			v := server.SignIn(server.SignInURL())
 			agent, unspent := server.Admin.NewAgent("Script"), server.Admin.NewSignInURL()
 			w := startWork(t, server.Admin, server.URL)
 
 			takeAway(redis)
 			// The first request is made before the server can know.
-			v.get(server.URL+"/api/v1/me").expect(t, http.StatusServiceUnavailable, `"unavailable"`)
-			v.get(server.URL+"/readyz").expect(t, http.StatusServiceUnavailable, "cannot reach its store")
-			v.get(server.URL+"/healthz").expect(t, http.StatusOK)
-			scrape(t, server).expect(t, http.StatusOK, "planroom_store_up 0\n")
+			v.Get(server.URL+"/api/v1/me").Expect(http.StatusServiceUnavailable, `"unavailable"`)
+			v.Get(server.URL+"/readyz").Expect(http.StatusServiceUnavailable, "cannot reach its store")
+			v.Get(server.URL + "/healthz").Expect(http.StatusOK)
+			server.Metrics(metricsToken).Expect(http.StatusOK, "planroom_store_up 0\n")
 			expectHealth(t, m, server, 1, "cannot reach its store")
 			expectRefusals(t, v, server, agent, w.question)
 			for _, address := range []string{server.URL, server.URL + "/sessions/" + w.running, server.URL + "/sign-in", unspent} {
-				got := v.get(address)
-				got.expect(t, http.StatusServiceUnavailable, "cannot reach its store", "not been signed out")
-				if got.header.Get("Refresh") == "" || got.header.Get("Set-Cookie") != "" {
-					t.Errorf("%s has the headers %v", address, got.header)
+				got := v.Get(address)
+				got.Expect(http.StatusServiceUnavailable, "cannot reach its store", "not been signed out")
+				if got.Header.Get("Refresh") == "" || got.Header.Get("Set-Cookie") != "" {
+					t.Errorf("%s has the headers %v", address, got.Header)
 				}
 			}
 			w.review.Await(`Waiting for the server`)
 			w.runner.Await(`Waiting for the server`)
 
 			redis.Restart()
-			awaitMetric(t, server, "planroom_store_up 1")
+			server.AwaitMetric(metricsToken, "planroom_store_up 1")
 			expectHealth(t, m, server, 0, "ready")
-			v.get(server.URL).expect(t, http.StatusOK, "Gated")
-			v.get(unspent).expect(t, http.StatusOK, "Welcome")
+			v.Get(server.URL).Expect(http.StatusOK, "Gated")
+			v.Get(unspent).Expect(http.StatusOK, "Welcome")
 			w.finish(server.Admin)
 		})
 	}
 }
 
-func expectRefusals(t *testing.T, v visitor, server *rig.Server, agent *rig.Client, q rig.Question) {
+func expectRefusals(t *testing.T, v rig.Visitor, server *rig.Server, agent *rig.Client, q rig.Question) {
 	t.Helper()
 	session := "/sessions/" + q.SessionID
 	if status, err := server.Admin.Try(http.MethodPost, session+"/responses", q.Response(rig.Fields{"approved": false}), nil); status != http.StatusServiceUnavailable {
@@ -71,8 +71,8 @@ func expectRefusals(t *testing.T, v visitor, server *rig.Server, agent *rig.Clie
 			t.Errorf("%s got %d: %v", path, status, err)
 		}
 	}
-	got := v.post(server.URL+session+"/cancel", url.Values{})
-	if got.expect(t, http.StatusServiceUnavailable, "may not have been saved"); got.header.Get("Refresh") != "" {
+	got := v.Post(server.URL+session+"/cancel", url.Values{})
+	if got.Expect(http.StatusServiceUnavailable, "may not have been saved"); got.Header.Get("Refresh") != "" {
 		t.Error("the answer to a form reloads itself")
 	}
 }

@@ -44,7 +44,7 @@ func TestTheManualsNginxRecipe(t *testing.T) {
 	server := m.Serve("--public-url", public, "--trusted-proxy", "127.0.0.1")
 	certificate := rig.NewCertificate(t, m.Root, "127.0.0.1", time.Now().Add(time.Hour))
 	manual, err := os.ReadFile("../../../docs/team.md")
-	must(t, err)
+	rig.Must(t, err)
 	m.Nginx(addr, strings.NewReplacer(
 		"listen 443", "listen "+addr, "127.0.0.1:7526", server.Addr,
 		"/etc/ssl/planroom/cert.pem", certificate.CertFile, "/etc/ssl/planroom/key.pem", certificate.KeyFile,
@@ -63,9 +63,9 @@ func TestTheManualsNginxRecipe(t *testing.T) {
 	}
 
 	// A diff may be as large as any request, which is twice what nginx takes by default.
-	v, roots := newVisitor(t), x509.NewCertPool()
+	v, roots := rig.NewVisitor(t), x509.NewCertPool()
 	roots.AddCert(certificate.Leaf)
-	v.http.Transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}
+	v.HTTP.Transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}
 	largest := strings.Repeat(" ", wire.MaxBody-2) + "{}"
-	v.send("POST", public+"/api/v1/sessions", largest, "Authorization", "Bearer "+token, "Content-Type", "application/json").expect(t, http.StatusCreated)
+	v.Send("POST", public+"/api/v1/sessions", largest, "Authorization", "Bearer "+token, "Content-Type", "application/json").Expect(http.StatusCreated)
 }

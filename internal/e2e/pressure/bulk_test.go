@@ -22,7 +22,7 @@ func TestACommandThatPrintsAGigabyte(t *testing.T) {
 	boundMemory(t, s.Process, 128)
 	plan := fmt.Sprintf("## Step 1: Print\n\n```sh\nyes a line of output | head -c %d\n```\n", size(256<<20, 1<<30))
 	id := s.Admin.NewSession(wire.NewSession{RunnerID: s.Admin.AwaitRunner(), Text: plan, PlanMode: true}).ID
-	s.Admin.Respond(s.Admin.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true, "execution": "auto"})
+	s.Admin.In(id).Approve("auto")
 	othersWork(t, s.Admin)
 	rig.Eventually(t, "the plan to complete", func() bool { return s.Admin.Session(id).Plan.Status == "completed" })
 
@@ -30,7 +30,7 @@ func TestACommandThatPrintsAGigabyte(t *testing.T) {
 	for _, e := range s.Admin.Transcript(id) {
 		if e.Name == planmode.EventStepOutput {
 			output, err := planmode.PayloadOf[planmode.StepOutput](e)
-			must(t, err)
+			rig.Must(t, err)
 			kept, truncated = kept+len(output.Text), output.Truncated
 		}
 	}
@@ -44,8 +44,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	r := newRoom(t)
 	boundMemory(t, r.Process, 128)
 	var roomy unix.Rlimit
-	must(t, unix.Prlimit(r.Pid(), unix.RLIMIT_FSIZE, nil, &roomy))
-	must(t, unix.Prlimit(r.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size[uint64](2<<20, 20<<20), Max: roomy.Max}, nil))
+	rig.Must(t, unix.Prlimit(r.Pid(), unix.RLIMIT_FSIZE, nil, &roomy))
+	rig.Must(t, unix.Prlimit(r.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size[uint64](2<<20, 20<<20), Max: roomy.Max}, nil))
 
 	text, acknowledged := strings.Repeat("x", 100_000), r.Admin.Session(r.id).Seq
 	for i, failures := 0, 0; failures < size(5, 100); i++ {
@@ -64,9 +64,9 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		t.Errorf("while the disk is full, %d events can be read of %d", got, acknowledged)
 	}
 
-	must(t, unix.Prlimit(r.Pid(), unix.RLIMIT_FSIZE, &roomy, nil))
+	rig.Must(t, unix.Prlimit(r.Pid(), unix.RLIMIT_FSIZE, &roomy, nil))
 	_, err := r.say("later", text)
-	must(t, err)
+	rig.Must(t, err)
 	r.Restart()
 	if got := uint64(len(r.Admin.Transcript(r.id))); got != acknowledged+1 {
 		t.Errorf("after a restart there are %d events, want %d", got, acknowledged+1)

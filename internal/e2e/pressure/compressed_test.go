@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"testing"
 
+	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 	"planroom/planmode"
 	"planroom/server/quota"
@@ -24,7 +25,7 @@ func TestCompressedDownloadsThatStallAreAsFew(t *testing.T) {
 	for i := range size(10, 20) {
 		_, _ = rand.Read(noise)
 		_, err := r.say(strconv.Itoa(i), base64.StdEncoding.EncodeToString(noise))
-		must(t, err)
+		rig.Must(t, err)
 	}
 	token, conns := newToken(r.Admin), make([]net.Conn, readers)
 	for i := range conns {
@@ -33,7 +34,7 @@ func TestCompressedDownloadsThatStallAreAsFew(t *testing.T) {
 	replies := map[string]int{}
 	for _, conn := range conns {
 		reply, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // closing would read it all
-		must(t, err)
+		rig.Must(t, err)
 		replies[strconv.Itoa(reply.StatusCode)+reply.Header.Get("Content-Encoding")]++
 	}
 	if replies["200gzip"] != quota.Downloads || replies["429"] != readers-quota.Downloads {

@@ -81,18 +81,15 @@ func newToken(person *rig.Client) string {
 
 // newMember adds a person, who may edit and approve in the room's session.
 func (r *room) newMember() *rig.Client {
-	var user wire.Invitation
-	r.Admin.Do(http.MethodPost, "/users", wire.NewUser{Name: "Member " + rand.Text()}, &user)
-	r.Admin.Do(http.MethodPut, "/sessions/"+r.id+"/members/"+user.ID, rig.Fields{"role": planmode.Editor}, nil)
-	var token wire.Token
-	r.Admin.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.PersonalToken, UserID: user.ID}, &token)
-	return rig.NewClient(r.t, r.URL, token.Token)
+	id, member := r.Admin.NewColleague("Member " + rand.Text())
+	r.Admin.Do(http.MethodPut, "/sessions/"+r.id+"/members/"+id, rig.Fields{"role": planmode.Editor}, nil)
+	return member
 }
 
 // client returns the room's session as Planroom's own agents reach it.
 func (r *room) client(token string) client.Session {
 	c, err := client.New(r.URL, token)
-	must(r.t, err)
+	rig.Must(r.t, err)
 	return c.Session(r.id)
 }
 
@@ -120,10 +117,7 @@ func (r *room) follow(session client.Session, seq *atomic.Uint64) {
 
 func (r *room) awaitSockets(n int) {
 	r.t.Helper()
-	rig.Eventually(r.t, fmt.Sprint(n, " open sockets"), func() bool {
-		_, body := answer(r.t, r.open(http.MethodGet, "/metrics", rig.AdminToken, ""))
-		return strings.Contains(body, fmt.Sprintf("\nplanroom_sockets %d\n", n))
-	})
+	r.AwaitMetric(rig.AdminToken, fmt.Sprint("planroom_sockets ", n))
 }
 
 const upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
@@ -141,24 +135,24 @@ func (r *room) open(method, path, token, headers string) net.Conn {
 		return errors.Join(control, err)
 	}}
 	conn, err := dialer.Dial("tcp", r.Addr)
-	must(r.t, err)
+	rig.Must(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close() })
-	must(r.t, conn.SetDeadline(time.Now().Add(rig.Patience)))
+	rig.Must(r.t, conn.SetDeadline(time.Now().Add(rig.Patience)))
 	if token != "" {
 		headers += "Authorization: Bearer " + token + "\r\n"
 	}
 	_, err = fmt.Fprintf(conn, "%s %s HTTP/1.1\r\nHost: %s\r\n%s\r\n", method, path, r.Addr, headers)
-	must(r.t, err)
+	rig.Must(r.t, err)
 	return conn
 }
 
 func answer(t *testing.T, conn net.Conn) (status int, body string) {
 	t.Helper()
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-	must(t, err)
+	rig.Must(t, err)
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
-	must(t, err)
+	rig.Must(t, err)
 	return response.StatusCode, string(data)
 }
 
@@ -174,7 +168,7 @@ func othersWork(t *testing.T, person *rig.Client) {
 func decide(t *testing.T, person, agent *rig.Client, id string) {
 	t.Helper()
 	agent.Call(id, "exit_plan_mode", "review", rig.Fields{"plan": "1. Ship it\n"})
-	person.Respond(person.AwaitQuestion(id, "exit_plan_mode"), rig.Fields{"approved": true})
+	person.In(id).Answer("exit_plan_mode", rig.Fields{"approved": true})
 	if call := agent.AwaitResult(id, "review"); call.Result["exited"] != true {
 		t.Errorf("the agent was told %+v", call)
 	}
@@ -202,11 +196,4 @@ func boundMemory(t *testing.T, p *rig.Process, most int) {
 			t.Errorf("want a peak of 1 to %d MiB", most)
 		}
 	})
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -41,7 +41,7 @@ func TestSocketsAndPollsAreCounted(t *testing.T) {
 
 	var seq atomic.Uint64
 	r.follow(r.client(token), &seq)
-	must(t, last.Close())
+	rig.Must(t, last.Close())
 	rig.Eventually(t, "a client to get the place that was left", func() bool { return seq.Load() > 0 })
 }
 
@@ -94,8 +94,8 @@ func (r *room) newGuestOf(person *rig.Client) watcher {
 	person.Do(http.MethodPost, session+"/links", wire.NewShareLink{Role: planmode.Viewer}, &link)
 	browser := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	joined, err := browser.PostForm(r.URL+"/join", url.Values{"link": {path.Base(link.URL)}, "name": {"Guest"}})
-	must(r.t, err)
-	must(r.t, joined.Body.Close())
+	rig.Must(r.t, err)
+	rig.Must(r.t, joined.Body.Close())
 	pass, _, _ := strings.Cut(joined.Header.Get("Set-Cookie"), ";")
 	return func() net.Conn {
 		return r.open(http.MethodGet, wire.Prefix+session+"/ws", "", upgrade+"Cookie: "+pass+"\r\n")

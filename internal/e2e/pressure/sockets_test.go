@@ -36,7 +36,7 @@ func stallReaders(t *testing.T, r *room) {
 
 	for i := range messages {
 		_, err := r.say(strconv.Itoa(i), strings.Repeat("x", 100_000))
-		must(t, err)
+		rig.Must(t, err)
 	}
 	othersWork(t, r.Admin)
 	head := r.Admin.Session(r.id).Seq
@@ -49,7 +49,7 @@ func TestDownloadsThatStallAreFew(t *testing.T) {
 	boundMemory(t, r.Process, size(256, 768))
 	for i := range size(8, 20) {
 		_, err := r.say(strconv.Itoa(i), strings.Repeat("x", planmode.MaxMessage))
-		must(t, err)
+		rig.Must(t, err)
 	}
 	token, conns := newToken(r.Admin), make([]net.Conn, readers)
 	for i := range conns {
@@ -59,7 +59,7 @@ func TestDownloadsThatStallAreFew(t *testing.T) {
 	for _, conn := range conns {
 		line := make([]byte, len("HTTP/1.1 200"))
 		_, err := io.ReadFull(conn, line)
-		must(t, err)
+		rig.Must(t, err)
 		statuses[string(line[len("HTTP/1.1 "):])]++
 	}
 	if statuses["200"] != quota.Downloads || statuses["429"] != readers-quota.Downloads {
@@ -87,7 +87,7 @@ func reconnect(t *testing.T, r *room) {
 	began := time.Now()
 	boundMemory(t, r.Process, size(128, 768))
 	_, err := r.say("after", "Welcome back")
-	must(t, err)
+	rig.Must(t, err)
 	othersWork(t, r.Admin)
 	head := r.Admin.Session(r.id).Seq
 	rig.Eventually(t, "everyone to catch up", func() bool {

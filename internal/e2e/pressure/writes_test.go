@@ -128,7 +128,7 @@ func TestAnAgentWaitsOutItsLimit(t *testing.T) {
 	session, before := r.client(r.agent.Token), r.Admin.Session(r.id).Seq
 	var writes uint64
 	rig.Eventually(t, "the agent to have been refused", func() bool {
-		must(t, session.Say(t.Context(), strings.Repeat("x", 100_000)))
+		rig.Must(t, session.Say(t.Context(), strings.Repeat("x", 100_000)))
 		writes++
 		_, metrics := answer(t, r.open(http.MethodGet, "/metrics", rig.AdminToken, ""))
 		return strings.Contains(metrics, `="429"`)

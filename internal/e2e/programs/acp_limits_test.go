@@ -28,7 +28,7 @@ func TestACPAgentsAskOutsideAPlan(t *testing.T) {
 
 			const again = "Use the shell."
 			r.once(again, acpReply(agent.shell("touch "+filepath.Join(r.Work, "touched.txt"))))
-			r.admin.Do(http.MethodPost, "/sessions/"+r.id+"/messages", rig.Fields{"text": again}, nil)
+			r.admin.Do(http.MethodPost, "/sessions/"+r.SessionID+"/messages", rig.Fields{"text": again}, nil)
 			r.await("the second turn to end", false, acpRests)
 
 			asked, files := 2, map[string]string{}
@@ -83,9 +83,9 @@ func TestCopilotIsNotPromptedWhileItAllowsAll(t *testing.T) {
 	agent := acpAgentNamed(programs.Copilot)
 	agent.command += " --allow-all"
 	r := newACPRoom(t, agent)
-	r.id = r.admin.NewSession(wire.NewSession{RunnerID: r.runner, Text: acpTask}).ID
+	r.Person = r.admin.In(r.admin.NewSession(wire.NewSession{RunnerID: r.runner, Text: acpTask}).ID)
 	r.await("the turn to end", false, acpRests)
-	log := r.admin.Transcript(r.id)
+	log := r.admin.Transcript(r.SessionID)
 	if last := string(log[len(log)-1].Payload); !strings.Contains(last, "allow_all") || len(r.api.Requests()) > 0 {
 		t.Errorf("the turn ended with %s, after %d requests to the model", last, len(r.api.Requests()))
 	}
@@ -103,8 +103,8 @@ func TestAnErrorFromTheModelFailsAStepOfCodexAndCopilot(t *testing.T) {
 			r.once("hello.txt", acpReply(llmtest.Reply{Status: http.StatusBadRequest, Message: "the account is closed"}))
 			r.admin.Respond(q, rig.Fields{"approved": true, "execution": "auto"})
 			r.question("confirm_step")
-			r.expectSteps("failed pending")
-			if summary := r.admin.Session(r.id).Plan.Steps[0].Summary; !strings.Contains(summary, "the account is closed") {
+			r.ExpectSteps("failed pending")
+			if summary := r.Now().Plan.Steps[0].Summary; !strings.Contains(summary, "the account is closed") {
 				t.Errorf("the step's summary is %q", summary)
 			}
 		})
@@ -116,7 +116,7 @@ func TestBothEndsOfCodexsMoveAreShown(t *testing.T) {
 	from, to := r.WriteFile("from.txt", "hello\n"), filepath.Join(r.Work, "to.txt")
 	r.once(acpTask, acpReply(acpPatch("*** Update File: from.txt\n*** Move to: to.txt\n@@\n hello")))
 	r.open(wire.NewSession{Text: acpTask})
-	input, _ := r.admin.AwaitQuestion(r.id, "approve_tool").Payload["input"].(map[string]any)
+	input, _ := r.Question("approve_tool").Payload["input"].(map[string]any)
 	if input["files"] != from+"\n"+to {
 		t.Errorf("the person was asked about %v", input)
 	}

@@ -4,8 +4,6 @@ package programs_test
 
 import (
 	"maps"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,11 +27,11 @@ func acpReply(reply llmtest.Reply) acpMove {
 // acpRoom is a server, a runner that drives a real agent, and one session.
 type acpRoom struct {
 	*rig.Machine
+	rig.Person
 	t      *testing.T
 	admin  *rig.Client
 	api    *llmtest.Server
 	runner string
-	id     string
 	// asked counts the tools that the person was asked about.
 	asked int
 
@@ -48,13 +46,11 @@ func newACPRoom(t *testing.T, agent acpAgent) *acpRoom {
 	t.Parallel()
 	r := &acpRoom{Machine: rig.NewMachine(t), t: t}
 	// Some programs ask less in a git work tree.
-	if r.Run(exec.Command(rig.Need(t, "git"), "init", "--quiet")).Wait() != 0 {
-		t.Fatal("git init failed")
-	}
+	r.Git("init", "--quiet")
 	r.api = programs.Install(t, r.Machine, agent.name, r.script).API
 	server := r.Serve()
 	r.admin = server.Admin
-	r.Start("agent", "--server", server.URL, "--token", r.admin.NewAgent("runner").Token, "--acp", agent.command)
+	r.Runner(server.URL, r.admin.NewAgent("runner").Token, "--acp", agent.command)
 	r.runner = r.admin.AwaitRunner()
 	return r
 }
@@ -62,16 +58,14 @@ func newACPRoom(t *testing.T, agent acpAgent) *acpRoom {
 func (r *acpRoom) open(draft wire.NewSession) {
 	r.t.Helper()
 	draft.RunnerID = r.runner
-	r.id = r.admin.NewSession(draft).ID
+	r.Person = r.admin.In(r.admin.NewSession(draft).ID)
+	r.LogOnFailure()
 	r.t.Cleanup(func() {
 		if len(r.api.Requests()) == 0 {
 			r.t.Error("the program never asked its model")
 		}
 		if !r.t.Failed() {
 			return
-		}
-		for _, e := range r.admin.Transcript(r.id) {
-			r.t.Logf("%d %s %.400s", e.Seq, e.Name, e.Payload)
 		}
 		for _, request := range r.api.Requests() {
 			r.t.Logf("the model, with %d tools, was told: %.400v", len(request.Tools), request.Last())
@@ -112,16 +106,16 @@ func (r *acpRoom) question(event string) rig.Question {
 		}
 		return acpWaits(s, event)
 	})
-	return r.admin.AwaitQuestion(r.id, event)
+	return r.Question(event)
 }
 
 // await waits for a condition, and gives one answer about every tool meanwhile.
 func (r *acpRoom) await(what string, allow bool, done func(wire.Session) bool) {
 	r.t.Helper()
 	rig.Eventually(r.t, what, func() bool {
-		s := r.admin.Session(r.id)
+		s := r.Now()
 		if acpWaits(s, "approve_tool") {
-			q := r.admin.AwaitQuestion(r.id, "approve_tool")
+			q := r.Question("approve_tool")
 			r.t.Logf("while waiting for %s, the person was asked about %.200v", what, q.Payload["input"])
 			r.asked++
 			r.admin.Respond(q, rig.Fields{"approved": allow})
@@ -154,29 +148,12 @@ func (r *acpRoom) expectTold(text string) {
 // expectFiles checks all that the workspace holds.
 func (r *acpRoom) expectFiles(when string, want map[string]string) {
 	r.t.Helper()
-	entries, err := os.ReadDir(r.Work)
-	if err != nil {
-		r.t.Fatal(err)
-	}
 	got := map[string]string{}
-	for _, entry := range entries {
-		data, _ := os.ReadFile(filepath.Join(r.Work, entry.Name())) // A folder counts as an empty file.
-		got[entry.Name()] = string(data)
+	for _, name := range r.Files() {
+		got[name] = r.Read(name) // A folder counts as an empty file.
 	}
 	delete(got, ".git")
 	if !maps.Equal(got, want) {
 		r.t.Fatalf("%s, the workspace holds %q, want %q", when, got, want)
-	}
-}
-
-// expectSteps checks the statuses of the steps, given with spaces between.
-func (r *acpRoom) expectSteps(want string) {
-	r.t.Helper()
-	var got []string
-	for _, step := range r.admin.Session(r.id).Plan.Steps {
-		got = append(got, string(step.Status))
-	}
-	if !slices.Equal(got, strings.Fields(want)) {
-		r.t.Fatalf("the steps are %v, want %s", got, want)
 	}
 }

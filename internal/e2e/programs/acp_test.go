@@ -3,11 +3,9 @@
 package programs_test
 
 import (
-	"bytes"
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +31,7 @@ func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
 			review := func(want string) rig.Question {
 				t.Helper()
 				q := r.question("exit_plan_mode")
-				if got := r.admin.Session(r.id).Plan.Text; strings.TrimSpace(got) != strings.TrimSpace(want) {
+				if got := r.Now().Plan.Text; strings.TrimSpace(got) != strings.TrimSpace(want) {
 					t.Fatalf("the plan under review is %q, want %q", got, want)
 				}
 				r.expectFiles("before approval", nil)
@@ -62,7 +60,7 @@ func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
 			r.once("hello.txt", acpReply(agent.write(path("hello.txt"), "hello\n")), done)
 			r.admin.Respond(q, rig.Fields{"action": "execute"})
 			r.await("the second step's question", true, func(s wire.Session) bool { return acpWaits(s, "confirm_step") })
-			r.expectSteps("completed pending")
+			r.ExpectSteps("completed pending")
 			r.expectPlanMode(agent, false)
 			r.expectFiles("after the first step", map[string]string{"hello.txt": "hello\n"})
 
@@ -71,11 +69,11 @@ func TestACPAgentsWorkOnlyInApprovedSteps(t *testing.T) {
 			r.once("adieu.txt", append(agent.edit(path("hello.txt"), "hello", "hello, adieu"), acpReply(stray), done)...)
 			r.admin.Respond(r.question("confirm_step"), rig.Fields{"action": "execute"})
 			r.await("the turn to end", true, acpRests)
-			r.expectSteps("completed completed")
+			r.ExpectSteps("completed completed")
 			r.expectFiles("at the end", map[string]string{"hello.txt": "hello, adieu\n", "adieu.txt": "adieu\n", "stray.txt": "astray\n"})
 
-			expectDiff(t, r.admin, r.id, 1, "hello.txt added step", "+hello", planmode.Counts{Files: 1, Additions: 1})
-			expectDiff(t, r.admin, r.id, 2, "stray.txt added no, adieu.txt added step, hello.txt modified step",
+			expectDiff(t, r.admin, r.SessionID, 1, "hello.txt added step", "+hello", planmode.Counts{Files: 1, Additions: 1})
+			expectDiff(t, r.admin, r.SessionID, 2, "stray.txt added no, adieu.txt added step, hello.txt modified step",
 				"+astray|+adieu|-hello|+hello, adieu", planmode.Counts{Files: 3, Additions: 3, Deletions: 1, Unplanned: 1})
 		})
 	}
@@ -109,20 +107,11 @@ func TestACPAgentsReviseMidRunAndStopAtCancel(t *testing.T) {
 			}
 			r.once("adieu.txt", acpReply(agent.shell("sh "+slow)))
 			r.admin.Respond(q, rig.Fields{"approved": true, "execution": "auto"})
-			r.await("the command to start", true, func(wire.Session) bool { return acpRuns(slow) })
-			r.expectSteps("completed running")
-			r.admin.Do(http.MethodPost, "/sessions/"+r.id+"/cancel", rig.Fields{}, nil)
-			rig.Eventually(t, "the command to end", func() bool { return !acpRuns(slow) })
+			r.await("the command to start", true, func(wire.Session) bool { return len(rig.Marked(slow)) > 0 })
+			r.ExpectSteps("completed running")
+			r.admin.Do(http.MethodPost, "/sessions/"+r.SessionID+"/cancel", rig.Fields{}, nil)
+			rig.Eventually(t, "the command to end", func() bool { return len(rig.Marked(slow)) == 0 })
 			r.expectFiles("after Cancel", hello)
 		})
 	}
-}
-
-// acpRuns reports whether some process has mark as its last argument.
-func acpRuns(mark string) bool {
-	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	return slices.ContainsFunc(paths, func(path string) bool {
-		line, _ := os.ReadFile(path) // The process may have ended.
-		return bytes.HasSuffix(line, []byte("\x00"+mark+"\x00"))
-	})
 }

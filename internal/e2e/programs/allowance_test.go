@@ -27,9 +27,9 @@ func TestACPAgentsAreNotAskedTwiceForWhatIsAllowed(t *testing.T) {
 			r.admin.Respond(q, rig.Fields{"approved": true, "execution": "auto"})
 			given := map[any]bool{}
 			rig.Eventually(t, "the turn to end", func() bool {
-				s := r.admin.Session(r.id)
+				s := r.Now()
 				if acpWaits(s, "approve_tool") {
-					q := r.admin.AwaitQuestion(r.id, "approve_tool")
+					q := r.Question("approve_tool")
 					scope, _ := q.Payload["scope"].(map[string]any)
 					if scope == nil || given[scope["allow"]] {
 						t.Fatalf("%v was allowed, and a person was asked about %v", given, q.Payload)
@@ -62,7 +62,7 @@ func TestKimiIsAskedAboutPathsThatItReadsItsOwnWay(t *testing.T) {
 	r.once("hello.txt", moves...)
 	r.admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
 	for _, path := range paths {
-		q := r.admin.AwaitQuestion(r.id, "approve_tool")
+		q := r.Question("approve_tool")
 		if scope := q.Payload["scope"]; scope != nil {
 			t.Errorf("%s has the scope %v", path, scope)
 		}
@@ -78,7 +78,7 @@ func TestCodexIsNotAskedTwiceForAnAllowedCommand(t *testing.T) {
 		r.uses("exec_command", rig.Fields{"cmd": "touch a", "sandbox_permissions": "require_escalated", "justification": why})
 	}
 	build("It is needed")
-	r.answer("approve_tool", rig.Fields{"approved": true, "allow": "command"})
+	r.team().Answer("approve_tool", rig.Fields{"approved": true, "allow": "command"})
 	r.hears("exited with code 0")
 	build("Once more")
 	r.hears("exited with code 0")

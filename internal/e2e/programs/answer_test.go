@@ -18,7 +18,7 @@ import (
 func TestClaudeCodeAnswersInPlanModeAndKeepsItsReview(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	r.plans(filesPlan("a"))
-	review := r.question("exit_plan_mode")
+	review := r.team().Question("exit_plan_mode")
 	for i := range 9 {
 		question, answer := fmt.Sprintf("Why, for time %d?", i), fmt.Sprintf("For reason %d.", i)
 		asked := r.server.Admin.PutQuestion(r.id(), question)
@@ -53,7 +53,7 @@ func TestClaudeCodeIsInterruptedAsItAnswers(t *testing.T) {
 	r.presses("esc", rig.Fields{"subtype": "interrupt"})
 	asked.Dropped("gave no answer")
 	r.expectEvent(planmode.EventTurnEnded, "did not come back")
-	if pending := r.server.Admin.Session(r.id()).Pending; len(pending) > 0 {
+	if pending := r.team().Now().Pending; len(pending) > 0 {
 		t.Errorf("%s still waits, for nobody", pending[0].Name)
 	}
 }
@@ -61,7 +61,7 @@ func TestClaudeCodeIsInterruptedAsItAnswers(t *testing.T) {
 func TestCodexAnswersInPlanModeAndKeepsItsReview(t *testing.T) {
 	r := newCodexRoom(t)
 	r.plans(filesPlan("a"))
-	review := r.question("exit_plan_mode")
+	review := r.team().Question("exit_plan_mode")
 	asked := r.server.Admin.PutQuestion(r.id(), "Why a?")
 	r.hears("Why a?")
 	r.says("It comes first.")
@@ -97,12 +97,12 @@ func TestACPAgentsAnswerInPlanModeAndKeepTheirReview(t *testing.T) {
 			review := r.question("exit_plan_mode")
 
 			r.once("Why hello?", append(r.trespass(agent, "answering.txt"), acpReply(llmtest.Say("It is polite.")))...)
-			r.admin.PutQuestion(r.id, "Why hello?").Answered("It is polite.")
+			r.admin.PutQuestion(r.SessionID, "Why hello?").Answered("It is polite.")
 			r.expectPlanMode(agent, true)
 
 			r.once("And goodbye?", agent.submit(agent, acpRevision)...)
-			r.admin.PutQuestion(r.id, "And goodbye?").Closed()
-			if plan := r.admin.Session(r.id).Plan; plan.Revision != 1 {
+			r.admin.PutQuestion(r.SessionID, "And goodbye?").Closed()
+			if plan := r.Now().Plan; plan.Revision != 1 {
 				t.Fatalf("a plan that came with an answer was taken: %q", plan.Text)
 			}
 			r.expectFiles("after the answers", nil)
@@ -117,7 +117,7 @@ func TestACPAgentsAnswerInPlanModeAndKeepTheirReview(t *testing.T) {
 				}
 				return agent.shell("touch " + filepath.Join(r.Work, "late.txt"))
 			})
-			asked := r.admin.PutQuestion(r.id, "Are you sure?")
+			asked := r.admin.PutQuestion(r.SessionID, "Are you sure?")
 			rig.Eventually(t, "the model to be asked", func() bool {
 				select {
 				case <-thinking:
@@ -134,7 +134,7 @@ func TestACPAgentsAnswerInPlanModeAndKeepTheirReview(t *testing.T) {
 			r.once("Carry out step 1", acpReply(agent.write(filepath.Join(r.Work, "hello.txt"), "hello\n")), acpReply(llmtest.Say("It is done.")))
 			r.admin.Respond(step, rig.Fields{"action": "execute"})
 			r.await("the plan's end", true, acpRests)
-			r.expectSteps("completed")
+			r.ExpectSteps("completed")
 			r.expectFiles("at the end", map[string]string{"hello.txt": "hello\n"})
 		})
 	}

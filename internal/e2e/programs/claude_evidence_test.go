@@ -64,18 +64,18 @@ func TestClaudeCodesStepHasItsDiffAndItsCheck(t *testing.T) {
 	expectDiff(t, r.server.Admin, r.id(), 1,
 		"shop/stray.txt added no, test.txt deleted no, shop/prices.txt modified step, shop/stock.txt modified plan",
 		"+astray|-a test|-tea 2|+tea wrong|+bun", planmode.Counts{Files: 4, Additions: 3, Deletions: 2, Unplanned: 2})
-	if got := r.server.Admin.Session(r.id()).Workspace; got.Folder != r.Work || got.Branch != "main" {
+	if got := r.team().Now().Workspace; got.Folder != r.Work || got.Branch != "main" {
 		t.Errorf("the workspace is %+v", got)
 	}
 
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.hears("attempt 2", "exit code 1", "shop/prices.txt:tea wrong")
 	r.edits(prices, "tea wrong", "tea 4", "successfully")
 	r.runs("rm stray.txt; git checkout stock.txt ../test.txt")
 	r.says("Mended.")
 	r.hears("Carry out step 2")
 	expectDiff(t, r.server.Admin, r.id(), 1, "shop/prices.txt modified step", "-tea 2|+tea 4", planmode.Counts{Files: 1, Additions: 1, Deletions: 1})
-	if step := r.server.Admin.Session(r.id()).Plan.Steps[0]; step.Status != planmode.StepCompleted || step.Check == nil || step.Check.Failed() {
+	if step := r.team().Now().Plan.Steps[0]; step.Status != planmode.StepCompleted || step.Check == nil || step.Check.Failed() {
 		t.Errorf("after Retry the step is %+v", step)
 	}
 	r.says("There is tea.")
@@ -121,7 +121,7 @@ func TestClaudeCodesStepFailsForADenialButNotForAFailedTool(t *testing.T) {
 	r.runs("make deploy", "denied")
 	r.says("Deployed.")
 	r.expectFailure(2, "not allowed to do this: make deploy")
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.hears("not allowed to do this: make deploy")
 
 	// No hook hears of this one.
@@ -129,7 +129,7 @@ func TestClaudeCodesStepFailsForADenialButNotForAFailedTool(t *testing.T) {
 	r.hears("denied by your permission settings")
 	r.says("Written.")
 	r.expectFailure(2, "not allowed to do this: Write "+filepath.Join(r.Work, "locked.txt"))
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.hears("attempt 3")
 	r.writes("more")
 	r.hears("successfully")

@@ -69,7 +69,7 @@ func (r *claudeRoom) plans(plan string) {
 // approve has the team approve the plan, and the model end its turn for the first step.
 func (r *claudeRoom) approve(execution string) {
 	r.t.Helper()
-	r.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": execution})
+	r.team().Approve(execution)
 	r.hears("approved the plan")
 	r.says("Ready.")
 }

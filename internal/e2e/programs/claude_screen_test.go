@@ -21,25 +21,25 @@ func TestClaudeCodeOnAScreen(t *testing.T) {
 
 	r.hears("Make the files")
 	r.submits(filesPlan("the files"))
-	r.question("exit_plan_mode")
-	r.shows(r.sessions()[0].URL)
+	r.team().Question("exit_plan_mode")
+	r.shows(r.server.Admin.Sessions()[0].URL)
 	r.approve("auto")
 	r.hears("Carry out step 1")
 
 	r.uses("Bash", rig.Fields{"command": "sh -c 'touch a'"})
-	r.question("approve_tool")
+	r.team().Question("approve_tool")
 	r.shows("Do you want to proceed?")
 	r.expectFiles()
 	// A dialog ignores keys for a moment after it opens.
 	rig.Eventually(t, "Enter to choose Yes", func() bool {
 		_, err := io.WriteString(r.keyboard, "\r")
-		return err == nil && len(r.server.Admin.Session(r.id()).Pending) == 0
+		return err == nil && len(r.team().Now().Pending) == 0
 	})
 	r.hears()
 	r.expectEvent(planmode.EventCallClosed, `"external":{`)
 
 	r.uses("Bash", rig.Fields{"command": "sh -c 'touch b'"})
-	r.answer("approve_tool", rig.Fields{"approved": true})
+	r.team().Answer("approve_tool", rig.Fields{"approved": true})
 	r.hears()
 	r.says("Wrote both")
 	r.expectPlan(planmode.PlanCompleted)

@@ -16,12 +16,12 @@ import (
 func TestClaudeCodeHearsFeedbackAndCarriesOutAnEdit(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	r.plans(filesPlan("a"))
-	r.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Write b too"})
+	r.team().Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Write b too"})
 	r.hears("requested more planning", "Write b too")
-	r.agent.Await(regexp.QuoteMeta(r.sessions()[0].URL))
+	r.agent.Await(regexp.QuoteMeta(r.server.Admin.Sessions()[0].URL))
 	r.submits(filesPlan("a", "b"))
 
-	review := r.question("exit_plan_mode")
+	review := r.team().Question("exit_plan_mode")
 	r.server.Restart()
 	r.expectFiles()
 	edited := filesPlan("a", "c")
@@ -48,13 +48,13 @@ func TestClaudeCodeTakesTwelveManualSteps(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	names := strings.Fields("a b c d e f g h i j k l")
 	r.plans(filesPlan(names...))
-	r.answer("exit_plan_mode", rig.Fields{"approved": true})
+	r.team().Answer("exit_plan_mode", rig.Fields{"approved": true})
 	r.hears("approved the plan")
 	r.writes("early")
 	r.hears("no step of the approved plan is open")
 	r.says("Ready.")
 	for i, name := range names {
-		step := r.question("confirm_step")
+		step := r.team().Question("confirm_step")
 		r.expectFiles(names[:i]...)
 		r.server.Admin.Respond(step, rig.Fields{"action": "execute"})
 		r.carriesOut(i+1, name)
@@ -68,10 +68,10 @@ func TestClaudeCodeRevisesMidRunAndIsCancelled(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	r.plans(filesPlan("a", "b"))
 	r.approve("manual")
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.carriesOut(1, "a")
 
-	r.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Not b, but c and d"})
+	r.team().Answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Not b, but c and d"})
 	r.hears("Not b, but c and d")
 	r.writes("b")
 	r.hears("Planroom refuses other tools")
@@ -82,7 +82,7 @@ func TestClaudeCodeRevisesMidRunAndIsCancelled(t *testing.T) {
 	r.carriesOut(2, "c")
 
 	r.hears("Carry out step 3")
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.id()+"/cancel", rig.Fields{}, nil)
+	r.team().Cancel()
 	r.writes("d")
 	r.rests(1)
 	r.expectPlan(planmode.PlanCancelled)
@@ -105,7 +105,7 @@ func TestClaudeCodeWorksButApprovesNothingWithTheServerDown(t *testing.T) {
 	r.hears("Write a")
 	r.writes("a")
 	r.hears("successfully")
-	if sent := r.sessions(); len(sent) > 0 {
+	if sent := r.server.Admin.Sessions(); len(sent) > 0 {
 		t.Errorf("work that never planned was sent: %+v", sent)
 	}
 	r.server.Kill()
@@ -122,8 +122,8 @@ func TestClaudeCodeWorksButApprovesNothingWithTheServerDown(t *testing.T) {
 
 	r.server.Restart()
 	r.uses("ExitPlanMode", rig.Fields{})
-	r.question("exit_plan_mode")
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.id()+"/cancel", rig.Fields{}, nil)
+	r.team().Question("exit_plan_mode")
+	r.team().Cancel()
 	r.rests(1)
 	r.expectFiles("a", "b")
 	r.expectReviews(planmode.ReviewCancelled)
@@ -138,18 +138,18 @@ func TestClaudeCodesPermissionPromptsTakeTheFirstAnswer(t *testing.T) {
 	ask := func(name string) (command string) {
 		command = "sh -c 'touch " + name + "'"
 		r.uses("Bash", rig.Fields{"command": command})
-		r.question("approve_tool")
+		r.team().Question("approve_tool")
 		return command
 	}
 
 	ask("a")
 	r.expectFiles()
-	r.answer("approve_tool", rig.Fields{"approved": true})
+	r.team().Answer("approve_tool", rig.Fields{"approved": true})
 	r.hears()
 	r.expectFiles("a")
 
 	ask("b")
-	r.answer("approve_tool", rig.Fields{"approved": false, "feedback": "Leave b alone"})
+	r.team().Answer("approve_tool", rig.Fields{"approved": false, "feedback": "Leave b alone"})
 	r.hears("Leave b alone")
 
 	command := ask("c")
@@ -174,7 +174,7 @@ func TestClaudeCodesPermissionPromptsTakeTheFirstAnswer(t *testing.T) {
 func TestClaudeCodeLeavingPlanModeInTheTerminalIsExternal(t *testing.T) {
 	r := newClaudeRoom(t, "plan")
 	r.plans(filesPlan("a"))
-	r.question("exit_plan_mode")
+	r.team().Question("exit_plan_mode")
 	r.presses("esc", rig.Fields{"subtype": "interrupt"})
 	r.rests(1)
 	r.expectPlan(planmode.PlanRevising)
@@ -190,7 +190,7 @@ func TestClaudeCodeLeavingPlanModeInTheTerminalIsExternal(t *testing.T) {
 	r.expectFiles("a")
 	r.expectPlan(planmode.PlanCancelled)
 	r.expectReviews(planmode.ReviewCancelled, planmode.ReviewExternal)
-	if s := r.server.Admin.Session(r.id()); s.PlanMode || !s.Plan.External || s.Plan.Steps[0].Status != planmode.StepPending {
+	if s := r.team().Now(); s.PlanMode || !s.Plan.External || s.Plan.Steps[0].Status != planmode.StepPending {
 		t.Errorf("the plan should be left to the terminal, with no step started: %+v", s.Plan)
 	}
 }

@@ -17,19 +17,19 @@ func TestClaudeCodeIsToldOfAnUndoAndDoesTheStepAgain(t *testing.T) {
 	r.hears()
 	r.submits(filesPlan("one", "two"))
 	r.approve("manual")
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.hears("Carry out step 1")
 	r.writes("stray")
 	r.hears("successfully")
 	r.says("Wrote it.")
-	r.question("confirm_step")
+	r.team().Question("confirm_step")
 	r.expectFiles("stray")
 
 	if undo := r.server.Admin.Undo(r.id(), 1); undo.Status != planmode.UndoDone {
 		t.Fatalf("the undo ended as %+v", undo)
 	}
 	r.expectFiles()
-	r.answer("confirm_step", rig.Fields{"action": "execute_auto"})
+	r.team().Choose("execute_auto")
 	r.hears("The user undid step 1", "Carry out step 1", "attempt 2")
 	r.writes("one")
 	r.hears("successfully")

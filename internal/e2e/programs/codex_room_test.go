@@ -129,7 +129,7 @@ func (r *codexRoom) plans(plan string) {
 func (r *codexRoom) starts(plan, execution string) {
 	r.t.Helper()
 	r.plans(plan)
-	r.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": execution})
+	r.team().Approve(execution)
 	r.rests()
 	r.implements()
 }

@@ -54,12 +54,12 @@ func TestCodexOnAScreen(t *testing.T) {
 	r.hears("Why a?")
 	r.says("It comes first.")
 	asked.Answered("It comes first.")
-	r.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "plan": filesPlan("a", "b")})
+	r.team().Answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto", "plan": filesPlan("a", "b")})
 	r.shows("Yes, clear context and implement")
 	// A dialog ignores keys for a moment after it opens. A key too many lands in the composer, and stays there.
 	rig.Eventually(t, "the second choice to be taken", func() bool {
 		press("2")
-		return r.server.Admin.Session(r.id()).Plan.Steps[0].Status == planmode.StepRunning
+		return r.team().Now().Plan.Steps[0].Status == planmode.StepRunning
 	})
 
 	r.heard = ""

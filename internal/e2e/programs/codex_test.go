@@ -5,7 +5,6 @@ package programs_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,22 +29,22 @@ func TestCodexIsRejectedEditedSteppedAndCancelled(t *testing.T) {
 	r.runs("apply_patch <<'END'\n" + patchToAdd("early.txt") + "\nEND")
 	r.hears("the plan has not been approved")
 	r.proposes(filesPlan("a.txt"))
-	r.answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Write b too"})
+	r.team().Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Write b too"})
 	r.hears("requested more planning", "Write b too")
 	r.proposes(filesPlan("a.txt", "b.txt"))
 
-	review := r.question("exit_plan_mode")
-	r.agent.Await(regexp.QuoteMeta(r.sessions()[0].URL))
+	review := r.team().Question("exit_plan_mode")
+	r.agent.Await(regexp.QuoteMeta(r.server.Admin.Sessions()[0].URL))
 	r.server.Restart()
 	r.server.Admin.Respond(review, rig.Fields{"approved": true, "plan": filesPlan("a.txt", "c.txt", "d.txt"), "feedback": "Mind the logs"})
 	r.rests()
 	r.implements()
-	first := r.question("confirm_step")
+	first := r.team().Question("confirm_step")
 	r.expectFiles()
 	r.server.Admin.Respond(first, rig.Fields{"action": "execute"})
 	r.carriesOut(1, "a.txt", "2. Write c.txt", "Mind the logs")
 
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.hears("Carry out step 2")
 	// Codex has no event for the end of a patch that does not apply, which must not pass for a denial.
 	r.replies <- llmtest.Use("apply_patch", "*** Begin Patch\n*** Update File: c.txt\n@@\n-old\n+new\n*** End Patch")
@@ -54,11 +53,11 @@ func TestCodexIsRejectedEditedSteppedAndCancelled(t *testing.T) {
 	r.hears("exited with code 0")
 	r.says("Wrote c")
 
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.hears("Carry out step 3")
 	expectDiff(t, r.server.Admin, r.id(), 1, "a.txt added step", "+done", planmode.Counts{Files: 1, Additions: 1})
 	expectDiff(t, r.server.Admin, r.id(), 2, "stray.txt added no, c.txt added step", "+astray|+sea", planmode.Counts{Files: 2, Additions: 2, Unplanned: 1})
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.id()+"/cancel", rig.Fields{}, nil)
+	r.team().Cancel()
 	r.writes("d.txt")
 	r.hears("no earlier approval holds")
 	r.runs("touch d.txt")
@@ -89,14 +88,14 @@ func TestCodexsStepIsCheckedUndoneAndFixed(t *testing.T) {
 	r.expectFailure(1, "test ! -e wrong")
 	r.server.Admin.Undo(r.id(), 1)
 	r.expectFiles()
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.carriesOut(1, "a", "The user undid step 1")
 
-	r.question("confirm_step")
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.id()+"/steps/1/redo", rig.Fields{"feedback": "Sign it too"}, nil)
+	r.team().Question("confirm_step")
+	r.team().Post("steps/1/redo", rig.Fields{"feedback": "Sign it too"})
 	r.hears("work on top of them", "Sign it too")
 	r.says("Signed.")
-	r.answer("confirm_step", rig.Fields{"action": "cancel"})
+	r.team().Choose("cancel")
 	r.rests()
 	r.expectFiles("a")
 }
@@ -109,9 +108,9 @@ func TestWhatCodexWritesByShellOutsideAStepIsShown(t *testing.T) {
 	r.replies <- llmtest.Reply{Text: "Opening a shell.", Calls: llmtest.Use("exec_command", rig.Fields{"cmd": "touch planning; exec sh", "tty": true, "yield_time_ms": 250}).Calls}
 	r.hears("running with session ID")
 	shell := json.Number(regexp.MustCompile(`session ID (\d+)`).FindStringSubmatch(r.heard)[1])
-	rig.Eventually(t, "the command to write", func() bool { return r.has("planning") })
+	rig.Eventually(t, "the command to write", func() bool { return r.Has("planning") })
 	r.proposes(filesPlan("a"))
-	review := r.question("exit_plan_mode")
+	review := r.team().Question("exit_plan_mode")
 	r.expectOutside("planning added")
 	r.expectEvent(planmode.EventAssistantMessage, "Opening a shell.")
 	r.server.Admin.Respond(review, rig.Fields{"approved": true, "execution": "auto"})
@@ -130,11 +129,6 @@ func TestWhatCodexWritesByShellOutsideAStepIsShown(t *testing.T) {
 	r.expectOutside("planning added, typed added")
 }
 
-func (r *codexRoom) has(name string) bool {
-	_, err := os.Stat(filepath.Join(r.Work, name))
-	return err == nil
-}
-
 func (r *codexRoom) expectOutside(want string) {
 	r.t.Helper()
 	if got := rig.Listed(r.server.Admin.Diff(r.id(), "").Outside); got != want {
@@ -145,9 +139,9 @@ func (r *codexRoom) expectOutside(want string) {
 func TestCodexRevisesMidRunAndHearsALongStepWhole(t *testing.T) {
 	r := newCodexRoom(t)
 	r.starts(filesPlan("a", "b"), "manual")
-	r.answer("confirm_step", rig.Fields{"action": "execute"})
+	r.team().Choose("execute")
 	r.carriesOut(1, "a")
-	r.answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Not b, but c"})
+	r.team().Answer("confirm_step", rig.Fields{"action": "revise", "feedback": "Not b, but c"})
 	r.hears("Not b, but c")
 	r.writes("b")
 	r.hears("Planroom refuses tools")
@@ -157,7 +151,7 @@ func TestCodexRevisesMidRunAndHearsALongStepWhole(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("Detail %03d of the step.", i))
 	}
 	r.proposes(filesPlan("a", "c") + "\n   " + strings.Join(lines, "\n   ") + "\n")
-	r.answer("exit_plan_mode", rig.Fields{"approved": true, "execution": "auto"})
+	r.team().Approve("auto")
 	r.hears("Carry out step 2", "the next part will follow")
 	r.says("Next.")
 	r.hears("a step that ends with no reply has failed")
@@ -182,25 +176,25 @@ func TestCodexAsksThePageForPermissionAndIsInterrupted(t *testing.T) {
 		r.uses("exec_command", rig.Fields{"cmd": "touch " + name, "sandbox_permissions": "require_escalated", "justification": "It is needed"})
 	}
 	ask("a")
-	r.answer("approve_tool", rig.Fields{"approved": true})
+	r.team().Answer("approve_tool", rig.Fields{"approved": true})
 	r.hears("exited with code 0")
 	ask("b")
-	r.answer("approve_tool", rig.Fields{"approved": false, "feedback": "Leave b alone"})
+	r.team().Answer("approve_tool", rig.Fields{"approved": false, "feedback": "Leave b alone"})
 	r.hears("Leave b alone")
 
 	ask("c")
-	r.question("approve_tool")
+	r.team().Question("approve_tool")
 	r.call("turn/interrupt", rig.Fields{"threadId": r.thread, "turnId": r.turn}, nil)
 	r.agent.Await(`"turn/completed".*"interrupted"`)
 	// On a busy machine, Codex may end the hook for Interrupt before it is through.
 	r.types("default", "Go on")
 	r.hears("Go on")
 	r.says("Going on.")
-	r.question("confirm_step")
-	if step := r.server.Admin.Session(r.id()).Plan.Steps[0]; !step.Interrupted {
+	r.team().Question("confirm_step")
+	if step := r.team().Now().Plan.Steps[0]; !step.Interrupted {
 		t.Errorf("the step is %+v, want it interrupted", step)
 	}
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.id()+"/cancel", rig.Fields{}, nil)
+	r.team().Cancel()
 	r.expectPlan(planmode.PlanCancelled)
 	r.expectFiles("a")
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -19,7 +17,6 @@ import (
 	"planroom/internal/agent/llm/llmtest"
 	"planroom/internal/e2e/programs"
 	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 	"planroom/planmode"
 )
 
@@ -129,51 +126,35 @@ func (r *hookRoom) send(message rig.Fields) {
 	}
 }
 
-func (r *hookRoom) sessions() []wire.Session {
-	r.t.Helper()
-	var list wire.Sessions
-	r.server.Admin.Do(http.MethodGet, "/sessions", nil, &list)
-	return list.Sessions
-}
-
-func (r *hookRoom) id() string {
+// team waits for the agent's session, and returns the person who attends to it.
+func (r *hookRoom) team() rig.Person {
 	r.t.Helper()
 	rig.Eventually(r.t, "a session", func() bool {
 		if r.session == "" {
-			for _, s := range r.sessions() {
+			for _, s := range r.server.Admin.Sessions() {
 				r.session = s.ID
 			}
 		}
 		return r.session != ""
 	})
-	return r.session
+	return r.server.Admin.In(r.session)
 }
 
-func (r *hookRoom) question(event string) rig.Question {
-	r.t.Helper()
-	return r.server.Admin.AwaitQuestion(r.id(), event)
-}
-
-func (r *hookRoom) answer(event string, answer rig.Fields) {
-	r.t.Helper()
-	r.server.Admin.Respond(r.question(event), answer)
-}
+func (r *hookRoom) id() string { return r.team().SessionID }
 
 // expectPlan waits for the plan to have a status, with no card left waiting.
 func (r *hookRoom) expectPlan(status planmode.PlanStatus) {
 	r.t.Helper()
 	rig.Eventually(r.t, "the plan to be "+string(status), func() bool {
-		s := r.server.Admin.Session(r.id())
+		s := r.team().Now()
 		return s.Plan != nil && s.Plan.Status == status && len(s.Pending) == 0
 	})
 }
 
 func (r *hookRoom) expectReviews(want ...planmode.ReviewState) {
 	r.t.Helper()
-	var facts wire.PlanFacts
-	r.server.Admin.Do(http.MethodGet, "/sessions/"+r.id()+"/transcript/plan", nil, &facts)
 	var got []planmode.ReviewState
-	for _, fact := range facts.Plans {
+	for _, fact := range r.team().Facts() {
 		got = append(got, fact.Review.State)
 	}
 	if !slices.Equal(got, want) {
@@ -184,33 +165,23 @@ func (r *hookRoom) expectReviews(want ...planmode.ReviewState) {
 // expectEvent waits for an event whose payload holds a text.
 func (r *hookRoom) expectEvent(name, text string) {
 	r.t.Helper()
-	rig.Eventually(r.t, name+" with "+text, func() bool {
-		return slices.ContainsFunc(r.server.Admin.Transcript(r.id()), func(e planmode.Event) bool {
-			return e.Name == name && strings.Contains(string(e.Payload), text)
-		})
-	})
+	rig.Eventually(r.t, name+" with "+text, func() bool { return strings.Contains(r.team().Logged(name), text) })
 }
 
 // expectFiles wants the project to hold these files, and no others beside its settings.
 func (r *hookRoom) expectFiles(want ...string) {
 	r.t.Helper()
-	entries, err := os.ReadDir(r.Work)
-	var got []string
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
-			got = append(got, entry.Name())
-		}
-	}
-	if err != nil || !slices.Equal(got, want) {
-		r.t.Fatalf("the project holds %q, want %q (%v)", got, want, err)
+	got := slices.DeleteFunc(r.Files(), func(name string) bool { return strings.HasPrefix(name, ".") })
+	if !slices.Equal(got, want) {
+		r.t.Fatalf("the project holds %q, want %q", got, want)
 	}
 }
 
 // expectFailure waits for the question that follows a failed step, and returns the step.
 func (r *hookRoom) expectFailure(number int, why string) planmode.Step {
 	r.t.Helper()
-	r.question("confirm_step")
-	step := r.server.Admin.Session(r.id()).Plan.Steps[number-1]
+	r.team().Question("confirm_step")
+	step := r.team().Now().Plan.Steps[number-1]
 	if step.Status != planmode.StepFailed || !strings.Contains(step.Summary, why) {
 		r.t.Fatalf("step %d is %s with %q, want it failed with %q", number, step.Status, step.Summary, why)
 	}

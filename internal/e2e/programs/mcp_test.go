@@ -128,10 +128,6 @@ func mcpPlan(t *testing.T, name programs.Name, host mcpHost) {
 		t.Fatal("could not connect")
 	}
 	running := machine.Run(exec.Command(program.Path, host.args...))
-	answer := func(event string, answer rig.Fields) {
-		t.Helper()
-		admin.Respond(admin.AwaitQuestion(model.session, event), answer)
-	}
 
 	if first := model.asked(); !strings.Contains(string(first.Body), "pending is not approval") {
 		t.Errorf("the instructions did not reach the model, whose tools are %q", first.Tools)
@@ -140,7 +136,7 @@ func mcpPlan(t *testing.T, name programs.Name, host mcpHost) {
 	model.calls("submit_plan", rig.Fields{"plan": "# Make the files\n\n1. Write something\n"})
 	model.hears("pending", "Pending is not approval", server.URL)
 	model.calls("wait", rig.Fields{})
-	answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Name the files."})
+	admin.In(model.session).Answer("exit_plan_mode", rig.Fields{"approved": false, "feedback": "Name the files."})
 	model.hears("rejected", "Name the files.")
 
 	const plan = "# Make the files\n\n1. Write `a.txt`\n"
@@ -149,12 +145,12 @@ func mcpPlan(t *testing.T, name programs.Name, host mcpHost) {
 	model.hears("asked", "Why a?", asked.ID)
 	model.calls("answer_question", rig.Fields{"question_id": asked.ID, "answer": "It comes first."})
 	asked.Answered("It comes first.")
-	answer("exit_plan_mode", rig.Fields{"approved": true, "revision": 2, "plan": plan + "2. Write `b.txt`\n"})
+	admin.In(model.session).Answer("exit_plan_mode", rig.Fields{"approved": true, "revision": 2, "plan": plan + "2. Write `b.txt`\n"})
 	model.hears("approved", "Write `b.txt`")
 
 	for i, file := range []string{"a.txt", "b.txt"} {
 		model.calls("next_step", rig.Fields{})
-		answer("confirm_step", rig.Fields{"action": "execute"})
+		admin.In(model.session).Answer("confirm_step", rig.Fields{"action": "execute"})
 		model.hears("execute", fmt.Sprint("Carry out step ", i+1), file)
 		model.replies <- host.write(machine.Work, file)
 		model.asked()

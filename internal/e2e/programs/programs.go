@@ -63,16 +63,16 @@ func Install(t testing.TB, m *rig.Machine, name Name, script llmtest.Script) Pro
 	bin := filepath.Join(m.Root, "bin")
 	p := Program{Path: filepath.Join(bin, s.command), API: llmtest.Start(t, s.format, llmtest.WithSideCalls(script))}
 	p.API.AnyModel()
-	must(t, os.MkdirAll(bin, 0o700))
-	must(t, os.Symlink(installed, p.Path))
+	rig.Must(t, os.MkdirAll(bin, 0o700))
+	rig.Must(t, os.Symlink(installed, p.Path))
 
 	m.Env = append(m.Env, "PATH="+strings.Join([]string{bin, filepath.Join(tools, "bin"), "/usr/bin", "/bin"}, ":"))
 	m.Env = append(m.Env, s.env(p.API)...)
 	if s.settings != nil {
 		file, text := s.settings(m, p.API)
 		path := filepath.Join(m.Home, file)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		must(t, os.WriteFile(path, []byte(text), 0o600))
+		rig.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		rig.Must(t, os.WriteFile(path, []byte(text), 0o600))
 	}
 	return p
 }
@@ -80,7 +80,7 @@ func Install(t testing.TB, m *rig.Machine, name Name, script llmtest.Script) Pro
 func toolsDir(t testing.TB) string {
 	t.Helper()
 	dir, err := os.Getwd()
-	must(t, err)
+	rig.Must(t, err)
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			break
@@ -100,11 +100,4 @@ func encode(value any) string {
 		panic(err) // The values are this package's own.
 	}
 	return string(data)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -97,6 +97,16 @@ func (c *Client) NewAgent(name string) *Client {
 	return NewClient(c.t, c.URL, token.Token)
 }
 
+// NewColleague has an administrator add a person. It returns their id, and a client with a personal token of theirs.
+func (c *Client) NewColleague(name string) (userID string, colleague *Client) {
+	c.t.Helper()
+	var user wire.Invitation
+	c.Do(http.MethodPost, "/users", wire.NewUser{Name: name}, &user)
+	var token wire.Token
+	c.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.PersonalToken, UserID: user.ID}, &token)
+	return user.ID, NewClient(c.t, c.URL, token.Token)
+}
+
 // NewSignInURL returns a link that signs this client's person in.
 func (c *Client) NewSignInURL() string {
 	c.t.Helper()
@@ -128,6 +138,13 @@ func (c *Client) NewSession(draft wire.NewSession) (session wire.Session) {
 	return session
 }
 
+// Propose waits for a runner, and starts a session on it in Plan Mode. To a runner
+// with no model, the first message is the plan itself.
+func (c *Client) Propose(message string) Person {
+	c.t.Helper()
+	return c.In(c.NewSession(wire.NewSession{RunnerID: c.AwaitRunner(), PlanMode: true, Text: message}).ID)
+}
+
 // PlanElsewhere returns the id of a session that no runner has, whose plan has
 // stopped: its first step is completed, and its second has failed.
 func (c *Client) PlanElsewhere(plan string) string {
@@ -136,7 +153,7 @@ func (c *Client) PlanElsewhere(plan string) string {
 	id := agent.NewSession(wire.NewSession{PlanMode: true, Terminal: "Other agent"}).ID
 	agent.Do(http.MethodPost, "/sessions/"+id+"/setup", planmode.Setup{Workspace: planmode.Workspace{Folder: "/srv/elsewhere", Branch: "topic"}}, nil)
 	agent.Call(id, "exit_plan_mode", "review", Fields{"plan": plan})
-	c.Respond(c.AwaitQuestion(id, "exit_plan_mode"), Fields{"approved": true, "execution": "auto"})
+	c.In(id).Approve("auto")
 	agent.Call(id, "next_step", "first", nil)
 	agent.Call(id, "finish_step", "first-ends", Fields{"step": 1, "status": "completed", "summary": "It went well."})
 	agent.Call(id, "next_step", "second", nil)
@@ -149,6 +166,14 @@ func (c *Client) Session(id string) (session wire.Session) {
 	c.t.Helper()
 	c.Do(http.MethodGet, "/sessions/"+id, nil, &session)
 	return session
+}
+
+// Sessions returns the first page of the sessions that this client can see.
+func (c *Client) Sessions() []wire.Session {
+	c.t.Helper()
+	var page wire.Sessions
+	c.Do(http.MethodGet, "/sessions", nil, &page)
+	return page.Sessions
 }
 
 // Transcript returns a session's whole log.
@@ -214,8 +239,8 @@ func (c *Client) AwaitQuestion(sessionID, event string) (q Question) {
 	Eventually(c.t, "a waiting "+event, func() bool {
 		for _, pending := range c.Session(sessionID).Pending {
 			if pending.Name == event {
-				must(c.t, json.Unmarshal(pending.Payload, &q))
-				must(c.t, json.Unmarshal(pending.Payload, &q.Payload))
+				Must(c.t, json.Unmarshal(pending.Payload, &q))
+				Must(c.t, json.Unmarshal(pending.Payload, &q.Payload))
 				return true
 			}
 		}

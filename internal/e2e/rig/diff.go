@@ -1,7 +1,6 @@
 package rig
 
 import (
-	"io"
 	"net/http"
 	"os/exec"
 	"strings"
@@ -54,17 +53,7 @@ func (c *Client) Patch(sessionID, query string) string {
 // Text downloads what is not JSON.
 func (c *Client) Text(path string) string {
 	c.t.Helper()
-	request, err := http.NewRequest(http.MethodGet, c.URL+wire.Prefix+path, nil)
-	must(c.t, err)
-	request.Header.Set("Authorization", "Bearer "+c.Token)
-	response, err := c.http.Do(request)
-	must(c.t, err)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode != http.StatusOK {
-		c.t.Fatalf("%s: %d %s, %v", path, response.StatusCode, text, err)
-	}
-	return string(text)
+	return NewVisitor(c.t).Get(c.URL+wire.Prefix+path, "Authorization", "Bearer "+c.Token).Expect(http.StatusOK).Body
 }
 
 // Listed describes files in one line, such as "a.go modified no, .env added secret".

@@ -27,7 +27,7 @@ func NewMachine(t testing.TB) *Machine {
 	m := &Machine{Root: root, Home: filepath.Join(root, "home"), Work: filepath.Join(root, "work"), t: t, binary: Binary(t)}
 	temp := filepath.Join(root, "tmp")
 	for _, dir := range []string{m.Home, m.Work, temp} {
-		must(t, os.Mkdir(dir, 0o700))
+		Must(t, os.Mkdir(dir, 0o700))
 	}
 	m.Env = []string{"HOME=" + m.Home, "TMPDIR=" + temp, "PATH=/usr/bin:/bin"}
 	return m
@@ -38,7 +38,7 @@ func NewMachine(t testing.TB) *Machine {
 func TempDir(t testing.TB) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "planroom-test-")
-	must(t, err)
+	Must(t, err)
 	t.Cleanup(func() { Eventually(t, dir+" to be removed", func() bool { return os.RemoveAll(dir) == nil }) })
 	return dir
 }
@@ -47,6 +47,27 @@ func TempDir(t testing.TB) string {
 func (m *Machine) Start(args ...string) *Process {
 	m.t.Helper()
 	return m.Run(exec.Command(m.binary, args...))
+}
+
+// Exits runs planroom to its end, and ends the test unless it has the exit status.
+func (m *Machine) Exits(status int, args ...string) *Process {
+	m.t.Helper()
+	p := m.Start(args...)
+	if got := p.Wait(); got != status {
+		m.t.Fatalf("%s ended with %d, want %d: %s", p.name, got, status, p.Stderr())
+	}
+	return p
+}
+
+// RunnerReady is what a runner prints once it has registered.
+const RunnerReady = "is ready for sessions"
+
+// Runner starts `planroom agent`, and waits until it is ready for sessions.
+func (m *Machine) Runner(serverURL, token string, flags ...string) *Process {
+	m.t.Helper()
+	p := m.Start(append([]string{"agent", "--server", serverURL, "--token", token}, flags...)...)
+	p.Await(RunnerReady)
+	return p
 }
 
 // StartWithInput is Start with text on standard input.
@@ -63,12 +84,4 @@ func (m *Machine) Run(cmd *exec.Cmd) *Process {
 	cmd.Dir = m.Work
 	cmd.Env = append(append([]string{}, m.Env...), cmd.Env...)
 	return start(m.t, cmd)
-}
-
-// WriteFile puts a file in Work, and returns its path.
-func (m *Machine) WriteFile(name, text string) string {
-	m.t.Helper()
-	path := filepath.Join(m.Work, name)
-	must(m.t, os.WriteFile(path, []byte(text), 0o600))
-	return path
 }

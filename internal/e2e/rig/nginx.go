@@ -19,7 +19,7 @@ func (m *Machine) Nginx(addr, server string) {
 		settings += fmt.Sprintf("%s_temp_path %[1]s;\n", kind)
 	}
 	path := filepath.Join(dir, "nginx.conf")
-	must(m.t, os.WriteFile(path, []byte(settings+server+"\n}\n"), 0o600))
+	Must(m.t, os.WriteFile(path, []byte(settings+server+"\n}\n"), 0o600))
 	nginx := m.Run(exec.Command(program, "-e", "stderr", "-p", dir, "-c", path))
 	Eventually(m.t, "nginx to listen", func() bool {
 		if nginx.Exited() {

@@ -1,14 +1,12 @@
 package rig
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -30,7 +28,7 @@ func start(t testing.TB, cmd *exec.Cmd) *Process {
 	cmd.Stdout, cmd.Stderr = &p.stdout, &p.stderr
 	// The children of a killed process may keep its pipes open.
 	cmd.WaitDelay = time.Second
-	must(t, cmd.Start())
+	Must(t, cmd.Start())
 	go func() {
 		_ = cmd.Wait() // Wait reports the exit status
 		close(p.exited)
@@ -136,16 +134,4 @@ func (o *output) String() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.text.String()
-}
-
-// Suspended reports whether a signal has stopped a process. It needs /proc.
-func Suspended(pid int) bool {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return strings.Contains(string(stat), ") T ")
-}
-
-// Alive reports whether a process is running. One that only waits to be reaped is not.
-func Alive(pid int) bool {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }

@@ -27,7 +27,7 @@ type Proxy struct {
 func NewProxy(t testing.TB, targets ...string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	Must(t, err)
 	addr := listener.Addr().String()
 	p := &Proxy{Addr: addr, URL: "http://" + addr, targets: targets, conns: map[net.Conn]bool{}}
 	var running sync.WaitGroup

@@ -1,18 +1,22 @@
 // Package rig runs the real planroom binary for end-to-end tests.
 //
 // A test makes a [Machine], starts processes on it, and talks to them through a
-// [Client], perhaps by way of a [Proxy] that it can cut. Everything listens on
+// [Client], perhaps by way of a [Proxy] that it can cut. A [Person] answers one
+// session's calls, and a [Visitor] fetches pages. Everything listens on
 // loopback and ends with the test. The test's package needs
 //
 //	func TestMain(m *testing.M) { rig.Main(m) }
 package rig
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +49,15 @@ func Main(m interface{ Run() int }) {
 	m.Run()
 }
 
+// Overlap lets three of a package's tests run for each core, and not one. It is for
+// tests that spend most of their time waiting for leases, retries and grace periods.
+// Call it before [Main]. The -parallel flag still wins.
+func Overlap() {
+	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
+		panic(err) // only outside a test binary
+	}
+}
+
 func build(path string) error {
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "planroom").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
@@ -59,7 +72,7 @@ func Binary(t testing.TB) string {
 	if path == "" {
 		t.Fatal("call rig.Main from TestMain")
 	}
-	must(t, readSources())
+	Must(t, readSources())
 	return path
 }
 
@@ -117,12 +130,5 @@ func Eventually(t testing.TB, what string, done func() bool) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 		time.Sleep(25 * time.Millisecond)
-	}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"planroom/internal/porttest"
 )
@@ -60,6 +61,12 @@ func (s *Server) start() {
 	cmd.Env = []string{"PLANROOM_ADMIN_TOKEN=" + AdminToken}
 	s.Process = s.machine.Run(cmd)
 	s.Await(`Planroom is running at \S+\s`)
+	s.AwaitReady()
+}
+
+// AwaitReady waits until /readyz says that the server can reach its store.
+func (s *Server) AwaitReady() {
+	s.t.Helper()
 	Eventually(s.t, "the server to be ready", func() bool {
 		response, err := s.Admin.http.Get(s.URL + "/readyz")
 		if err != nil {
@@ -82,4 +89,16 @@ func (s *Server) Restart() {
 func (s *Server) SignInURL() string {
 	s.t.Helper()
 	return s.Await(`Sign in: (\S+)\s`)
+}
+
+// Metrics scrapes a server that was given this --metrics-token.
+func (s *Server) Metrics(token string) Page {
+	s.t.Helper()
+	return NewVisitor(s.t).Get(s.URL+"/metrics", "Authorization", "Bearer "+token)
+}
+
+// AwaitMetric waits until [Server.Metrics] has a line, such as "planroom_sockets 2".
+func (s *Server) AwaitMetric(token, line string) {
+	s.t.Helper()
+	Eventually(s.t, line, func() bool { return strings.Contains(s.Metrics(token).Body, "\n"+line+"\n") })
 }

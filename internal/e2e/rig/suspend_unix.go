@@ -13,7 +13,7 @@ func (p *Process) Suspend(signal syscall.Signal) {
 	p.t.Cleanup(func() { p.Signal(syscall.SIGCONT) })
 	Eventually(p.t, p.name+" to be suspended", func() bool {
 		pid, err := syscall.Wait4(p.Pid(), nil, syscall.WUNTRACED|syscall.WNOHANG, nil)
-		must(p.t, err)
+		Must(p.t, err)
 		return pid != 0
 	})
 }

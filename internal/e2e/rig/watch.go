@@ -13,7 +13,7 @@ func (c *Client) Watch(path string) *websocket.Conn {
 	c.t.Helper()
 	header := http.Header{"Authorization": {"Bearer " + c.Token}}
 	conn, _, err := websocket.Dial(c.t.Context(), c.URL+wire.Prefix+path, &websocket.DialOptions{HTTPHeader: header})
-	must(c.t, err)
+	Must(c.t, err)
 	c.t.Cleanup(func() { _ = conn.CloseNow() })
 	return conn
 }

@@ -58,6 +58,6 @@ func TestAccessIsTakenAwayWhileTheStoreIsFull(t *testing.T) {
 		}
 
 		// A link is spent before its browser is stored, so a refusal would lose it.
-		signIn(t, s.Server, signInLink)
+		s.SignIn(signInLink)
 	})
 }

@@ -41,29 +41,29 @@ func newFolder(t *testing.T) folder {
 func (f folder) zeroPages(t *testing.T, text string) {
 	t.Helper()
 	data, err := os.ReadFile(f.file)
-	must(t, err)
+	rig.Must(t, err)
 	file, err := os.OpenFile(f.file, os.O_WRONLY, 0)
-	must(t, err)
+	rig.Must(t, err)
 	for at, size := 0, os.Getpagesize(); at+size <= len(data); at += size {
 		if bytes.Contains(data[at:at+size], []byte(text)) {
 			_, err := file.WriteAt(make([]byte, size), int64(at))
-			must(t, err)
+			rig.Must(t, err)
 		}
 	}
-	must(t, file.Close())
+	rig.Must(t, file.Close())
 }
 
 // zeroFreelists zeroes each page whose header gives its own number and bbolt's kind for a list of free pages.
 func (f folder) zeroFreelists(t *testing.T) {
 	t.Helper()
 	data, err := os.ReadFile(f.file)
-	must(t, err)
+	rig.Must(t, err)
 	for page, size := 0, os.Getpagesize(); (page+1)*size <= len(data); page++ {
 		if header := binary.NativeEndian.AppendUint16(binary.NativeEndian.AppendUint64(nil, uint64(page)), 0x10); bytes.HasPrefix(data[page*size:], header) {
 			clear(data[page*size:][:size])
 		}
 	}
-	must(t, os.WriteFile(f.file, data, 0o600))
+	rig.Must(t, os.WriteFile(f.file, data, 0o600))
 }
 
 // longText is only in pages that hold nothing but the long plan.
@@ -73,8 +73,8 @@ func damages() map[string]func(*testing.T, folder) {
 	return map[string]func(*testing.T, folder){
 		"a page of the index": func(t *testing.T, f folder) { f.zeroPages(t, "snapshot") },
 		"a page of text":      func(t *testing.T, f folder) { f.zeroPages(t, longText()) },
-		"cut short":           func(t *testing.T, f folder) { must(t, os.Truncate(f.file, 20_000)) },
-		"0 bytes":             func(t *testing.T, f folder) { must(t, os.Truncate(f.file, 0)) },
+		"cut short":           func(t *testing.T, f folder) { rig.Must(t, os.Truncate(f.file, 20_000)) },
+		"0 bytes":             func(t *testing.T, f folder) { rig.Must(t, os.Truncate(f.file, 0)) },
 	}
 }
 
@@ -86,9 +86,9 @@ func TestADamagedFileIsNamedAndLeftAlone(t *testing.T) {
 			f.server.Interrupt()
 			damage(t, f)
 			before, err := os.ReadFile(f.file)
-			must(t, err)
-			says(t, run(t, f.Machine, 2, "export", "--data", f.dir, "backup"), f.file, restoreAdvice, "--salvage")
-			says(t, run(t, f.Machine, 2, "serve", "--data", f.dir, "--listen", "127.0.0.1:0"), f.file, restoreAdvice)
+			rig.Must(t, err)
+			rig.Contains(t, run(t, f.Machine, 2, "export", "--data", f.dir, "backup"), f.file, restoreAdvice, "--salvage")
+			rig.Contains(t, run(t, f.Machine, 2, "serve", "--data", f.dir, "--listen", "127.0.0.1:0"), f.file, restoreAdvice)
 			f.Start("export", "--salvage", "--data", f.dir, "backup").Wait()
 			if after, _ := os.ReadFile(f.file); !bytes.Equal(before, after) {
 				t.Error("the file changed")
@@ -107,17 +107,13 @@ func TestDamageUnderARunningServerIsAnOutage(t *testing.T) {
 			if status, err := f.server.Admin.Try(http.MethodGet, "/sessions/"+f.spoilt+"/transcript", nil, nil); status != http.StatusServiceUnavailable {
 				t.Fatalf("got %d %v, want 503", status, err)
 			}
-			status, body := get(t, http.DefaultClient, f.server.URL+"/readyz")
-			if status != http.StatusServiceUnavailable {
-				t.Errorf("/readyz is %d", status)
-			}
-			says(t, body, "damaged")
+			rig.NewVisitor(t).Get(f.server.URL+"/readyz").Expect(http.StatusServiceUnavailable, "damaged")
 			if said := diagnose(t, f.server, token); !strings.Contains(said, "damaged") || strings.Contains(said, "Start it") {
 				t.Errorf("doctor said:\n%s", said)
 			}
-			says(t, run(t, f.Machine, 2, "export", "--salvage", "--data", f.dir, "backup"), "in use")
+			rig.Contains(t, run(t, f.Machine, 2, "export", "--salvage", "--data", f.dir, "backup"), "in use")
 			f.server.Interrupt()
-			says(t, f.server.Stderr(), f.file, restoreAdvice)
+			rig.Contains(t, f.server.Stderr(), f.file, restoreAdvice)
 			if strings.Contains(f.server.Stderr(), "goroutine ") {
 				t.Errorf("the log has a stack dump:\n%.600s", f.server.Stderr())
 			}
@@ -131,11 +127,11 @@ func TestSalvageSavesTheOtherSessions(t *testing.T) {
 	f.server.Admin.Do(http.MethodGet, "/sessions", nil, nil)
 	f.server.Interrupt()
 	f.zeroPages(t, longText())
-	says(t, run(t, f.Machine, 1, "export", "--salvage", "--data", f.ReadOnly(f.dir), "backup"), "1 session,", f.spoilt, "The long wait")
+	rig.Contains(t, run(t, f.Machine, 1, "export", "--salvage", "--data", f.ReadOnly(f.dir), "backup"), "1 session,", f.spoilt, "The long wait")
 	run(t, f.Machine, 0, "import", "--data", "restored", "backup")
 
 	admin := f.Serve("--data", "restored").Admin
-	admin.Respond(admin.AwaitQuestion(f.kept, "exit_plan_mode"), rig.Fields{"approved": true})
+	admin.In(f.kept).Answer("exit_plan_mode", rig.Fields{"approved": true})
 	if status, _ := admin.Try(http.MethodGet, "/sessions/"+f.spoilt, nil, nil); status != http.StatusNotFound {
 		t.Errorf("the damaged session answers %d", status)
 	}
@@ -143,27 +139,24 @@ func TestSalvageSavesTheOtherSessions(t *testing.T) {
 
 func TestSalvageDisablesThePeopleThatItLost(t *testing.T) {
 	f := newFolder(t)
-	var user wire.Invitation
-	var token wire.Token
-	f.server.Admin.Do(http.MethodPost, "/users", wire.NewUser{Name: "Leaver"}, &user)
-	f.server.Admin.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.PersonalToken, UserID: user.ID}, &token)
+	userID, person := f.server.Admin.NewColleague("Leaver")
 	for range 40 { // so that people and their tokens are on different pages
 		f.server.Admin.NewAgent("Filler")
 	}
 	f.server.Interrupt()
 	f.zeroPages(t, `"name":"Admin","admin":true`)
-	f.zeroPages(t, `"id":"`+user.ID+`","name":"Leaver"`)
-	says(t, run(t, f.Machine, 1, "export", "--salvage", "--data", f.dir, "backup"), "2 sessions,", "disabled", user.ID)
+	f.zeroPages(t, `"id":"`+userID+`","name":"Leaver"`)
+	rig.Contains(t, run(t, f.Machine, 1, "export", "--salvage", "--data", f.dir, "backup"), "2 sessions,", "disabled", userID)
 	run(t, f.Machine, 0, "import", "--data", "restored", "backup")
 
 	s := f.Serve("--data", "restored")
 	s.SignInURL()
-	leaver := rig.NewClient(t, s.URL, token.Token)
+	leaver := person.At(s.URL)
 	for _, when := range []string{"disabled", "enabled again"} {
 		if status, _ := leaver.Try(http.MethodGet, "/sessions", nil, nil); status != http.StatusUnauthorized {
 			t.Errorf("the token of a lost account that is %s got %d", when, status)
 		}
-		s.Admin.Do(http.MethodPatch, "/users/"+user.ID, rig.Fields{"disabled": false}, nil)
+		s.Admin.Do(http.MethodPatch, "/users/"+userID, rig.Fields{"disabled": false}, nil)
 	}
 }
 
@@ -171,11 +164,8 @@ func TestSalvageDisablesThePeopleThatItLost(t *testing.T) {
 func TestSalvageFromPagesOfUnknownAgeRevivesNothing(t *testing.T) {
 	f := newFolder(t)
 	admin, at := f.server.Admin, "/sessions/"+f.kept
-	var user wire.Invitation
-	var token wire.Token
-	admin.Do(http.MethodPost, "/users", wire.NewUser{Name: "Member"}, &user)
-	admin.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.PersonalToken, UserID: user.ID}, &token)
-	admin.Do(http.MethodPut, at+"/members/"+user.ID, rig.Fields{"role": "approver"}, nil)
+	userID, person := admin.NewColleague("Member")
+	admin.Do(http.MethodPut, at+"/members/"+userID, rig.Fields{"role": "approver"}, nil)
 	for range 10 { // so that the records are too many to be kept in the root
 		admin.NewAgent("Filler")
 	}
@@ -185,19 +175,20 @@ func TestSalvageFromPagesOfUnknownAgeRevivesNothing(t *testing.T) {
 	f.server.Interrupt()
 	f.zeroPages(t, "counts")
 	f.zeroFreelists(t)
-	says(t, run(t, f.Machine, 1, "export", "--salvage", "--data", f.dir, "backup"), "2 sessions,", "In doubt: session "+f.kept, `"Member"`)
+	rig.Contains(t, run(t, f.Machine, 1, "export", "--salvage", "--data", f.dir, "backup"), "2 sessions,", "In doubt: session "+f.kept, `"Member"`)
 	run(t, f.Machine, 0, "import", "--data", "restored", "backup")
 
 	s := f.Serve("--data", "restored")
-	if status, _ := rig.NewClient(t, s.URL, token.Token).Try(http.MethodGet, "/sessions", nil, nil); status != http.StatusUnauthorized {
+	if status, _ := person.At(s.URL).Try(http.MethodGet, "/sessions", nil, nil); status != http.StatusUnauthorized {
 		t.Errorf("a token that may have been revoked got %d", status)
 	}
 	enable := func(id string) *rig.Client {
 		s.Admin.Do(http.MethodPatch, "/users/"+id, rig.Fields{"disabled": false}, nil)
+		var token wire.Token
 		s.Admin.Do(http.MethodPost, "/tokens", wire.NewToken{Kind: wire.PersonalToken, UserID: id}, &token)
 		return rig.NewClient(t, s.URL, token.Token)
 	}
-	if status, _ := enable(user.ID).Try(http.MethodGet, at, nil, nil); status != http.StatusNotFound {
+	if status, _ := enable(userID).Try(http.MethodGet, at, nil, nil); status != http.StatusNotFound {
 		t.Errorf("a member who may have been removed got %d", status)
 	}
 	if status := enable(owner).Session(f.kept).Plan.Status; status != "cancelled" {
@@ -211,9 +202,9 @@ func TestExportFromAReadOnlyFolder(t *testing.T) {
 	if os.WriteFile(filepath.Join(readOnly, "probe"), nil, 0o600) == nil {
 		t.Fatal("the folder can be written to")
 	}
-	says(t, run(t, f.Machine, 0, "export", "--data", readOnly, "backup"), "2 sessions,")
+	rig.Contains(t, run(t, f.Machine, 0, "export", "--data", readOnly, "backup"), "2 sessions,")
 	f.server.Interrupt()
-	says(t, run(t, f.Machine, 0, "export", "--data", readOnly, "backup"), "2 sessions,")
-	says(t, run(t, f.Machine, 0, "export", "--salvage", "--data", readOnly, "backup"), "2 sessions,")
-	says(t, run(t, f.Machine, 2, "serve", "--data", readOnly, "--listen", "127.0.0.1:0"), "read-only file system")
+	rig.Contains(t, run(t, f.Machine, 0, "export", "--data", readOnly, "backup"), "2 sessions,")
+	rig.Contains(t, run(t, f.Machine, 0, "export", "--salvage", "--data", readOnly, "backup"), "2 sessions,")
+	rig.Contains(t, run(t, f.Machine, 2, "serve", "--data", readOnly, "--listen", "127.0.0.1:0"), "read-only file system")
 }

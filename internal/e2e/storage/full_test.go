@@ -6,11 +6,9 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -27,8 +25,8 @@ const fullNotice = "store is full"
 // smallStore is a server with a runner, on a store that is soon full.
 type smallStore struct {
 	*rig.Server
-	work  string
-	redis *redistest.Server
+	machine *rig.Machine
+	redis   *redistest.Server
 }
 
 func onEachSmallStore(t *testing.T, test func(*testing.T, smallStore)) {
@@ -37,13 +35,13 @@ func onEachSmallStore(t *testing.T, test func(*testing.T, smallStore)) {
 		t.Run(limit, func(t *testing.T) {
 			t.Parallel()
 			m := rig.NewMachine(t)
-			s := smallStore{work: m.Work}
+			s := smallStore{machine: m}
 			switch limit {
 			case "disk":
 				s.Server = m.Up("--data", m.SmallDisk(3<<20))
 			case "file size":
 				s.Server = m.Up()
-				must(t, unix.Prlimit(s.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 3 << 20, Max: 3 << 20}, nil))
+				rig.Must(t, unix.Prlimit(s.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 3 << 20, Max: 3 << 20}, nil))
 			case "redis":
 				s.redis = redistest.Start(t, "--maxmemory", "6mb")
 				s.Server = m.Up("--redis", s.redis.URL, "--data", "data")
@@ -74,69 +72,38 @@ func (s smallStore) fill(t *testing.T) string {
 	return id
 }
 
-func signIn(t *testing.T, s *rig.Server, link string) *http.Client {
-	t.Helper()
-	jar, err := cookiejar.New(nil)
-	must(t, err)
-	browser := &http.Client{Jar: jar}
-	post(t, browser, s.URL+"/sign-in", url.Values{"link": {link}})
-	return browser
-}
-
-func post(t *testing.T, browser *http.Client, address string, form url.Values) {
-	t.Helper()
-	response, err := browser.PostForm(address, form)
-	must(t, err)
-	must(t, response.Body.Close())
-	if response.StatusCode != http.StatusOK {
-		t.Fatalf("%s answered %s", address, response.Status)
-	}
-}
-
 func awaitRoom(t *testing.T, s *rig.Server) {
 	t.Helper()
 	rig.Eventually(t, "the store to have room", func() bool {
-		_, body := get(t, http.DefaultClient, s.URL+"/readyz")
-		return strings.Contains(body, `"ok"`)
+		return strings.Contains(rig.NewVisitor(t).Get(s.URL+"/readyz").Body, `"ok"`)
 	})
 }
 
 func TestAFullStoreIsReadAndStoppedAndEmptied(t *testing.T) {
 	onEachSmallStore(t, func(t *testing.T, s smallStore) {
-		browser, waiting := signIn(t, s.Server, s.Admin.NewSignInURL()), submit(s.Server, "1. Ship it\n")
+		browser, waiting := s.SignIn(s.Admin.NewSignInURL()).Following(), submit(s.Server, "1. Ship it\n")
 		plan := "## Step 1: Wait\n\n```sh\necho $$ > pid; exec sleep 600\n```\n"
-		running := s.Admin.NewSession(wire.NewSession{RunnerID: s.Admin.AwaitRunner(), Text: plan, PlanMode: true}).ID
-		s.Admin.Respond(s.Admin.AwaitQuestion(running, "exit_plan_mode"), rig.Fields{"approved": true, "execution": "auto"})
-		var pid int
-		rig.Eventually(t, "the step to run", func() bool {
-			text, _ := os.ReadFile(filepath.Join(s.work, "pid"))
-			pid, _ = strconv.Atoi(strings.TrimSpace(string(text)))
-			return pid > 0
-		})
+		running := s.Admin.Propose(plan).SessionID
+		s.Admin.In(running).Approve("auto")
+		pid := s.machine.AwaitPid("pid")
 		token := s.Admin.NewAgent("Doctor").Token
 		large := s.fill(t)
 
 		s.Admin.Do(http.MethodPost, "/sessions/"+running+"/cancel", nil, nil)
-		rig.Eventually(t, "the command to stop", func() bool { return !rig.Alive(pid) })
+		rig.AwaitEnd(t, pid)
 
 		// The lists are now behind, and cannot catch up.
 		at := "/sessions/" + waiting
 		for _, page := range []string{"/", "/inbox", "/search?q=ship", "/people", "/settings", "/new", at, at + "/history", at + "/manage", at + "/delete", "/sessions/" + running} {
-			if status, body := get(t, browser, s.URL+page); status != http.StatusOK || !strings.Contains(body, fullNotice) {
-				t.Errorf("%s is %d, and says that the store is full: %v", page, status, strings.Contains(body, fullNotice))
-			}
+			browser.Get(s.URL+page).Expect(http.StatusOK, fullNotice)
 		}
-		if status, body := get(t, browser, s.URL+"/readyz"); status != http.StatusOK || !strings.Contains(body, `"full"`) {
-			t.Errorf("/readyz is %d %s", status, body)
-		}
-		says(t, diagnose(t, s.Server, token), "FAULT  server", fullNotice, "ok     token")
+		browser.Get(s.URL+"/readyz").Expect(http.StatusOK, `"full"`)
+		rig.Contains(t, diagnose(t, s.Server, token), "FAULT  server", fullNotice, "ok     token")
 
-		post(t, browser, s.URL+"/sessions/"+large+"/delete", url.Values{"confirm": {large}})
+		browser.Post(s.URL+"/sessions/"+large+"/delete", url.Values{"confirm": {large}}).Expect(http.StatusOK)
 		awaitRoom(t, s.Server)
-		s.Admin.Respond(s.Admin.AwaitQuestion(waiting, "exit_plan_mode"), rig.Fields{"approved": true})
-		if _, body := get(t, browser, s.URL); strings.Contains(body, fullNotice) || strings.Contains(body, large) {
-			t.Error("the home page still has the notice, or the deleted session")
-		}
+		s.Admin.In(waiting).Answer("exit_plan_mode", rig.Fields{"approved": true})
+		rig.Lacks(t, browser.Get(s.URL).Expect(http.StatusOK).Body, fullNotice, large)
 	})
 }
 
@@ -158,15 +125,15 @@ func TestAServerStartsOnAFullDiskAndNoticesRoom(t *testing.T) {
 	m := rig.NewMachine(t)
 	disk := m.SmallDisk(3 << 20)
 	other := filepath.Join(disk, "other")
-	must(t, os.WriteFile(other, make([]byte, 2<<20), 0o600))
+	rig.Must(t, os.WriteFile(other, make([]byte, 2<<20), 0o600))
 	s := m.Serve("--data", disk)
 	id := smallStore{Server: s}.fill(t)
 	s.Restart()
 	s.Admin.Transcript(id)
-	signIn(t, s, s.SignInURL()) // or nobody could delete a session
-	says(t, run(t, m, 0, "export", "--data", disk, "backup"), "1 session,")
+	s.SignIn(s.SignInURL()) // or nobody could delete a session
+	rig.Contains(t, run(t, m, 0, "export", "--data", disk, "backup"), "1 session,")
 
-	must(t, os.Remove(other))
+	rig.Must(t, os.Remove(other))
 	awaitRoom(t, s)
 	submit(s, "1. Ship it\n")
 }
@@ -184,5 +151,5 @@ func TestAFullRedisOfFormat1IsUpgraded(t *testing.T) {
 
 	s.Restart()
 	s.Admin.Do(http.MethodDelete, "/sessions/"+id, nil, nil)
-	says(t, fmt.Sprint(redis.Do("GET", identity)), "2 ")
+	rig.Contains(t, fmt.Sprint(redis.Do("GET", identity)), "2 ")
 }

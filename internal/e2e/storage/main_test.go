@@ -3,8 +3,6 @@
 package storage
 
 import (
-	"io"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -13,13 +11,6 @@ import (
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // run waits for a command, and returns what it printed on standard error.
 func run(t *testing.T, m *rig.Machine, want int, args ...string) string {
@@ -44,23 +35,4 @@ func submit(s *rig.Server, plan string) string {
 	id := agent.NewSession(wire.NewSession{PlanMode: true}).ID
 	agent.Call(id, "exit_plan_mode", "review", rig.Fields{"plan": plan})
 	return id
-}
-
-func says(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is not in:\n%.1000s", want, text)
-		}
-	}
-}
-
-func get(t *testing.T, client *http.Client, url string) (status int, body string) {
-	t.Helper()
-	response, err := client.Get(url)
-	must(t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	must(t, err)
-	return response.StatusCode, string(data)
 }
