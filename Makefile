@@ -10,6 +10,7 @@ RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/de
 # It would only slow the packages that start no goroutine or test another process,
 # and those that bring in the model SDKs, which take minutes to compile for it.
 UNRACED := ^planroom$$|/(planmode|markdown|lint|plandiff|views|e2e|cli|llm)(/|$$)
+UNRACED := $(UNRACED)|/(docs|static|diffhtml|drift|flowchart|termtext|textfile|porttest)$$
 # make lint runs vet.
 GOTEST := go test -vet=off -count=1 -timeout=15m
 
@@ -17,7 +18,7 @@ GOTEST := go test -vet=off -count=1 -timeout=15m
 PACKAGES ?= ./...
 TESTFLAGS ?=
 
-.PHONY: bench build dist generate test test-agents test-faults test-pressure test-bench lint lint-bench lint-go lint-js lint-templ format js-tools
+.PHONY: bench build dist generate test test-raced test-plain test-agents test-faults test-pressure test-bench lint lint-bench lint-go lint-js lint-templ format js-tools
 .DELETE_ON_ERROR:
 
 build:
@@ -31,20 +32,26 @@ dist:
 generate:
 	go tool templ generate
 
+# The two halves run side by side: they compile nothing in common, and the
+# end-to-end tests leave the processor idle while they wait.
 # PLANROOM_TEST_ALL turns a test's skip for a missing program into a failure.
-# Of the JavaScript tools, the tests use axe-core.
-test: export PLANROOM_TEST_ALL = 1
-test: export PLANROOM_TEST_BINARY = $(CURDIR)/.tools/planroom
-test: $(JS_TOOLS) $(CLIENT_TOOLS)
+test test-raced test-plain: export PLANROOM_TEST_ALL = 1
+test:
 	@sh .ci/need chromium redis-server bwrap curl git jq nginx
-	go build -buildvcs=false -o "$$PLANROOM_TEST_BINARY" .
-	@status=0; \
-	raced=$$(go list $(PACKAGES) | grep -Ev '$(UNRACED)'); \
-	plain=$$(go list $(PACKAGES) | grep -E '$(UNRACED)'); \
-	[ -n "$$raced$$plain" ] || status=1; \
-	[ -z "$$raced" ] || $(GOTEST) $(RACE) $(TESTFLAGS) $$raced || status=1; \
-	[ -z "$$plain" ] || $(GOTEST) $(TESTFLAGS) $$plain || status=1; \
-	exit $$status
+	@[ -n "$$(go list $(PACKAGES))" ]
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-plain test-raced
+
+test-raced:
+	@packages=$$(go list $(PACKAGES) | grep -Ev '$(UNRACED)'); \
+	[ -z "$$packages" ] || $(GOTEST) $(RACE) $(TESTFLAGS) $$packages
+
+# Of the JavaScript tools, the tests use axe-core. The binary is linked without
+# the debugger's tables, as go test links its own.
+test-plain: export PLANROOM_TEST_BINARY = $(CURDIR)/.tools/planroom
+test-plain: $(JS_TOOLS) $(CLIENT_TOOLS)
+	@packages=$$(go list $(PACKAGES) | grep -E '$(UNRACED)'); \
+	[ -z "$$packages" ] || { \
+		go build -buildvcs=false -ldflags=-w -o "$$PLANROOM_TEST_BINARY" . && $(GOTEST) $(TESTFLAGS) $$packages; }
 
 # Other people's agents, at the versions pinned in .ci/agents, against a scripted
 # model. For example: make test-agents AGENTS="claude kimi"
