@@ -27,7 +27,7 @@ func TestOnlyTheAgentsOwnPlanFileIsPermittedWhilePlanning(t *testing.T) {
 		reply{acptest.Propose(onePlan)},
 	)).plan()
 	rig.Eventually(t, "a question", func() bool { return len(w.Now().Pending) > 0 })
-	printsAs(t, w.Logged("approve_tool"), "")
+	rig.Equal(t, w.Logged("approve_tool"), "")
 	w.told(2, "plan", "refused", "touch early")
 	printsAs(t, w.agent.Answers(), "[proceed_once cancel cancel cancel cancel cancel cancel cancelled]")
 	w.holds("")

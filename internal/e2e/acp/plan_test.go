@@ -152,7 +152,7 @@ func TestGeminisPlanIsReadFromItsFileAndNoOther(t *testing.T) {
 	script.Name = "gemini-cli"
 	w.WriteFile("saved", "\ufeff"+strings.ReplaceAll(onePlan, "\n", "\r\n"))
 	printsAs(t, w.host(script).plan().Question("exit_plan_mode").Payload["plan"], onePlan)
-	printsAs(t, w.Logged("assistant_message"), "")
+	rig.Equal(t, w.Logged("assistant_message"), "")
 }
 
 func TestAnUnknownAgentsReplyIsAPlanOnlyIfItLooksLikeOne(t *testing.T) {

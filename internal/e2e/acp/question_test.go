@@ -129,7 +129,7 @@ func TestOnlyAToolsPlainQuestionsAreRelayed(t *testing.T) {
 	rig.Equal(t, w.rest(), "")
 	w.WriteFile("now", "")
 	w.awaitAnswers("[error error error cancel]")
-	printsAs(t, w.Logged("ask_user"), "")
+	rig.Equal(t, w.Logged("ask_user"), "")
 }
 
 func TestAQuestionPastTheLimitsIsCutToFit(t *testing.T) {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 )
@@ -86,6 +87,9 @@ func TestPagesAndErrorsCarryThePolicyAndAreNotCached(t *testing.T) {
 // expectPolicy checks the headers that every reply must have. The access table's tests apply it to each route.
 func expectPolicy(t *testing.T, r reply) {
 	t.Helper()
+	if r.status == http.StatusSwitchingProtocols {
+		return // a socket is no document
+	}
 	policy := r.header.Get("Content-Security-Policy")
 	for _, needed := range []string{"default-src ", "frame-ancestors 'none'", "form-action 'self'", "base-uri 'none'"} {
 		if !strings.Contains(policy, needed) {

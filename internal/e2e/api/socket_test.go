@@ -21,6 +21,8 @@ type socket struct {
 	conn *websocket.Conn
 	// handshake is the request that opened it.
 	handshake *http.Request
+	// header is that of the reply to the handshake.
+	header http.Header
 	// epoch is that of the last events frame, and largest the size of the largest frame.
 	epoch   string
 	largest int
@@ -41,7 +43,7 @@ func tryDial(c client, path string) (s *socket, status int) {
 		refusal, _ := io.ReadAll(response.Body) // Dial has read it into memory
 		conform(c.t, response.Request, "", response, refusal)
 	}
-	return &socket{t: c.t, conn: conn, handshake: response.Request}, response.StatusCode
+	return &socket{t: c.t, conn: conn, handshake: response.Request, header: response.Header}, response.StatusCode
 }
 
 func dial(c client, path string) *socket {

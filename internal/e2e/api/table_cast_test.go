@@ -299,5 +299,5 @@ func (s scene) try(r row, c caller) reply {
 	if status == 101 {
 		opened.conn.CloseNow()
 	}
-	return reply{t: s.t, status: status}
+	return reply{t: s.t, request: method + " " + target, status: status, header: opened.header}
 }

@@ -99,7 +99,11 @@ func (p Person) Payloads(names ...string) (payloads []string) {
 // Logged is [Person.Payloads] as one text, with a line for each event.
 func (p Person) Logged(names ...string) string {
 	p.client.t.Helper()
-	return strings.Join(p.Payloads(names...), "\n")
+	var text strings.Builder
+	for _, payload := range p.Payloads(names...) {
+		text.WriteString(payload + "\n")
+	}
+	return text.String()
 }
 
 // Facts returns the record of each plan that the session has had in review.
