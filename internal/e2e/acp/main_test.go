@@ -16,7 +16,6 @@ import (
 
 func TestMain(m *testing.M) {
 	acptest.Serve()
-	rig.Overlap()
 	rig.Main(m)
 }
 
