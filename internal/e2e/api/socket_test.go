@@ -21,6 +21,8 @@ type socket struct {
 	conn *websocket.Conn
 	// handshake is the request that opened it.
 	handshake *http.Request
+	// header is that of the reply to the handshake.
+	header http.Header
 	// epoch is that of the last events frame, and largest the size of the largest frame.
 	epoch   string
 	largest int
@@ -41,7 +43,7 @@ func tryDial(c client, path string) (s *socket, status int) {
 		refusal, _ := io.ReadAll(response.Body) // Dial has read it into memory
 		conform(c.t, response.Request, "", response, refusal)
 	}
-	return &socket{t: c.t, conn: conn, handshake: response.Request}, response.StatusCode
+	return &socket{t: c.t, conn: conn, handshake: response.Request, header: response.Header}, response.StatusCode
 }
 
 func dial(c client, path string) *socket {
@@ -73,7 +75,7 @@ func (s *socket) read() (reply, error) {
 func (s *socket) next() reply {
 	s.t.Helper()
 	frame, err := s.read()
-	check(s.t, err)
+	rig.Must(s.t, err)
 	return frame
 }
 
@@ -169,7 +171,7 @@ func TestASocketIsResetWhenItsLogIsGone(t *testing.T) {
 
 	// The backup is restored, and the log grows past where the watcher had got to.
 	r.Kill()
-	check(t, os.RemoveAll(data))
+	rig.Must(t, os.RemoveAll(data))
 	exits(t, m.Start("import", backup, "--data", data), 0, "Imported")
 	r.Restart()
 	s.say("other", 3)

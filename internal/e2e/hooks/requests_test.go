@@ -26,7 +26,7 @@ func TestAHookReadsTheSessionOnceBeforeAskingAboutAnEdit(t *testing.T) {
 	}
 	var reads atomic.Int32
 	counter := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		if r.In.Method == http.MethodGet && strings.HasSuffix(r.In.URL.Path, "/sessions/"+c.session) {
+		if r.In.Method == http.MethodGet && strings.HasSuffix(r.In.URL.Path, "/sessions/"+c.SessionID) {
 			reads.Add(1)
 		}
 		r.SetURL(server)
@@ -35,10 +35,10 @@ func TestAHookReadsTheSessionOnceBeforeAskingAboutAnEdit(t *testing.T) {
 	c.Env = append(c.Env, "PLANROOM_SERVER="+counter.URL)
 
 	dialog := c.permission(edit)
-	c.question("approve_tool")
+	c.Question("approve_tool")
 	if n := reads.Load(); n != 1 {
 		t.Errorf("the hook read the session %d times before it asked", n)
 	}
-	c.answer("approve_tool", rig.Fields{"approved": false})
+	c.Answer("approve_tool", rig.Fields{"approved": false})
 	dialog.reply()
 }
