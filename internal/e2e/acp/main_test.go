@@ -1,6 +1,5 @@
 //go:build unix
 
-// Package acp_test runs `planroom agent --acp` against a real server, with a scripted agent as its child.
 package acp_test
 
 import (

@@ -1,6 +1,5 @@
 //go:build unix
 
-// Package agents_test runs the agent's commands as real processes, against a real server.
 package agents_test
 
 import (

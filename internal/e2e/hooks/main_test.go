@@ -1,7 +1,5 @@
 //go:build unix
 
-// Package hooks_test runs `planroom hook` as real processes, against a
-// real server. The events are scripted, in the shapes that Claude Code and Codex send.
 package hooks_test
 
 import (

@@ -1,6 +1,5 @@
 //go:build unix
 
-// Package mcp_test drives `planroom mcp`, as a real process, with the SDK's client and against a real server.
 package mcp_test
 
 import (

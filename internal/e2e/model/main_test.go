@@ -1,7 +1,5 @@
 //go:build linux
 
-// Package model_test runs the model agent as a real process, with a real server
-// and a real bubblewrap. Only the model is played, by [llmtest].
 package model_test
 
 import (
