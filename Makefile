@@ -37,6 +37,7 @@ test: export PLANROOM_TEST_ALL = 1
 test: export PLANROOM_TEST_BINARY = $(CURDIR)/.tools/planroom
 test: $(JS_TOOLS) $(CLIENT_TOOLS)
 	@sh .ci/need chromium redis-server bwrap curl git jq nginx
+	@sh .ci/need chromium-headless-shell || echo "The browser tests will run without it, and take longer."
 	go build -buildvcs=false -o "$$PLANROOM_TEST_BINARY" .
 	@status=0; \
 	raced=$$(go list $(PACKAGES) | grep -Ev '$(UNRACED)'); \

@@ -39,7 +39,7 @@ func TestTeammatesAndGuestsSeeARunnerGoAndReturn(t *testing.T) {
 
 	_, invitation := r.invite("Colleague", "approver")
 	mate := r.browser.newDevice(r.proxy.URL)
-	mate.signIn(invitation)
+	mate.signInByCookie(invitation)
 	mate.open(r.session.URL)
 	mate.link("live")
 	var link struct{ URL string }

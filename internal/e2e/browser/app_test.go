@@ -19,7 +19,8 @@ func (p *tab) awaitAsync(promise string, want any) {
 }
 
 func TestAppInstallsAndKeepsOnlyItsOfflinePage(t *testing.T) {
-	r := newRoom(t)
+	r := launchWhole(t).newRoom()
+	r.openHome()
 	r.await(`navigator.serviceWorker.controller`)
 	id := r.review(threeSteps)
 	result, err := chromedp.Call(r.ctx, page.GetInstallabilityErrors, cdp.Empty{})
@@ -44,7 +45,8 @@ func TestAppInstallsAndKeepsOnlyItsOfflinePage(t *testing.T) {
 }
 
 func TestWorkerShowsAPushThatLeadsOnlyHere(t *testing.T) {
-	r := newRoom(t)
+	r := launchWhole(t).newRoom()
+	r.openHome()
 	r.await(`navigator.serviceWorker.controller`)
 	call(r.tab, browser.SetPermission, browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "notifications"}, Setting: "granted", Origin: r.proxy.URL,

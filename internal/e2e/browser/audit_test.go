@@ -75,10 +75,11 @@ func (p *tab) fill(selector, text string) {
 }
 
 func TestEveryPagePassesTheAudit(t *testing.T) {
-	browser, list := launch(t), routes.New(t)
+	// Each page is seen once by the whole browser, which also fetches its icon and reads its manifest and forms.
+	browser, list := launchWhole(t), routes.New(t)
 	// A name that is not loopback's, so that pairing draws its QR code.
 	proxy := rig.NewProxy(t)
-	origin := "http://planroom.test" + proxy.URL[len("http://127.0.0.1"):]
+	origin := onLAN(proxy)
 	server := rig.NewMachine(t).Up("--public-url", origin)
 	proxy.SetTargets(server.Addr)
 	server.Admin.AwaitRunner()

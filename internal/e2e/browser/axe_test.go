@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"planroom/internal/e2e/rig"
@@ -40,18 +39,12 @@ func (p *tab) violations() (found []string) {
 		{"desktop", "dark", colourRules, 1440, 900},
 		{"desktop", "light", everyRule, 1440, 900},
 	} {
-		p.do(chromedp.EmulateViewport(look.width, look.height))
-		call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
-			{Name: "prefers-color-scheme", Value: look.theme},
-		}})
+		p.setViewport(look.width, look.height)
+		p.setTheme(look.theme)
 		p.await(`innerWidth === %s && document.getAnimations().every(a => !(a instanceof CSSTransition))`, look.width)
-		p.run(`window.audited = null;
-			axe.run({preload: false, resultTypes: ["violations"], ...` + look.rules + `}).then(
-				result => result.violations.flatMap(rule => rule.nodes.map(node => rule.id + " at " + node.target + ": " + node.failureSummary)),
-				error => ["axe-core failed: " + error],
-			).then(found => { window.audited = found })`)
-		p.await(`window.audited`)
-		for _, violation := range read[[]string](p, `window.audited`) {
+		script := `axe.run({preload: false, resultTypes: ["violations"], ...` + look.rules + `}).then(result =>
+			result.violations.flatMap(rule => rule.nodes.map(node => rule.id + " at " + node.target + ": " + node.failureSummary)))`
+		for _, violation := range read[[]string](p, script, chromedp.EvalAwaitPromise) {
 			found = append(found, look.theme+" "+look.device+": "+violation)
 		}
 	}

@@ -89,7 +89,7 @@ func TestTwoPeopleCommentAndTheNextRevisionShowsWhatChanged(t *testing.T) {
 	review := r.review(webhooksPlan)
 	join := func(p *tab, name, role string) *tab {
 		_, invitation := r.invite(name, role)
-		p.signIn(invitation)
+		p.signInByCookie(invitation)
 		return p
 	}
 	phone := join(r.browser.newPhone(r.proxy.URL), "Phone reviewer", "approver")

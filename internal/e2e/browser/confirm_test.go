@@ -103,7 +103,7 @@ func TestKeepPlanningLeavesRunbookAWayBackToTheEditor(t *testing.T) {
 	server := rig.NewMachine(t).Up()
 	runner := server.Admin.AwaitRunner()
 	p := browser.newTab(server.URL)
-	p.signIn(server.SignInURL())
+	p.signInByCookie(server.SignInURL())
 	p.open(server.Admin.NewSession(wire.NewSession{RunnerID: runner, Text: threeSteps, PlanMode: true}).URL)
 
 	p.click("Keep Planning")

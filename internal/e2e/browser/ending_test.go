@@ -25,11 +25,8 @@ func (p *tab) paste() string {
 
 func TestAPlanEndsWithSomethingToShip(t *testing.T) {
 	// Over plain http on a LAN, a page has no navigator.clipboard.
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	lan := strings.Replace(r.proxy.URL, "127.0.0.1", "planroom.test", 1)
-	r.server = rig.NewMachine(t).Serve("--public-url", lan)
-	r.proxy.SetTargets(r.server.Addr)
-	r.agent, r.tab = r.server.Admin.NewAgent("Test agent"), r.browser.newTab(lan)
+	browser, proxy := launch(t), rig.NewProxy(t)
+	r := browser.newSignedOutRoom(proxy, onLAN(proxy))
 	r.signIn(r.server.SignInURL())
 	look := func(name string) {
 		r.photograph("ending-" + name)

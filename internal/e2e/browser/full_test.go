@@ -2,16 +2,10 @@
 
 package browser
 
-import (
-	"testing"
-
-	"planroom/internal/e2e/rig"
-	"planroom/internal/store/redis/redistest"
-)
+import "testing"
 
 func TestAPageSaysThatTheStoreIsFullUntilItIsNot(t *testing.T) {
-	r, redis := &room{browser: launch(t), proxy: rig.NewProxy(t)}, redistest.Start(t)
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t)
 	id := r.review(threeSteps)
 	r.watch.excuse("status of 503")
 	r.sees("Approve and Exit")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -149,20 +148,5 @@ func (r *room) pressLate(at point, what string) {
 			r.t.Errorf("%s: a late press took the page from %q to %q, and stored:\n%s", what, before, after, log)
 			return
 		}
-	}
-}
-
-// atBothWidths runs a test with a mouse at 1280 px, and with a finger at 360 px.
-func atBothWidths(t *testing.T, test func(*room)) {
-	t.Parallel()
-	for name, screen := range map[string]chromedp.Action[chromedp.Void]{
-		"1280": chromedp.EmulateViewport(1280, 800),
-		"360":  chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch),
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRoom(t)
-			r.do(screen)
-			test(r)
-		})
 	}
 }

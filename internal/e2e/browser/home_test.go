@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
@@ -109,7 +108,7 @@ func TestHomeShowsATeamsWork(t *testing.T) {
 	r.audit("home")
 	r.photograph("home")
 	for _, width := range []int64{900, 360} {
-		r.do(chromedp.EmulateViewport(width, 640))
+		r.setViewport(width, 640)
 		r.await(`innerWidth === %s && [document.documentElement, main].every(box => box.scrollWidth <= box.clientWidth)`, width)
 	}
 	r.click("New")
@@ -119,7 +118,7 @@ func TestHomeShowsATeamsWork(t *testing.T) {
 	r.open(r.proxy.URL + "/inbox")
 	r.await(`inbox.querySelector(".badge.bad")?.innerText === "Failed"`)
 	r.photograph("home-inbox")
-	r.do(chromedp.EmulateViewport(1280, 800))
+	r.setViewport(1280, 800)
 	r.open(r.proxy.URL + "/sessions/" + review.id)
 	r.await(`[...sessions.querySelectorAll("ul")].map(ul => ul.id + ul.children.length).join() === "waiting4,running2,recent5"`)
 	r.await(`["waiting", "recent"].every(id => document.getElementById(id).innerText.includes("failed"))`)
@@ -128,6 +127,7 @@ func TestHomeShowsATeamsWork(t *testing.T) {
 
 func TestHomeChangesAroundWhatIsBeingChosen(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.write("Message", "Half a thought")
 	shop := newJob(r.server.Admin, "Runbook", "acme/shop", "Shop").propose(2)
 	r.sees("Needs you", "Read the plan. Then decide")

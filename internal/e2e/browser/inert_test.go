@@ -20,11 +20,6 @@ func (r *room) askForTool(command string) string {
 	return id
 }
 
-func (r *room) onPhone() {
-	r.t.Helper()
-	r.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
-}
-
 // Every other test stops the page's clock. This one has the real one, and dates its presses instead.
 func TestTheInertSecondPassesByItselfAndAPressKeepsItsOwnTime(t *testing.T) {
 	r := newRoom(t)
@@ -51,7 +46,7 @@ func TestTheInertSecondPassesByItselfAndAPressKeepsItsOwnTime(t *testing.T) {
 
 func TestAPressThatBeganBeforeAChangeDoesNotCount(t *testing.T) {
 	r := newRoom(t)
-	r.do(chromedp.EmulateViewport(1280, 800, chromedp.EmulateTouch))
+	r.setViewport(1280, 800, chromedp.EmulateTouch)
 	key := func(kind input.DispatchKeyEventType, key, text string, repeat bool) {
 		call(r.tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{
 			Type: kind, Key: key, Text: text, AutoRepeat: &repeat, WindowsVirtualKeyCode: int64(text[0]),
@@ -139,7 +134,7 @@ func TestWhateverRevealsOrMovesAControlMakesItInert(t *testing.T) {
 		{"a change of pane", func() { r.click("Conversation") }, func() { r.click("Plan") }},
 		{"a sheet closing", func() { r.click("Revise") }, func() { r.press(kb.Escape) }},
 		{"a page loading", func() {}, func() { r.open(r.session.URL) }},
-		{"the screen shrinking", func() {}, func() { r.do(chromedp.EmulateViewport(360, 600, chromedp.EmulateMobile, chromedp.EmulateTouch)) }},
+		{"the screen shrinking", func() {}, func() { r.setViewport(360, 600, chromedp.EmulateMobile, chromedp.EmulateTouch) }},
 		{"a return to the browser's tab", func() {}, func() {
 			r.run(`for (const value of [true, false]) {
 				Object.defineProperty(document, "hidden", {value, configurable: true});
@@ -189,7 +184,7 @@ func TestPauseAndCancelStayReadyWhileARunRaces(t *testing.T) {
 
 func TestScrollingLeavesControlsReadyUnlessACardSlidesIntoPlace(t *testing.T) {
 	r := newRoom(t)
-	r.do(chromedp.EmulateViewport(1280, 600))
+	r.setViewport(1280, 600)
 	r.approved("auto")
 	var last string
 	for i := range 5 {

@@ -120,6 +120,7 @@ func TestTheWholeFlowByKeyboardAlone(t *testing.T) {
 
 func TestEveryQuestionIsAnsweredFromTheInboxByKeyboardAlone(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.session = r.agent.NewSession(wire.NewSession{Title: "Logs", Text: "Tidy the logs, please."})
 	months := r.ask("ask_user", fields{"question": "Which months?", "options": []string{"May", "June"}, "allow_multiple": true})
 	r.choose("Inbox")

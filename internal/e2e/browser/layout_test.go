@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"planroom/internal/wire"
@@ -59,7 +58,7 @@ func TestAReviewOpensOnThePlansText(t *testing.T) {
 			width, height int64
 			share         float64
 		}{{360, 640, 0.55}, {1280, 800, 0.65}} {
-			r.do(chromedp.EmulateViewport(screen.width, screen.height))
+			r.setViewport(screen.width, screen.height)
 			r.open(r.session.URL)
 			share := r.textShare()
 			if t.Logf("%s at %d px: %.0f%%", what, screen.width, 100*share); share < screen.share {
@@ -83,7 +82,7 @@ func TestReviseCoversNoneOfThePlan(t *testing.T) {
 	r := newShop(t)
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
 	for _, width := range []int64{360, 1280} {
-		r.do(chromedp.EmulateViewport(width, 640))
+		r.setViewport(width, 640)
 		r.click("Revise")
 		r.sees("What should change?")
 		r.await(`(() => {
@@ -125,7 +124,7 @@ func TestViewsSwitchWithoutScripts(t *testing.T) {
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
 	r.sees("Approve and Exit")
 	r.reopenWithoutScripts()
-	r.do(chromedp.EmulateViewport(360, 640))
+	r.setViewport(360, 640)
 	r.click("Conversation")
 	r.sees("half an hour")
 	r.click("Steps 3")
@@ -206,7 +205,7 @@ func TestEveryIdleStatePassesTheAudit(t *testing.T) {
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
 	_, link := r.invite("Viewer", "viewer")
 	viewer := r.browser.newDevice(r.proxy.URL)
-	viewer.signIn(link)
+	viewer.signInByCookie(link)
 	viewer.open(r.session.URL)
 	look(viewer, "not-allowed", "Waiting on an approver", "needs the approver role")
 

@@ -3,8 +3,6 @@ package browser
 import (
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 // githubPlan uses what GitHub adds to Markdown.
@@ -59,7 +57,7 @@ func TestAFlowchartIsLegibleOnAPhoneAndItsSourceIsATapAway(t *testing.T) {
 	r.run(`document.querySelector("[data-from] .diagram").scrollIntoView({block: "center"})`)
 	r.photograph("markdown-diagram")
 
-	r.do(chromedp.EmulateViewport(360, 740))
+	r.setViewport(360, 740)
 	r.await(`innerWidth === 360`)
 	for what, condition := range map[string]string{
 		"scroll in its own box":          `box.scrollWidth > box.clientWidth && document.documentElement.scrollWidth <= innerWidth`,

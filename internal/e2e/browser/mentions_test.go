@@ -3,7 +3,6 @@ package browser
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -52,7 +51,7 @@ func TestAMentionIsPickedHeardOfAndCleared(t *testing.T) {
 	phone.sees("Mentions and replies")
 	phone.audit("an inbox with a mention")
 	phone.photograph("mention-inbox")
-	phone.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch)) // an audit ends at a desk's width
+	phone.onPhone() // an audit ends at a desk's width
 	phone.tap("Mention")
 	phone.await(`document.querySelector(".thread:target")?.checkVisibility()`)
 	phone.link("live")

@@ -273,6 +273,7 @@ func TestTheExampleRunsBesideAModel(t *testing.T) {
 // Pieces of text and events travel apart, so each order of arrival is played here.
 func TestStreamedTextSurvivesAnyOrderOfArrival(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.run(`import(new URL("typing.js", document.querySelector("script[type=module]").src)).then(({Typing}) => {
 		const box = document.createElement("p"), typing = new Typing(box);
 		typing.add({seq: 3, text: "stored "});

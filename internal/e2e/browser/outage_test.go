@@ -7,12 +7,10 @@ import (
 	"testing"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/store/redis/redistest"
 )
 
 func TestPagesSayThatRedisIsAwayAndResume(t *testing.T) {
-	r, redis := &room{browser: launch(t), proxy: rig.NewProxy(t)}, redistest.Start(t)
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t)
 	id := r.review(threeSteps)
 	r.write("Message", "not finished yet")
 	fresh := r.browser.newTab(r.proxy.URL)
@@ -37,8 +35,7 @@ func TestPagesSayThatRedisIsAwayAndResume(t *testing.T) {
 }
 
 func TestPageMovesToAnotherReplicaUnnoticed(t *testing.T) {
-	r, redis := &room{browser: launch(t), proxy: rig.NewProxy(t)}, redistest.Start(t)
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t)
 	staying := rig.NewMachine(t).Serve("--redis", redis.URL, "--public-url", r.proxy.URL)
 	id := r.review(threeSteps)
 	r.sees("Approve and Exit")

@@ -20,7 +20,7 @@ import (
 // scan reads the QR code from the tab's pixels.
 func (p *tab) scan() string {
 	p.t.Helper()
-	shot, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	shot, err := p.screenshot()
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -47,11 +47,9 @@ func (p *tab) pairingCode() string {
 // The desktop uses 127.0.0.1, and the phone a name for it, as under --lan. So
 // they share no cookie, and the phone's pages are not a secure context.
 func TestPhoneIsPairedAndDecidesOverPlainHTTP(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	lan := strings.Replace(r.proxy.URL, "127.0.0.1", "planroom.test", 1)
-	r.server = rig.NewMachine(t).Serve("--public-url", lan)
-	r.proxy.SetTargets(r.server.Addr)
-	r.agent = r.server.Admin.NewAgent("Test agent")
+	browser, proxy := launch(t), rig.NewProxy(t)
+	lan := onLAN(proxy)
+	r := browser.newSignedOutRoom(proxy, lan)
 
 	desktop := r.browser.newTab(r.proxy.URL)
 	desktop.signIn(strings.Replace(r.server.SignInURL(), lan, r.proxy.URL, 1))
@@ -66,8 +64,7 @@ func TestPhoneIsPairedAndDecidesOverPlainHTTP(t *testing.T) {
 	}
 	desktop.photograph("pair")
 
-	r.tab = r.browser.newTab(lan)
-	r.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
+	r.setViewport(360, 740, chromedp.EmulateMobile)
 	r.open(link)
 	r.await(`!isSecureContext && !navigator.serviceWorker`)
 	r.click("Sign in")

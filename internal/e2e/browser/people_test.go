@@ -25,6 +25,7 @@ func (p *tab) clickLabelled(label string) {
 
 func TestInvitingPromotingAndDisabling(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.watch.excuse("status of 409", "status of 410")
 	r.click("People")
 	r.write("Their name", "<b>Newcomer</b>")
@@ -64,6 +65,7 @@ func TestInvitingPromotingAndDisabling(t *testing.T) {
 
 func TestSettingsListAndRevokeWhatAPersonHas(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.agent.Do("POST", "/runners", fields{"key": "k", "name": "build-box", "kind": "runbook", "agent": "Runbook"}, nil)
 	r.click("Settings")
 	r.write("Token name", "Nightly job")
@@ -96,7 +98,7 @@ func TestSigningInThroughAProviderLandsOnTheWantedPage(t *testing.T) {
 	provider.Set(ssotest.Account{Token: ssotest.Claims{"sub": "1", "name": "Test member", "email": "member@work.test", "email_verified": true}})
 	// Under another name than the provider's, so that the way back crosses sites.
 	proxy := rig.NewProxy(t)
-	public := strings.Replace(proxy.URL, "127.0.0.1", "planroom.test", 1)
+	public := onLAN(proxy)
 	proxy.SetTargets(rig.NewMachine(t).Serve("--public-url", public, "--oidc-issuer", provider.URL, "--oidc-name", "Work",
 		"--oidc-client-id", ssotest.ClientID, "--oidc-client-secret", ssotest.ClientSecret, "--oidc-domain", "work.test").Addr)
 

@@ -23,9 +23,9 @@ const pushService = `
 	};`
 
 func TestPushIsTurnedOnAndOffInSettings(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
+	browser := launchWhole(t)
 	phone, unlisted := notifytest.NewDevice(t), notifytest.NewDevice(t)
-	r.join(t, "--push-service", phone.URL)
+	r := browser.newRoom("--push-service", phone.URL)
 	settings := r.proxy.URL + "/settings"
 	r.beforeEachPage(pushService)
 	r.open(settings)

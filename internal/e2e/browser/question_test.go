@@ -54,12 +54,12 @@ func TestAReviewerOnAPhoneAsksAndApprovesTheSameRevision(t *testing.T) {
 	phone := r.browser.newPhone(r.proxy.URL)
 	look := func(name string) {
 		phone.photograph(name)
-		phone.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
+		phone.onPhone()
 	}
-	phone.signIn(link)
+	phone.signInByCookie(link)
 	phone.open(r.session.URL)
 	for _, width := range []int64{320, 360} {
-		phone.do(chromedp.EmulateViewport(width, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
+		phone.setViewport(width, 740, chromedp.EmulateMobile, chromedp.EmulateTouch)
 		phone.await(`new Set([...document.querySelectorAll(".verdicts > button")].filter(b => b.offsetParent).map(b => b.offsetTop)).size === 1`)
 	}
 	look("ask-bar")

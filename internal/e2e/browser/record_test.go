@@ -49,12 +49,12 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 
 	const earlier = `document.querySelector("#revision-1 .document").checkVisibility()`
 	r.await("!" + earlier)
-	r.do(chromedp.EmulateViewport(660, 900))
+	r.setViewport(660, 900)
 	call(r.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
 	r.await(earlier)
 	r.await(`[...document.querySelectorAll("html, pre, .table")].every(box => box.scrollWidth <= box.clientWidth)`)
 	r.seesNo("Download Markdown")
-	if dir := os.Getenv("PLANROOM_TEST_SCREENSHOTS"); dir != "" {
+	if dir := os.Getenv(screenshotsVariable); dir != "" {
 		pdf, err := chromedp.Call(r.ctx, page.PrintToPDF, page.PrintToPDFParams{})
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, "record.pdf"), pdf.Data, 0o600)

@@ -27,9 +27,7 @@ func TestFirstFiveMinutesOnThreeReplicas(t *testing.T) {
 }
 
 func TestPageNoticesALogThatWasLostAndGrewAgain(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	redis := redistest.Start(t, "--appendonly", "no", "--enable-debug-command", "local")
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t, "--appendonly", "no", "--enable-debug-command", "local")
 	r.watch.excuseOutage()
 	// A page that is a little behind hears it from its socket, and one that is far behind from a fetch.
 	for _, growth := range []int{1, 1100} {

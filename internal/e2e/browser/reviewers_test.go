@@ -17,13 +17,13 @@ func TestALinkThatCannotBeOpenedLeadsToARequestedReview(t *testing.T) {
 
 	reviewer := r.browser.newDevice(r.proxy.URL)
 	reviewer.watch.excuse("404")
-	reviewer.signIn(wrongAccount)
+	reviewer.signInByCookie(wrongAccount)
 	reviewer.open(r.session.URL)
 	reviewer.sees("You cannot open this session", "Ben")
 	reviewer.photograph("closed")
 
 	owner := r.browser.newPhone(r.proxy.URL)
-	owner.signIn(r.server.Admin.NewSignInURL())
+	owner.signInByCookie(r.server.Admin.NewSignInURL())
 	owner.open(r.session.URL)
 	owner.tap("Request a review")
 	owner.sees("Becomes an approver")

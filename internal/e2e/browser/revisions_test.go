@@ -24,7 +24,7 @@ func TestChangesAreSinceTheRevisionLastRead(t *testing.T) {
 	r.enter(true)
 	_, link := r.invite("Colleague", "approver")
 	colleague := r.browser.newDevice(r.proxy.URL)
-	colleague.signIn(link)
+	colleague.signInByCookie(link)
 	colleague.open(r.session.URL)
 	colleague.link("live")
 	r.ask("exit_plan_mode", fields{"plan": richPlan})

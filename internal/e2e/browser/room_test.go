@@ -3,12 +3,14 @@ package browser
 import (
 	"crypto/rand"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/google/go-cmp/cmp"
 
 	"planroom/internal/e2e/rig"
+	"planroom/internal/store/redis/redistest"
 	"planroom/internal/wire"
 )
 
@@ -32,28 +34,45 @@ type room struct {
 	session wire.Session
 }
 
+// newRoom returns a room whose tab has opened no page yet.
 func newRoom(t *testing.T) *room {
 	t.Helper()
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	r.join(t)
+	return launch(t).newRoom()
+}
+
+// newRoom is the function of that name, in this browser and with flags for the server.
+func (c *chromium) newRoom(flags ...string) *room {
+	c.t.Helper()
+	proxy := rig.NewProxy(c.t)
+	r := c.newSignedOutRoom(proxy, proxy.URL, flags...)
+	r.signInByCookie(r.server.SignInURL())
 	return r
 }
 
-// join starts the server behind the proxy, and signs the tab in.
-func (r *room) join(t *testing.T, flags ...string) {
-	t.Helper()
-	r.server = rig.NewMachine(t).Serve(append(flags, "--public-url", r.proxy.URL)...)
-	r.proxy.SetTargets(r.server.Addr)
-	r.agent = r.server.Admin.NewAgent("Test agent")
-	r.tab = r.browser.newTab(r.proxy.URL)
-	r.signIn(r.server.SignInURL())
+// newSignedOutRoom starts a server behind a proxy, which the tab knows as origin.
+func (c *chromium) newSignedOutRoom(proxy *rig.Proxy, origin string, flags ...string) *room {
+	c.t.Helper()
+	server := rig.NewMachine(c.t).Serve(append(flags, "--public-url", origin)...)
+	proxy.SetTargets(server.Addr)
+	return &room{tab: c.newTab(origin), browser: c, server: server, proxy: proxy, agent: server.Admin.NewAgent("Test agent")}
 }
 
-func (p *tab) signIn(link string) {
-	p.t.Helper()
-	p.open(link)
-	p.click("Sign in")
-	p.link("live")
+// newRedisRoom is newRoom with its store in a Redis that has these arguments.
+func newRedisRoom(t *testing.T, args ...string) (*room, *redistest.Server) {
+	t.Helper()
+	browser, redis := launch(t), redistest.Start(t, args...)
+	return browser.newRoom("--redis", redis.URL), redis
+}
+
+// onLAN returns a proxy's URL under a name that is not loopback's, so that its pages are no secure context.
+func onLAN(proxy *rig.Proxy) string {
+	return strings.Replace(proxy.URL, "127.0.0.1", "planroom.test", 1)
+}
+
+func (r *room) openHome() {
+	r.t.Helper()
+	r.open(r.proxy.URL)
+	r.link("live")
 }
 
 // enter opens a new session.
@@ -62,6 +81,8 @@ func (r *room) enter(planMode bool) {
 	r.session = r.agent.NewSession(wire.NewSession{Title: "Logs", Text: "Tidy the logs, please.", PlanMode: planMode})
 	r.open(r.session.URL)
 	r.link("live")
+	// An outage that the test causes next would otherwise fail the worker's installation.
+	r.await(`!navigator.serviceWorker || navigator.serviceWorker.controller`)
 }
 
 // ask makes a call as the agent, and returns its id.

@@ -82,7 +82,7 @@ func TestAnAuthorIsToldWhyTheyCannotApprove(t *testing.T) {
 	// With the same role, both pages are sent the same card.
 	_, link := r.invite("Colleague", "owner")
 	colleague := r.browser.newDevice(r.proxy.URL)
-	colleague.signIn(link)
+	colleague.signInByCookie(link)
 	colleague.open(r.session.URL)
 	colleague.link("live")
 	barred := func(p *tab, why string) {
@@ -126,7 +126,7 @@ func TestALongStatusLeavesRoomForTheTitleOnAPhone(t *testing.T) {
 	r.session = r.agent.NewSession(wire.NewSession{Title: "Rotate the access logs", PlanMode: true})
 	r.ask("exit_plan_mode", fields{"plan": threeSteps})
 	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
-	r.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
+	r.setViewport(360, 740, chromedp.EmulateMobile)
 	r.open(r.session.URL)
 	r.sees("Second approval due")
 	if cut := read[int](r.tab, `(title => title.scrollWidth - title.clientWidth)(document.querySelector(".masthead h1"))`); cut > 0 {

@@ -1,19 +1,51 @@
 package browser
 
 import (
+	"net/http"
+	"net/url"
 	"testing"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"planroom/internal/e2e/rig"
 )
+
+// signIn uses a sign-in link as a person does, and waits for the page that it leads to.
+func (p *tab) signIn(link string) {
+	p.t.Helper()
+	p.open(link)
+	p.click("Sign in")
+	p.link("live")
+}
+
+// signInByCookie uses a sign-in link outside the browser, and gives the tab the cookie. It loads two pages fewer than signIn.
+func (p *tab) signInByCookie(link string) {
+	p.t.Helper()
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.PostForm(p.watch.origin+"/sign-in", url.Values{"link": {link}})
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusSeeOther {
+		p.t.Fatalf("signing in got %s", response.Status)
+	}
+	for _, cookie := range response.Cookies() {
+		if cookie.MaxAge >= 0 {
+			call(p, network.SetCookie, network.SetCookieParams{
+				URL: p.watch.origin, Name: cookie.Name, Value: cookie.Value, HTTPOnly: &cookie.HttpOnly, SameSite: network.CookieSameSiteLax,
+			})
+		}
+	}
+}
 
 func TestPhoneLandsOnThePlanThroughSignIn(t *testing.T) {
 	r := newRoom(t)
 	id := r.review(threeSteps + "\n```sh\nfind /var/log -type f -name '*.log' -mtime +30 -print0 | xargs -0 gzip --best --verbose\n```\n")
 	r.click("Sign out")
 	r.sees("Planroom has no passwords")
-	r.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
+	r.setViewport(360, 740, chromedp.EmulateMobile)
 
 	r.open(r.session.URL)
 	r.write("Sign-in link", r.server.Admin.NewSignInURL())

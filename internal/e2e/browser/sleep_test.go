@@ -1,8 +1,6 @@
 package browser
 
-import (
-	"testing"
-)
+import "testing"
 
 // timers lets a test say whether the 40 s watch for heartbeats ever runs out,
 // and gives it a network whose type it can change.

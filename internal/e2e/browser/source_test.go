@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"planroom/planmode"
 )
 
@@ -56,7 +54,7 @@ func TestAFileThatThePlanNamesOpensAtItsLines(t *testing.T) {
 	r.sees("drops a cent")
 
 	r.reopenWithoutScripts()
-	r.do(chromedp.EmulateViewport(360, 640))
+	r.setViewport(360, 640)
 	r.click("cart.go:64-68")
 	r.await(`[...document.querySelectorAll(".named")].map((line) => line.id).join() === "L64,L65,L66,L67,L68"`)
 	r.await(`((at) => document.elementFromPoint(at.left + 4, at.top + 4).id === "L64")(document.querySelector(":target").getBoundingClientRect())`)

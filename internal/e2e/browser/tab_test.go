@@ -5,8 +5,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -84,16 +82,16 @@ func call[P, R any](p *tab, command cdp.Command[P, R], params P) {
 }
 
 // evaluate fails, among other times, while the tab is between pages.
-func evaluate[T any](p *tab, script string) (T, error) {
+func evaluate[T any](p *tab, script string, options ...chromedp.EvaluateOption) (T, error) {
 	ctx, cancel := context.WithTimeout(p.ctx, rig.Patience)
 	defer cancel()
-	return chromedp.Run(ctx, chromedp.Evaluate[T](script))
+	return chromedp.Run(ctx, chromedp.Evaluate[T](script, options...))
 }
 
-func read[T any](p *tab, script string) T {
+func read[T any](p *tab, script string, options ...chromedp.EvaluateOption) T {
 	p.t.Helper()
 	p.rest()
-	value, err := evaluate[T](p, script)
+	value, err := evaluate[T](p, script, options...)
 	if err != nil {
 		p.t.Fatalf("%s: %v", script, err)
 	}
@@ -239,7 +237,7 @@ func (p *tab) press(name string, modifiers ...chromedp.Modifier) {
 }
 
 // report fails the test if the page misbehaved. After any failure it logs the
-// page's text, and saves a picture if PLANROOM_TEST_SCREENSHOTS names a folder.
+// page's text, and saves a picture if pictures are wanted.
 func (p *tab) report() {
 	// Events arrive in order, so the reply to this follows every earlier problem.
 	text, _ := evaluate[string](p, `location.href + "\n" + document.body.innerText`)
@@ -250,16 +248,8 @@ func (p *tab) report() {
 		return
 	}
 	p.t.Logf("the tab shows %s", text)
-	if dir := os.Getenv("PLANROOM_TEST_SCREENSHOTS"); dir != "" {
-		ctx, cancel := context.WithTimeout(p.ctx, rig.Patience)
-		defer cancel()
-		picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(p.t.Name(), "/", "-")+".png"), picture, 0o600)
-		}
-		if err != nil {
-			p.t.Logf("no screenshot: %v", err)
-		}
+	if err := p.saveScreenshot(strings.ReplaceAll(p.t.Name(), "/", "-")); err != nil {
+		p.t.Logf("no screenshot: %v", err)
 	}
 }
 

@@ -8,10 +8,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/store/redis/redistest"
 )
 
 //go:embed testdata/controls.js
@@ -26,14 +24,6 @@ func (p *tab) watchControls() (seen func() []string) {
 		p.await(`sessionStorage.getItem("mutations") > 0`)
 		return read[[]string](p, `Object.keys(sessionStorage).filter(key => key.startsWith("control "))`)
 	}
-}
-
-// newPhone is a device with a touch screen 360 px wide.
-func (c *chromium) newPhone(origin string) *tab {
-	c.t.Helper()
-	p := c.newDevice(origin)
-	p.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
-	return p
 }
 
 func (p *tab) touchAt(at point) {
@@ -67,9 +57,7 @@ func (p *tab) typeIn(text string) {
 }
 
 func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	redis := redistest.Start(t)
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t)
 	other := rig.NewMachine(t).Serve("--redis", redis.URL)
 	// The owner and the agent use one replica, and everyone else the other.
 	there := func(address string) string { return strings.Replace(address, r.proxy.URL, other.URL, 1) }
@@ -78,7 +66,7 @@ func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
 
 	viewerID, invitation := r.invite("Viewer", "viewer")
 	viewer := r.browser.newDevice(other.URL)
-	viewer.signIn(there(invitation))
+	viewer.signInByCookie(there(invitation))
 	viewersControls := viewer.watchControls()
 	viewer.open(there(r.session.URL))
 	viewer.link("live")

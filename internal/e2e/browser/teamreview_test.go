@@ -20,8 +20,7 @@ func TestATeamReviewsAPlanOnTwoReplicasAndItsChatHearsTwice(t *testing.T) {
 		"--redis", redistest.Start(t).URL, "--webhook-events", "plan,finished",
 		"--webhook-url", chat.URL, "--webhook-format", "json", "--webhook-secret", strings.Repeat("c2lnbiBpdCwgcGxlYXNl", 2),
 	}
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	r.join(t, flags...)
+	r := launch(t).newRoom(flags...)
 	other := rig.NewMachine(t).Serve(flags...)
 
 	model := llmtest.Start(t, llmtest.Formats()[0], llmtest.Sequence(

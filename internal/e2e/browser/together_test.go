@@ -10,12 +10,10 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
 	"planroom/internal/e2e/rig"
-	"planroom/internal/store/redis/redistest"
 	"planroom/internal/wire"
 )
 
@@ -37,9 +35,7 @@ func hearsLooking(t *testing.T, conn *websocket.Conn, want int) {
 }
 
 func TestWatchersSeeEachOtherAcrossReplicasUntilOneDies(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	redis := redistest.Start(t)
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t)
 	other := rig.NewMachine(t).Serve("--redis", redis.URL)
 	r.review(threeSteps)
 	conn := r.colleague("<b>Reviewer").At(other.URL).Watch("/sessions/" + r.session.ID + "/ws")
@@ -139,14 +135,14 @@ func TestInboxLeadsFromCallToCallOnAPhone(t *testing.T) {
 	r.await(`document.title === "(2) Inbox · Planroom"`)
 	r.photograph("inbox")
 
-	r.do(chromedp.EmulateViewport(360, 740))
+	r.setViewport(360, 740)
 	r.run(`[...inbox.querySelectorAll("a")].pop().click()`)
 	r.await(`document.activeElement.elements?.call.value === %s && document.getElementById("show-chat").checked`, question)
 	r.await(`(box => box.top >= 0 && box.bottom <= asks.getBoundingClientRect().bottom + 1)(document.activeElement.getBoundingClientRect())`)
 	r.photograph("landed")
 
 	link := first.URL + "?call=" + url.QueryEscape(review)
-	r.do(chromedp.EmulateViewport(360, 740))
+	r.setViewport(360, 740)
 	call(r.tab, network.ClearBrowserCookies, cdp.Empty{})
 	r.open(link)
 	r.signIn(r.server.Admin.NewSignInURL())
@@ -155,7 +151,7 @@ func TestInboxLeadsFromCallToCallOnAPhone(t *testing.T) {
 	r.await(`receipt.checkVisibility() && receipt.innerText.includes("approved the plan") && receipt.querySelector("time")`)
 	r.await(`document.title === "(1) Rotate the logs · Planroom"`)
 	r.photograph("receipt")
-	r.do(chromedp.EmulateViewport(360, 740))
+	r.setViewport(360, 740)
 	r.click("Next waiting: Upgrade the database")
 	r.await(`location.href === %s`, second.URL)
 

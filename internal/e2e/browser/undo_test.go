@@ -70,7 +70,7 @@ func TestAnApproverOnAPhoneUndoesAModelsStepWhichIsDoneAgain(t *testing.T) {
 	s.server.Admin.Do(http.MethodPost, "/users", fields{"name": "Approver"}, &approver)
 	s.server.Admin.Do(http.MethodPut, path+"/members/"+approver.ID, fields{"role": "approver"}, nil)
 	phone := s.browser.newPhone(s.server.URL)
-	phone.signIn(approver.SignInURL)
+	phone.signInByCookie(approver.SignInURL)
 	phone.open(s.server.URL + path)
 	phone.sees("Step 1 changed 2 files, 1 not in the plan")
 	phone.tap("More choices")

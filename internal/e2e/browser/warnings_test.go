@@ -4,8 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 )
@@ -21,7 +19,7 @@ func reviewOnRunbook(t *testing.T, plan string) (*tab, *rig.Client, string) {
 	server := rig.NewMachine(t).Up()
 	session := server.Admin.NewSession(wire.NewSession{RunnerID: server.Admin.AwaitRunner(), PlanMode: true, Text: plan})
 	p := browser.newTab(server.URL)
-	p.signIn(server.SignInURL())
+	p.signInByCookie(server.SignInURL())
 	p.open(session.URL)
 	p.sees("Approve and Exit")
 	return p, server.Admin, session.ID
@@ -40,9 +38,9 @@ func TestWarningsStandAboveEachDecisionThatTheyBearOn(t *testing.T) {
 	p.await(`[...document.querySelectorAll("#plan .fence[data-from]")].map((f) => f.dataset.runs ?? f.dataset.idle).join() ===
 		"Runs in step 1,Runs in step 2,Runs only if step 3 parses"`)
 	// They leave the text its share of the screen.
-	p.do(chromedp.EmulateViewport(360, 640))
+	p.setViewport(360, 640)
 	p.await(`plan.clientHeight - 16 >= 0.55 * innerHeight`)
-	p.do(chromedp.EmulateViewport(1280, 800))
+	p.setViewport(1280, 800)
 	p.await(`plan.clientHeight - 20 >= 0.65 * innerHeight`)
 	p.audit("a review with warnings")
 	p.photograph("warnings-review")

@@ -85,7 +85,7 @@ func (p *tab) goBack() {
 }
 
 func TestGoingBackPutsNothingOfOneRevisionIntoTheNext(t *testing.T) {
-	r := newRoom(t)
+	r := launchWhole(t).newRoom()
 	r.review(threeSteps)
 	r.edit()
 	r.click("Auto Execute")
