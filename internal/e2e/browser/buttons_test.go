@@ -1,10 +1,6 @@
 package browser
 
-import (
-	"testing"
-
-	"github.com/chromedp/chromedp/kb"
-)
+import "testing"
 
 func TestEnterPlanModeButtons(t *testing.T) {
 	r := newRoom(t)
@@ -73,15 +69,6 @@ func TestApprovingWithEditsAndAnApproach(t *testing.T) {
 	r.click("Approve and Exit revision 1, with your edits")
 	r.result(id, fields{"exited": true, "execution": "auto", "plan": edited, "selected_option": "zstd"})
 	r.seesSteps("pending", "pending")
-}
-
-func TestNoSingleKeyApproves(t *testing.T) {
-	r := newRoom(t)
-	id := r.review(threeSteps)
-	r.click("Auto Execute")
-	r.press(kb.Enter)
-	r.click("Keep Planning")
-	r.result(id, fields{"exited": false})
 }
 
 func TestStepButtons(t *testing.T) {

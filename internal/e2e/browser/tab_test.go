@@ -222,20 +222,6 @@ func (p *tab) write(label, text string) {
 	call(p, input.InsertText, input.InsertTextParams{Text: text})
 }
 
-// press presses and releases one key. chromedp.KeyEvent would type its
-// character even when the page has prevented that.
-func (p *tab) press(name string, modifiers ...chromedp.Modifier) {
-	p.t.Helper()
-	key := kb.Keys[[]rune(name)[0]]
-	event := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
-	for _, modifier := range modifiers {
-		event.Modifiers |= int64(modifier)
-	}
-	call(p, input.DispatchKeyEvent, event)
-	event.Type, event.Text = "keyUp", ""
-	call(p, input.DispatchKeyEvent, event)
-}
-
 // report fails the test if the page misbehaved. After any failure it logs the
 // page's text, and saves a picture if pictures are wanted.
 func (p *tab) report() {
@@ -256,4 +242,25 @@ func (p *tab) report() {
 func (p *tab) beforeEachPage(script string) {
 	p.t.Helper()
 	call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+// keyNamed returns the key for a character, or for one of kb's constants.
+func keyNamed(name string) *kb.Key { return kb.Keys[[]rune(name)[0]] }
+
+// press presses and releases one key.
+func (p *tab) press(name string, modifiers ...chromedp.Modifier) {
+	p.t.Helper()
+	p.pressKey(keyNamed(name), modifiers...)
+}
+
+// pressKey sends a key's two events. chromedp.KeyEvent would type its character even when the page has prevented that.
+func (p *tab) pressKey(key *kb.Key, modifiers ...chromedp.Modifier) {
+	p.t.Helper()
+	event := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
+	for _, modifier := range modifiers {
+		event.Modifiers |= int64(modifier)
+	}
+	call(p, input.DispatchKeyEvent, event)
+	event.Type, event.Text = "keyUp", ""
+	call(p, input.DispatchKeyEvent, event)
 }
