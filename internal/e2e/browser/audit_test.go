@@ -69,11 +69,6 @@ func (r tour) arrive(method, words string) {
 	r.list.Tick(method, path)
 }
 
-func (p *tab) fill(selector, text string) {
-	p.t.Helper()
-	p.run(`document.querySelector(` + literal(selector) + `).value = ` + literal(text))
-}
-
 func TestEveryPagePassesTheAudit(t *testing.T) {
 	// Each page is seen once by the whole browser, which also fetches its icon and reads its manifest and forms.
 	browser, list := launchWhole(t), routes.New(t)

@@ -11,12 +11,12 @@ func TestEnterPlanModeButtons(t *testing.T) {
 	r.click("Continue without Plan Mode")
 	r.result(id, fields{"entered": false})
 	r.seesNo("Would you like to enter Plan Mode?")
-	r.planMode(false)
+	r.seesPlanMode(false)
 
 	id = r.ask("enter_plan_mode", fields{"reason": "It really does."})
 	r.click("Enter Plan Mode")
 	r.result(id, fields{"entered": true})
-	r.planMode(true)
+	r.seesPlanMode(true)
 }
 
 func TestReviewButtons(t *testing.T) {
@@ -45,7 +45,7 @@ func TestReviewButtons(t *testing.T) {
 	id = r.ask("exit_plan_mode", fields{"plan": threeSteps})
 	r.click("Approve and Exit revision 4")
 	r.result(id, fields{"exited": true, "execution": "manual"})
-	r.planMode(false)
+	r.seesPlanMode(false)
 
 	id = r.review(threeSteps)
 	r.sees("Approve and Exit")
@@ -109,7 +109,7 @@ func TestStepButtons(t *testing.T) {
 	r.write("Feedback", "Report it in megabytes.")
 	r.click("Send feedback")
 	r.result(id, fields{"action": "revise", "feedback": "Report it in megabytes."})
-	r.planMode(true)
+	r.seesPlanMode(true)
 }
 
 func TestCancelButtons(t *testing.T) {
@@ -164,4 +164,15 @@ func TestQuestionAndToolButtons(t *testing.T) {
 	r.sees("gzip logs/old.log")
 	r.click("Allow")
 	r.result(id, fields{"approved": true})
+}
+
+func TestALoneApproachIsNoChoice(t *testing.T) {
+	r := newRoom(t)
+	r.enter(true)
+	id := r.ask("exit_plan_mode", fields{"plan": threeSteps, "options": []fields{{"label": "In place", "description": "No copy is made."}}})
+	r.sees("Approach: In place", "No copy is made.")
+	r.await(`!document.querySelector("[name=option]")`)
+	r.photograph("lone-approach")
+	r.click("Approve and Exit revision 1")
+	r.result(id, fields{"exited": true})
 }

@@ -41,7 +41,7 @@ func (p *tab) drag(first, last string) {
 	}
 }
 
-func (p *tab) touch(words string) {
+func (p *tab) touchText(words string) {
 	p.t.Helper()
 	_, at := p.ends(words, words)
 	p.touchAt(at)
@@ -62,7 +62,7 @@ func (p *tab) seesMarked(quote string) {
 // comment begins a thread on a step of the first revision, as someone elsewhere.
 func (r *room) comment(by *rig.Client, step int, text string) {
 	r.t.Helper()
-	by.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"plan_number": 1, "revision": 1, "step": step, "text": text}, nil)
+	by.Do(http.MethodPost, r.path("/comments"), fields{"plan_number": 1, "revision": 1, "step": step, "text": text}, nil)
 }
 
 // received returns the comments in a call's result, as "quote → text", and its feedback.
@@ -103,7 +103,7 @@ func TestTwoPeopleCommentAndTheNextRevisionShowsWhatChanged(t *testing.T) {
 	r.drag("five times", " pause")
 	r.click("Comment on the selection")
 	r.typeIn(backOff)
-	phone.touch("Delete the flag")
+	phone.touchText("Delete the flag")
 	phone.tap("Comment on this")
 	phone.typeIn(keepIt)
 	r.photograph("comment-form")
@@ -227,7 +227,7 @@ func TestAHalfWrittenCommentOutlastsRevisionsAndDecisions(t *testing.T) {
 	r.sees("Revision 3 has changed the text that this was about.")
 	r.await(`document.querySelector("[data-own-unseen]")`) // commenting asked for no revision
 
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/cancel", fields{}, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/cancel"), fields{}, nil)
 	r.await(`["A month.", "Say more."].every(text => document.getElementById("unsent-text").value.includes(text))`)
 }
 
@@ -288,4 +288,44 @@ func TestAReplyWhoseAnswerWasLostIsSentAgainHarmlessly(t *testing.T) {
 	r.await(`document.querySelector(".thread .remark").value === ""`)
 	r.open(r.session.URL)
 	r.await(`document.querySelectorAll(".thread .said").length === 2`)
+}
+
+// seesMarkedBefore waits until the one marked quote is that which these words follow.
+func (p *tab) seesMarkedBefore(quote, words string) {
+	p.t.Helper()
+	p.seesMarked(quote)
+	p.await(`[...CSS.highlights.get("quoted")].every(mark => mark.endContainer.data.slice(mark.endOffset).startsWith(%s))`, words)
+}
+
+func TestACommentOnARepeatedWordMarksTheOneThatWasSelected(t *testing.T) {
+	const (
+		line = "Back up [the cluster](https://example.com/cluster), then **drain the cluster slowly** and delete the cluster."
+		plan = "# Retire\n\n" + line + "\n\n1. Go\n"
+	)
+	r := newRoom(t)
+	review := r.review(plan)
+	r.sees("drain the cluster slowly")
+	r.run(`{
+		const text = document.querySelector("[data-from] strong").firstChild, at = text.data.indexOf("cluster");
+		getSelection().setBaseAndExtent(text, at, text, at + "cluster".length);
+	}`)
+	r.click("Comment on the selection")
+	r.seesMarkedBefore("cluster", " slowly")
+	r.typeIn("Which one?")
+	r.click("Add comment")
+	r.seesThread("Which one?", "Back up")
+	r.open(r.session.URL)
+	r.seesMarkedBefore("cluster", " slowly")
+
+	r.answerElsewhere("exit_plan_mode", fields{"approved": false})
+	_, feedback := r.received(review)
+	for _, words := range []string{"at line 3 of the plan", "**drain the ⟦cluster⟧ slowly**"} {
+		if !strings.Contains(feedback, words) {
+			t.Errorf("no %q in the feedback:\n%s", words, feedback)
+		}
+	}
+
+	r.ask("exit_plan_mode", fields{"plan": strings.Replace(plan, line, "Label the cluster.\n"+line, 1)})
+	r.seesThread("Which one?", "Label the cluster")
+	r.seesMarkedBefore("cluster", " slowly")
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// planMode waits for the composer's switch.
-func (p *tab) planMode(on bool) {
+// seesPlanMode waits for the composer's switch.
+func (p *tab) seesPlanMode(on bool) {
 	p.t.Helper()
 	p.await(`document.getElementById("plan-mode").checked === %s`, on)
 }
@@ -20,7 +20,7 @@ func TestShiftTabTogglesPlanModeInTheComposerOnly(t *testing.T) {
 	r.write("Message", "Plan it first.")
 	for _, on := range []bool{true, false} {
 		r.press(kb.Tab, chromedp.ModifierShift)
-		r.planMode(on)
+		r.seesPlanMode(on)
 		r.await(`document.activeElement === message`)
 	}
 
@@ -29,12 +29,12 @@ func TestShiftTabTogglesPlanModeInTheComposerOnly(t *testing.T) {
 	for range 2 {
 		r.press(kb.Tab, chromedp.ModifierShift)
 		r.await(`document.activeElement !== message`)
-		r.planMode(false)
+		r.seesPlanMode(false)
 	}
 
 	r.click("Message")
 	r.press(kb.Tab, chromedp.ModifierShift)
-	r.planMode(true)
+	r.seesPlanMode(true)
 	if r.agent.Session(r.session.ID).PlanMode {
 		t.Error("the mode changed before a message was sent")
 	}

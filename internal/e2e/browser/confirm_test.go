@@ -3,12 +3,8 @@ package browser
 import (
 	"net/http"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp/kb"
-
-	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 )
 
 func TestCancelAsksOnceMoreAndNamesItsPlan(t *testing.T) {
@@ -30,7 +26,7 @@ func TestCancelAsksOnceMoreAndNamesItsPlan(t *testing.T) {
 	r.click("Cancel")
 	r.goOn()
 	r.sees("Running step 2", "Cancel this plan?")
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/messages", fields{"text": "Start again.", "plan_mode": true}, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/messages"), fields{"text": "Start again.", "plan_mode": true}, nil)
 	id := r.ask("exit_plan_mode", fields{"plan": "# Keep the logs\n\n1. Buy a disk"})
 	r.sees("Buy a disk")
 	r.seesNo("Cancel this plan?")
@@ -96,35 +92,4 @@ func TestTheQuestionBeforeDiscardingAndAReceiptPassTheAudit(t *testing.T) {
 	r.goOn()
 	r.audit("a receipt")
 	r.photograph("receipt-review")
-}
-
-func TestKeepPlanningLeavesRunbookAWayBackToTheEditor(t *testing.T) {
-	browser := launch(t)
-	server := rig.NewMachine(t).Up()
-	runner := server.Admin.AwaitRunner()
-	p := browser.newTab(server.URL)
-	p.signInByCookie(server.SignInURL())
-	p.open(server.Admin.NewSession(wire.NewSession{RunnerID: runner, Text: threeSteps, PlanMode: true}).URL)
-
-	p.click("Keep Planning")
-	p.sees("cannot rewrite one", "Write the next revision")
-	p.photograph("revising")
-	p.click("Write the next revision")
-	p.await(`document.activeElement.value === %s`, threeSteps)
-	p.write("The plan, in Markdown", threeSteps+"4. Back them up\n")
-	p.click("Preview")
-	p.sees("Back them up")
-	p.seesNo("would be refused")
-	p.audit("the editor after Keep Planning")
-	p.photograph("rewrite")
-	at := p.find("Submit revision")
-	relax := p.hurry()
-	p.pressAt(at)
-	p.sees("Approve and Exit")
-	p.passTime(800 * time.Millisecond)
-	p.pressAt(at)
-	relax()
-	p.click("Approve and Exit revision 2")
-	p.seesSteps("pending", "pending", "pending", "pending")
-	p.seesNo("This text was not sent")
 }

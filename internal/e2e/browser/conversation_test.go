@@ -1,10 +1,9 @@
 package browser
 
 import (
-	"crypto/rand"
 	"fmt"
 	"net/http"
-	"slices"
+	"strings"
 	"testing"
 )
 
@@ -49,20 +48,11 @@ func TestOutputKeepsItsColoursAndOneLineForAProgressBar(t *testing.T) {
 	}
 }
 
-// flood posts many items of one kind, a hundred at a time.
-func (r *room) flood(hundreds int, name string, payload fields) {
-	r.t.Helper()
-	for range hundreds {
-		items := slices.Repeat([]fields{{"name": name, "payload": payload}}, 100)
-		r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/activity", fields{"id": rand.Text(), "items": items}, nil)
-	}
-}
-
 func TestSteadyOutputDoesNotPushTheConversationOffThePage(t *testing.T) {
 	r := newRoom(t)
 	r.approved("auto")
 	r.ask("next_step", nil)
-	r.flood(12, "step_output", fields{"text": "tick\n"})
+	r.postMany(1200, "step_output", fields{"text": "tick\n"})
 	r.post("step_output", fields{"text": "panic: the disk is full\nexit status 2\n"})
 	r.ask("finish_step", fields{"step": 1, "status": "failed", "summary": "The command failed: exit status 2"})
 	r.ask("next_step", nil)
@@ -76,16 +66,43 @@ func TestSteadyOutputDoesNotPushTheConversationOffThePage(t *testing.T) {
 func TestAnOpenPageKeepsOnlyTheLatestEntriesUnlessTheyAreBeingRead(t *testing.T) {
 	r := newRoom(t)
 	r.enter(false)
-	r.flood(3, "assistant_message", fields{"text": "Chatter"})
+	r.postMany(300, "assistant_message", fields{"text": "Chatter"})
 	r.say("The last word")
 	r.sees("The last word", "Earlier activity")
 	r.await(`entries.childElementCount <= 100`)
 
 	r.run(`stream.scrollTop = 0; window.first = entries.firstElementChild`)
-	r.flood(2, "assistant_message", fields{"text": "Chatter"})
+	r.postMany(200, "assistant_message", fields{"text": "Chatter"})
 	r.say("One more")
 	r.sees("One more")
 	r.await(`first.isConnected && stream.scrollTop === 0`)
 	r.run(`window.expected = earlier.firstChild.href.endsWith("=" + first.id.replace("entry-", ""))`)
 	r.await(`expected`)
+}
+
+func TestALongToolInputOutlastsUpdatesThatLeaveItOut(t *testing.T) {
+	r := newRoom(t)
+	r.inStepOne()
+	write := func(end string) string {
+		return r.ask("approve_tool", fields{"tool": "Write", "input": fields{"content": strings.Repeat("a line\n", 500) + end}})
+	}
+	first := write("the first ending")
+	r.sees("the first ending")
+	write("the second ending")
+	r.sees("the first ending", "the second ending")
+	r.click("Allow")
+	r.result(first, fields{"approved": true})
+	r.sees("the second ending")
+}
+
+func TestPausingAndInterruptingShowWhoAndWhen(t *testing.T) {
+	r := newRoom(t)
+	r.approved("auto")
+	r.ask("next_step", fields{})
+	colleague, session := r.colleague("Reviewer"), r.path("")
+	colleague.Do(http.MethodPost, session+"/pause", nil, nil)
+	colleague.Do(http.MethodPost, session+"/interrupt", fields{"step": 1}, nil)
+	r.sees("Reviewer paused Auto Execute", "Reviewer stopped it")
+	r.await(`[...entries.querySelectorAll(".entry:not(.note)")].every(entry => entry.querySelector("time"))`)
+	r.photograph("who-and-when")
 }

@@ -50,7 +50,7 @@ func (r *room) changeFiles() string {
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": "auto"})
 	r.ask("next_step", nil)
 	step := r.state().Plan.Steps[0].ID
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/evidence", planmode.ReportEvidence{
+	r.agent.Do(http.MethodPost, r.path("/evidence"), planmode.ReportEvidence{
 		ID: rand.Text(), PlanNumber: 1, StepID: step, Attempt: 1,
 		Files: append(changesIn(cookiesDiff), planmode.FileChange{
 			ChangedFile: planmode.ChangedFile{Path: ".env", Status: planmode.FileAdded, Withheld: planmode.WithheldSecret},
@@ -140,10 +140,9 @@ func TestACommentOnALineReachesTheAgentWithRetry(t *testing.T) {
 func TestAGuestCommentsByTouchAndKeepsWhatComesTooLate(t *testing.T) {
 	r := newRoom(t)
 	files := r.changeFiles()
-	var link struct{ URL string }
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/links", fields{"role": "approver"}, &link)
+	link := r.guestLink("approver")
 	phone := r.browser.newPhone(r.proxy.URL)
-	phone.open(link.URL)
+	phone.open(link)
 	phone.fill("#name", "Visitor")
 	phone.tap("Join")
 	phone.link("live")
@@ -164,7 +163,7 @@ func TestAGuestCommentsByTouchAndKeepsWhatComesTooLate(t *testing.T) {
 
 	touch(103)
 	phone.typeIn("And this?")
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/cancel", nil, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/cancel"), nil, nil)
 	phone.sees("out of date")
 	phone.watch.excuse("status of 409")
 	phone.tap("Add comment")

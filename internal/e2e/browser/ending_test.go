@@ -36,10 +36,10 @@ func TestAPlanEndsWithSomethingToShip(t *testing.T) {
 
 	r.reviewTracked()
 	r.onPhone()
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/worktrees/shop", Branch: "planroom/add-an-idle-timeout", Commit: strings.Repeat("1a2b3c4d", 5), Worktree: true},
 		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanUndo, planmode.CanRedo},
-	}, nil)
+	})
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": "auto"})
 	r.turnTo("steps")
 	r.ask("next_step", nil)
@@ -57,7 +57,7 @@ func TestAPlanEndsWithSomethingToShip(t *testing.T) {
 	r.click("Close")
 	look("done")
 
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/steps/3/undo", nil, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/steps/3/undo"), nil, nil)
 	r.reportUndo(planmode.UndoProgress{Status: planmode.UndoDone, Kept: "/srv/kept/1"})
 	r.await(`!document.getElementById("ending")`)
 	r.ask("next_step", nil)
@@ -85,9 +85,9 @@ func TestAPlanEndsWithSomethingToShip(t *testing.T) {
 	r.run(`document.querySelector("#outcomes li:last-child").scrollIntoView()`)
 	look("record")
 
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/steps/3/redo", fields{"feedback": "Say more."}, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/steps/3/redo"), fields{"feedback": "Say more."}, nil)
 	r.ask("next_step", nil)
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/cancel", nil, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/cancel"), nil, nil)
 	r.reopenWithoutScripts()
 	r.sees("Cancelled.", "The patch lacks what was not tracked.", "may be uncommitted")
 	r.photograph("ending-cancelled")

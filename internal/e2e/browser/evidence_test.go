@@ -21,10 +21,10 @@ const (
 func (r *room) reviewTracked() {
 	r.t.Helper()
 	r.enter(true)
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/code/shop", Repository: "https://git.example/team/shop", Branch: "main", Commit: strings.Repeat("1a2b3c4d", 5)},
 		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept},
-	}, nil)
+	})
 	r.ask("exit_plan_mode", fields{"plan": idleTimeout})
 }
 
@@ -48,7 +48,7 @@ func (r *room) endStep(check planmode.CheckStatus, summary string, paths ...stri
 			}},
 		})
 	}
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/evidence", report, nil)
+	r.agent.Do(http.MethodPost, r.path("/evidence"), report, nil)
 	r.ask("finish_step", fields{"step": step.Number, "status": "completed", "summary": summary})
 	r.ask("next_step", nil)
 }
@@ -94,7 +94,7 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 	}
 	r.reviewTracked()
 	r.onPhone()
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/evidence", fields{
+	r.agent.Do(http.MethodPost, r.path("/evidence"), fields{
 		"id": "planning", "plan_number": 1, "outside": []fields{{"path": "notes.txt", "status": "added", "additions": 2}},
 	}, nil)
 	r.sees("shop @ main")
@@ -143,12 +143,12 @@ func TestEachDecisionCarriesTheEvidence(t *testing.T) {
 func TestATypedCheckIsKeptAndIsAnEdit(t *testing.T) {
 	r := newRoom(t)
 	r.reviewTracked()
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
+	r.server.Admin.Do(http.MethodPut, r.path("/second-approver"), nil, nil)
 	r.sees("you cannot approve this revision")
 	r.seesNo("Approve and Exit")
 	r.addCheck(goTest)
 	r.press(kb.Enter)
-	r.commentElsewhere("Which option?")
+	r.comment(r.server.Admin, 1, "Which option?")
 	r.sees("Which option?")
 	const kept = `document.querySelector(".check textarea").value.trim() === %s`
 	r.await(kept, goTest)

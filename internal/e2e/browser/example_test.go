@@ -110,21 +110,3 @@ func TestRestartKeepsTheReviewTheSignInAndTheDraft(t *testing.T) {
 	p.seesTheRevenue()
 	p.await(`message.value === "half a thought"`)
 }
-
-func TestOwnPlanIsRevisedInTheEditorAndRun(t *testing.T) {
-	_, server, p := newcomer(t)
-	server.Admin.AwaitRunner()
-	p.sees("Runbook on")
-	p.write("Message", "# Greet\n\n1. Say hello\n\n   ```sh\n   echo hello-$((1+1))\n   ```\n")
-	p.click("Start session")
-
-	p.click("Revise")
-	p.write("The plan, in Markdown", "# Greet\n\n1. Say goodbye\n\n   ```sh\n   echo goodbye-$((1+2))\n   ```\n2. Wave\n")
-	p.click("Submit revision")
-	p.click("Approve and Exit revision 2")
-	p.click("Execute this step")
-	p.seesSteps("completed", "pending")
-	p.unfoldAll()
-	p.sees("goodbye-3")
-	p.seesNo("hello-2")
-}

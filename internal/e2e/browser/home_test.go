@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -158,7 +156,7 @@ func TestHomeFiltersWithoutScripts(t *testing.T) {
 	r := newRoom(t)
 	newJob(r.server.Admin, "Runbook", "acme/shop", "Shop").propose(2)
 	newJob(r.server.Admin, "Other", "acme/docs", "Docs")
-	call(r.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	r.disableScripts()
 	r.open(r.proxy.URL)
 	r.filterBy("agent", "o")
 	r.click("Filter")
@@ -169,17 +167,4 @@ func TestHomeFiltersWithoutScripts(t *testing.T) {
 	r.photograph("home-unmatched")
 	r.click("Show all sessions")
 	r.seesWork("waiting: Shop", "recent: Docs")
-}
-
-func TestARenameReachesAnOpenPageAndItsTab(t *testing.T) {
-	r := newRoom(t)
-	r.review(threeSteps)
-	other := r.browser.newTab(r.proxy.URL)
-	other.open(r.session.URL + "/manage")
-	other.photograph("manage")
-	other.write("Title", "<b>$& Old</b> logs")
-	other.click("Rename")
-	other.await(`location.href === %s`, r.session.URL)
-	r.await(`document.title === "(1) <b>$& Old</b> logs · Planroom" && sessions.innerText.includes("<b>$& Old</b> logs")`)
-	r.await(`main.textContent.includes("renamed the session to “<b>$& Old</b> logs”")`)
 }

@@ -13,13 +13,6 @@ import (
 	"planroom/internal/wire"
 )
 
-func (r *room) askForTool(command string) string {
-	r.t.Helper()
-	id := r.ask("approve_tool", fields{"tool": "bash", "input": fields{"command": command}})
-	r.sees(command)
-	return id
-}
-
 // Every other test stops the page's clock. This one has the real one, and dates its presses instead.
 func TestTheInertSecondPassesByItselfAndAPressKeepsItsOwnTime(t *testing.T) {
 	r := newRoom(t)
@@ -89,7 +82,7 @@ func TestAPressThatBeganBeforeAChangeDoesNotCount(t *testing.T) {
 		at := r.find("Approve and Exit")
 		c.begin(at)
 		// The button stays where it is, but would now send this comment too.
-		r.commentElsewhere("Delete the rest too.")
+		r.comment(r.server.Admin, 1, "Delete the rest too.")
 		r.sees("1 open comment")
 		c.end(at)
 		r.rest()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"planroom/internal/e2e/rig"
@@ -154,10 +155,49 @@ func TestEveryQuestionIsAnsweredFromTheInboxByKeyboardAlone(t *testing.T) {
 	r.choose("Send feedback")
 	r.result(review, fields{"exited": false, "feedback": "Keep a month"})
 
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/cancel", fields{}, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/cancel"), fields{}, nil)
 	r.sees("Nothing further will run.")
 	r.tabTo("Message")
 	r.typeIn("Thank you")
 	r.choose("Send")
 	rig.Eventually(t, "the message", func() bool { return r.count("user_message") == 2 })
+}
+
+func TestShortcutsMoveAboutAndNeverDecide(t *testing.T) {
+	r := newRoom(t)
+	review := r.review(longPlan)
+	r.sees("Approve and Exit")
+	for _, move := range []struct{ key, to string }{
+		{"j", `[data-step="1"]`}, {"j", `[data-step="2"]`}, {"k", `[data-step="1"]`},
+		{"o", ".outline:popover-open a"}, {"d", "#decision"}, {kb.Enter, "#decision"}, {"m", "#message"},
+	} {
+		r.press(move.key)
+		r.focusIsOn(move.to)
+	}
+	for _, key := range "jkod?" {
+		r.press(string(key))
+	}
+	r.await(`document.activeElement.value === "jkod?"`)
+
+	r.run(`document.getElementById("decision").focus()`)
+	r.press("j", chromedp.ModifierAlt)
+	r.focusIsOn("#decision")
+	for _, key := range "abefghilnpqrstuvwxyz0123456789 " {
+		r.press(string(key))
+	}
+	r.press("?")
+	r.sees("Keyboard shortcuts", "Next step")
+	r.audit("the list of shortcuts")
+	r.photograph("shortcuts")
+	r.run(`document.getElementById("keys-on").click()`)
+
+	r.open(r.session.URL)
+	r.link("live")
+	r.run(`document.getElementById("decision").focus()`)
+	r.press("j")
+	r.press("?")
+	r.await(`document.activeElement.id === "decision" && !document.querySelector(":popover-open")`)
+	r.fromMenu("Keyboard shortcuts")
+	r.sees("Use shortcuts in this browser")
+	r.stillWaiting(review)
 }

@@ -1,13 +1,13 @@
 package browser
 
 import (
-	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"planroom/internal/wire"
@@ -24,21 +24,13 @@ func newShop(t *testing.T) *room {
 	r.beforeEachPage(`localStorage.removeItem("conversation")`)
 	r.agent = r.server.Admin.NewAgent("Coding agent")
 	r.session = r.agent.NewSession(wire.NewSession{Title: "Add an idle timeout", Text: "Sessions should end after half an hour with no request.", PlanMode: true})
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/code/shop", Repository: "https://git.example/team/shop", Branch: "main", Commit: strings.Repeat("1a2b3c4d", 5)},
 		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept, planmode.CanUndo, planmode.CanRedo},
-	}, nil)
+	})
 	r.open(r.session.URL)
 	r.link("live")
 	return r
-}
-
-// use has the agent use a tool to its end.
-func (r *room) use(tool string, input fields, output string) {
-	r.t.Helper()
-	id := rand.Text()
-	r.post("tool_started", fields{"id": id, "tool": tool, "input": input})
-	r.post("tool_completed", fields{"id": id, "output": output})
 }
 
 // textShare returns how much of the screen's height the plan's text fills.
@@ -73,7 +65,7 @@ func TestAReviewOpensOnThePlansText(t *testing.T) {
 	r.answerElsewhere("exit_plan_mode", fields{"approved": false, "feedback": "Again"})
 	r.say("Here is another.")
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan + "\nMore.\n", "options": []fields{{"label": "Lazy"}, {"label": "Sweep"}}})
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"plan_number": 1, "revision": 2, "step": 2, "text": "Why a minute?"}, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/comments"), fields{"plan_number": 1, "revision": 2, "step": 2, "text": "Why a minute?"}, nil)
 	check("a later one, with approaches and a comment")
 	r.await(`stream.offsetParent`)
 }
@@ -221,4 +213,18 @@ func TestEveryIdleStatePassesTheAudit(t *testing.T) {
 	look(r.tab, "cancelled", "Nothing further will run.")
 	r.open(r.agent.NewSession(wire.NewSession{}).URL)
 	look(r.tab, "empty", "Nothing has been said yet.")
+}
+
+func TestALongStatusLeavesRoomForTheTitleOnAPhone(t *testing.T) {
+	r := newRoom(t)
+	r.session = r.agent.NewSession(wire.NewSession{Title: "Rotate the access logs", PlanMode: true})
+	r.ask("exit_plan_mode", fields{"plan": threeSteps})
+	r.server.Admin.Do(http.MethodPut, r.path("/second-approver"), nil, nil)
+	r.setViewport(360, 740, chromedp.EmulateMobile)
+	r.open(r.session.URL)
+	r.sees("Second approval due")
+	if cut := read[int](r.tab, `(title => title.scrollWidth - title.clientWidth)(document.querySelector(".masthead h1"))`); cut > 0 {
+		t.Errorf("%d px of the title are cut off", cut)
+	}
+	r.photograph("long-status")
 }

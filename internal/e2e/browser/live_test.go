@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -49,7 +48,7 @@ func TestNewRevisionNeverSlidesUnderTheButton(t *testing.T) {
 	old := r.review(threeSteps)
 	r.sees("Approve and Exit")
 
-	r.agent.Do(http.MethodDelete, "/sessions/"+r.session.ID+"/calls/"+old, nil, nil)
+	r.agent.Do(http.MethodDelete, r.path("/calls/"+old), nil, nil)
 	id := r.ask("exit_plan_mode", fields{"plan": "1. Delete everything"})
 	r.sees("Revision 2 has replaced the one that you were reading.")
 	if r.canClick("Approve and Exit") {
@@ -84,51 +83,4 @@ func TestLongOutputGivesWayToALinkAndSparesTheTools(t *testing.T) {
 	}
 	r.sees("final", "Earlier output", "find /var/log")
 	r.seesNo("first first")
-}
-
-func TestDroppedSocketCatchesUpWithoutGapsOrRepeats(t *testing.T) {
-	r := newRoom(t)
-	r.watch.excuseOutage()
-	id := r.review(threeSteps)
-	r.say("note-0")
-	r.sees("note-0", "Approve and Exit")
-
-	r.proxy.Cut()
-	r.link("reconnecting")
-	r.sees("Reconnecting")
-	r.photograph("reconnecting")
-	for i := 1; i <= 3; i++ {
-		r.say(fmt.Sprint("note-", i))
-	}
-	// Whether the page locks the button or lets it fail, it must not queue the decision.
-	if r.canClick("Approve and Exit") {
-		r.click("Approve and Exit")
-		r.await(`flash.innerText !== ""`)
-	}
-
-	r.proxy.Mend()
-	r.link("live")
-	r.say("note-4")
-	r.await(`entries.innerText.match(/note-\d/g).join() === "note-0,note-1,note-2,note-3,note-4"`)
-	r.stillWaiting(id)
-	r.click("Approve and Exit")
-	r.result(id, fields{"exited": true})
-}
-
-func TestReviewIsApprovedOnceAfterTheServerIsKilled(t *testing.T) {
-	r := newRoom(t)
-	r.watch.excuseOutage()
-	id := r.review(threeSteps)
-	r.sees("Approve and Exit")
-
-	r.server.Kill()
-	r.link("reconnecting")
-	r.server.Restart()
-	r.link("live")
-	r.click("Approve and Exit")
-	r.result(id, fields{"exited": true})
-	r.sees("approved the plan")
-	if n := r.count("exit_plan_mode_response"); n != 1 {
-		t.Errorf("the log has %d decisions", n)
-	}
 }

@@ -34,7 +34,20 @@ func TestAnOpenPageLearnsOfItsDeletion(t *testing.T) {
 	r.review(threeSteps)
 	r.sees("Approve and Exit")
 	r.watch.excuse("404")
-	r.server.Admin.Do(http.MethodDelete, "/sessions/"+r.session.ID, nil, nil)
+	r.server.Admin.Do(http.MethodDelete, r.path(""), nil, nil)
 	r.sees("You cannot open this session")
 	r.seesNo("Approve and Exit")
+}
+
+func TestARenameReachesAnOpenPageAndItsTab(t *testing.T) {
+	r := newRoom(t)
+	r.review(threeSteps)
+	other := r.browser.newTab(r.proxy.URL)
+	other.open(r.session.URL + "/manage")
+	other.photograph("manage")
+	other.write("Title", "<b>$& Old</b> logs")
+	other.click("Rename")
+	other.await(`location.href === %s`, r.session.URL)
+	r.await(`document.title === "(1) <b>$& Old</b> logs · Planroom" && sessions.innerText.includes("<b>$& Old</b> logs")`)
+	r.await(`main.textContent.includes("renamed the session to “<b>$& Old</b> logs”")`)
 }

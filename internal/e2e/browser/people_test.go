@@ -10,17 +10,10 @@ import (
 	"planroom/internal/wire"
 )
 
-// shownSecret returns the token or link that the page shows once.
+// shownSecret is shownIn for a new invitation or token.
 func (p *tab) shownSecret() string {
 	p.t.Helper()
 	return p.shownIn("secret")
-}
-
-func (p *tab) clickLabelled(label string) {
-	p.t.Helper()
-	const control = `[...document.querySelectorAll("[aria-label]")].findLast(control => control.ariaLabel === %s)`
-	p.await(control, label)
-	p.run(strings.Replace(control, "%s", literal(label), 1) + ".click()")
 }
 
 func TestInvitingPromotingAndDisabling(t *testing.T) {
@@ -112,4 +105,11 @@ func TestSigningInThroughAProviderLandsOnTheWantedPage(t *testing.T) {
 			t.Error(problem)
 		}
 	}
+}
+
+// shownIn returns the token or link that the page shows once, in the field with this id.
+func (p *tab) shownIn(id string) string {
+	p.t.Helper()
+	p.sees("Copy it now")
+	return read[string](p, `document.getElementById(`+literal(id)+`).value`)
 }

@@ -33,7 +33,7 @@ func answers(event string, answer fields) func(*room, *rig.Client) {
 }
 
 func posts(route string) func(*room, *rig.Client) {
-	return func(r *room, c *rig.Client) { c.Do(http.MethodPost, "/sessions/"+r.session.ID+route, nil, nil) }
+	return func(r *room, c *rig.Client) { c.Do(http.MethodPost, r.path(route), nil, nil) }
 }
 
 func asked(name string, arguments fields) func(*room) {
@@ -82,12 +82,12 @@ func everyPress() []press {
 		}
 		command = situation{arrange: func(r *room) {
 			running(r)
-			r.building()
+			r.askToBuild()
 			r.run(`location.hash = "stream"`)
 		}}
 		allowed = situation{arrange: func(r *room) {
 			running(r)
-			r.building()
+			r.askToBuild()
 			r.answerElsewhere("approve_tool", fields{"approved": true, "allow": "command"})
 			r.run(`location.hash = "steps"`)
 		}}
@@ -108,7 +108,7 @@ func everyPress() []press {
 		}, review.rival, review.receipt}
 		thread = situation{arrange: func(r *room) {
 			review.arrange(r)
-			r.commentElsewhere("Which logs?")
+			r.comment(r.server.Admin, 1, "Which logs?")
 		}}
 		working = situation{func(r *room) { r.enter(false) }, posts("/cancel"), "cancelled"}
 	)

@@ -22,20 +22,20 @@ func (r *room) reviewAskable() string {
 // declareAnswering has the session's agent say that it answers questions.
 func (r *room) declareAnswering() {
 	r.t.Helper()
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/code/shop"}, Can: []planmode.Ability{planmode.CanAnswer},
-	}, nil)
+	})
 }
 
 // answerQuestion plays the agent's part in the oldest question.
 func (r *room) answerQuestion(review string, answer fields) {
 	r.t.Helper()
 	var call planmode.Call
-	r.agent.Do(http.MethodGet, "/sessions/"+r.session.ID+"/calls/"+review+"?wait=20&questions=true", nil, &call)
+	r.agent.Do(http.MethodGet, r.path("/calls/"+review+"?wait=20&questions=true"), nil, &call)
 	if len(call.Questions) == 0 {
 		r.t.Fatalf("no question came, and the review is %s", call.State)
 	}
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/questions/"+call.Questions[0].ID+"/answer", answer, nil)
+	r.agent.Do(http.MethodPost, r.path("/questions/"+call.Questions[0].ID+"/answer"), answer, nil)
 }
 
 // seesOnScreen waits for a paragraph with these words to be where nothing covers it, with no scrolling.

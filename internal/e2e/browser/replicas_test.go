@@ -1,9 +1,6 @@
 package browser
 
 import (
-	"crypto/rand"
-	"net/http"
-	"slices"
 	"testing"
 
 	"planroom/internal/e2e/rig"
@@ -42,10 +39,7 @@ func TestPageNoticesALogThatWasLostAndGrewAgain(t *testing.T) {
 		r.proxy.Cut()
 		r.link("reconnecting")
 		redis.Do("DEBUG", "RELOAD", "NOSAVE")
-		filler := slices.Repeat([]fields{{"name": "provider_state", "payload": fields{}}}, growth)
-		for items := range slices.Chunk(filler, 100) {
-			r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/activity", fields{"id": rand.Text(), "items": items}, nil)
-		}
+		r.postMany(growth, "provider_state", fields{})
 		r.say("In its place")
 		r.run(`window.stale = true`)
 		r.proxy.Mend()

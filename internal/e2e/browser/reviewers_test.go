@@ -3,13 +3,15 @@ package browser
 import (
 	"net/http"
 	"testing"
+
+	"planroom/planmode"
 )
 
 func TestALinkThatCannotBeOpenedLeadsToARequestedReview(t *testing.T) {
 	r := newRoom(t)
 	review := r.review(threeSteps)
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", fields{"workspace": fields{"folder": "/srv/shop", "repository": "https://example.com/acme/shop.git", "branch": "main"}}, nil)
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
+	r.declare(planmode.Setup{Workspace: planmode.Workspace{Folder: "/srv/shop", Repository: "https://example.com/acme/shop.git", Branch: "main"}})
+	r.server.Admin.Do(http.MethodPut, r.path("/second-approver"), nil, nil)
 	_, rightAccount := r.newUser("Ana")
 	_, wrongAccount := r.newUser("Ben")
 	r.sees("Nobody can approve it yet")

@@ -1,13 +1,10 @@
 package browser
 
 import (
-	"crypto/rand"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/google/go-cmp/cmp"
 
 	"planroom/internal/e2e/rig"
 	"planroom/internal/store/redis/redistest"
@@ -85,12 +82,6 @@ func (r *room) enter(planMode bool) {
 	r.await(`!navigator.serviceWorker || navigator.serviceWorker.controller`)
 }
 
-// ask makes a call as the agent, and returns its id.
-func (r *room) ask(name string, arguments fields) string {
-	r.t.Helper()
-	return r.agent.Call(r.session.ID, name, rand.Text(), arguments).ToolCallID
-}
-
 // review opens a new session, and submits a plan in it.
 func (r *room) review(plan string) string {
 	r.t.Helper()
@@ -111,41 +102,6 @@ func (r *room) answerElsewhere(event string, answer fields) {
 	r.server.Admin.Respond(r.server.Admin.AwaitQuestion(r.session.ID, event), answer)
 }
 
-// post adds activity as the agent.
-func (r *room) post(name string, payload fields) {
-	r.t.Helper()
-	body := fields{"id": rand.Text(), "items": []fields{{"name": name, "payload": payload}}}
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/activity", body, nil)
-}
-
-func (r *room) say(text string) {
-	r.t.Helper()
-	r.post("assistant_message", fields{"text": text})
-}
-
-// result waits for a call to resolve, and checks the fields in want. A nil field must be absent.
-func (r *room) result(id string, want fields) {
-	r.t.Helper()
-	call := r.agent.AwaitResult(r.session.ID, id)
-	got := fields{}
-	for name := range want {
-		got[name] = call.Result[name]
-	}
-	if diff := cmp.Diff(want, got); call.State != "resolved" || diff != "" {
-		r.t.Fatalf("%s is %s (-want +got):\n%s", call.Name, call.State, diff)
-	}
-}
-
-// stillWaiting checks that nothing has answered a call.
-func (r *room) stillWaiting(id string) {
-	r.t.Helper()
-	var call rig.Call
-	r.agent.Do(http.MethodGet, "/sessions/"+r.session.ID+"/calls/"+id, nil, &call)
-	if call.State != "pending" {
-		r.t.Fatalf("%s is %s: %v", call.Name, call.State, call.Result)
-	}
-}
-
 // count returns how many events in the session's log have a name.
 func (r *room) count(name string) (n int) {
 	r.t.Helper()
@@ -160,44 +116,31 @@ func (r *room) count(name string) (n int) {
 // reopenWithoutScripts loads the session's page again, with JavaScript off from now on.
 func (r *room) reopenWithoutScripts() {
 	r.t.Helper()
-	call(r.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	r.disableScripts()
 	r.open(r.session.URL)
 }
 
-// newUser adds a person, and returns their id and sign-in link.
-func (r *room) newUser(name string) (id, link string) {
-	r.t.Helper()
-	var made wire.Invitation
-	r.server.Admin.Do(http.MethodPost, "/users", fields{"name": name}, &made)
-	return made.ID, made.SignInURL
+// path returns the API's address of the room's session, or of something in it.
+func (r *room) path(rest string) string { return "/sessions/" + r.session.ID + rest }
+
+func (r *room) inStepOne() {
+	r.approved("auto")
+	r.ask("next_step", nil)
+	r.sees("Running step 1")
 }
 
-// invite is newUser with a role in the room's session.
-func (r *room) invite(name, role string) (id, link string) {
+func (r *room) state() (s wire.Session) {
 	r.t.Helper()
-	id, link = r.newUser(name)
-	r.admit(id, role)
-	return id, link
+	r.agent.Do(http.MethodGet, r.path(""), nil, &s)
+	return s
 }
 
-func (r *room) admit(userID, role string) {
+// logSince returns the names and payloads of the events after seq.
+func (r *room) logSince(seq uint64) string {
 	r.t.Helper()
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/members/"+userID, fields{"role": role}, nil)
-}
-
-// colleague invites an approver, and returns their client.
-func (r *room) colleague(name string) *rig.Client {
-	r.t.Helper()
-	id, client := r.newColleague(name)
-	r.admit(id, "approver")
-	return client
-}
-
-// newColleague adds a person who has no role yet, and returns their id and client.
-func (r *room) newColleague(name string) (string, *rig.Client) {
-	r.t.Helper()
-	id, _ := r.newUser(name)
-	var made wire.Token
-	r.server.Admin.Do(http.MethodPost, "/tokens", fields{"kind": "personal", "user_id": id}, &made)
-	return id, rig.NewClient(r.t, r.server.URL, made.Token)
+	var log strings.Builder
+	for _, event := range r.agent.Transcript(r.session.ID)[seq:] {
+		fmt.Fprintln(&log, event.Name, literal(event.Payload))
+	}
+	return log.String()
 }

@@ -3,10 +3,10 @@ package browser
 import (
 	"net/http"
 	"testing"
+	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-
-	"planroom/internal/wire"
 )
 
 // noControls holds on a page whose reader can change nothing in the session.
@@ -50,99 +50,14 @@ func TestSharingWorksWithoutScripts(t *testing.T) {
 	r.sees("Gil (guest)")
 }
 
-func TestAGuestIsNotOfferedAnApprovalThatNeedsAnAccount(t *testing.T) {
-	r := newRoom(t)
-	r.review(threeSteps)
-	var link fields
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/links", fields{"role": "approver"}, &link)
-	guest := r.browser.newDevice(r.proxy.URL)
-	guest.open(link["url"].(string))
-	guest.write("Your name", "Gil")
-	guest.click("Join")
-	guest.sees("Approve and Exit", "Auto Execute")
-
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
-	guest.sees("Needs a second approver", "Keep Planning")
-	guest.photograph("guest-second-approver")
-	guest.seesNo("Approve and Exit")
-	guest.seesNo("Auto Execute")
-
-	answers("exit_plan_mode", fields{"approved": true, "execution": "auto"})(r, r.colleague("Colleague"))
-	r.ask("next_step", nil)
-	r.building()
-	r.sees("Allow for the rest of this plan")
-	guest.sees("Deny")
-	guest.seesNo("Allow for the rest of this plan")
-}
-
-func TestAnAuthorIsToldWhyTheyCannotApprove(t *testing.T) {
-	const asStarter, asEditor = "You started the session or wrote to the agent", "This is your edit"
-	r := newRoom(t)
-	review := r.review(threeSteps)
-	// With the same role, both pages are sent the same card.
-	_, link := r.invite("Colleague", "owner")
-	colleague := r.browser.newDevice(r.proxy.URL)
-	colleague.signInByCookie(link)
-	colleague.open(r.session.URL)
-	colleague.link("live")
-	barred := func(p *tab, why string) {
-		t.Helper()
-		p.sees(why, "Keep Planning")
-		p.seesNo("Auto Execute")
-		if p.canClick("Approve and Exit") {
-			t.Errorf("a page that says %q offers to approve", why)
-		}
-	}
-
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
-	barred(r.tab, asStarter)
-	r.photograph("author")
-	colleague.sees("Colleague can approve it", "Approve and Exit")
-	colleague.seesNo(asStarter)
-	colleague.photograph("second-approver")
-
-	r.click("Edit plan")
-	r.sees("puts your text up as a new revision")
-	barred(r.tab, asStarter)
-	r.write("The plan, in Markdown", "1. Do less")
-	r.click("Approve and Exit revision 1: your edits go to review first")
-	barred(r.tab, asEditor)
-	r.stillWaiting(review)
-
-	r.reopenWithoutScripts()
-	barred(r.tab, asEditor)
-	r.click("Edit plan")
-	r.watch.excuse("403")
-	r.click("Approve and Exit revision 2") // with nothing edited, which only the server can tell
-	r.sees("You are an author of this revision")
-
-	colleague.click("Review revision 2")
-	colleague.click("Approve and Exit revision 2")
-	r.result(review, fields{"exited": true, "plan": "1. Do less"})
-}
-
-func TestALongStatusLeavesRoomForTheTitleOnAPhone(t *testing.T) {
-	r := newRoom(t)
-	r.session = r.agent.NewSession(wire.NewSession{Title: "Rotate the access logs", PlanMode: true})
-	r.ask("exit_plan_mode", fields{"plan": threeSteps})
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
-	r.setViewport(360, 740, chromedp.EmulateMobile)
-	r.open(r.session.URL)
-	r.sees("Second approval due")
-	if cut := read[int](r.tab, `(title => title.scrollWidth - title.clientWidth)(document.querySelector(".masthead h1"))`); cut > 0 {
-		t.Errorf("%d px of the title are cut off", cut)
-	}
-	r.photograph("long-status")
-}
-
 func TestAnOpenPageFollowsItsRole(t *testing.T) {
 	r := newRoom(t)
 	ana, signIn := r.newUser("Ana")
 	review := r.review(threeSteps)
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
+	r.server.Admin.Do(http.MethodPut, r.path("/second-approver"), nil, nil)
 	r.watch.excuse("403", "404", "WebSocket connection to")
 
-	member := "/sessions/" + r.session.ID + "/members/" + ana
+	member := r.path("/members/" + ana)
 	r.server.Admin.Do(http.MethodPut, member, fields{"role": "editor"}, nil)
 	r.open("about:blank")
 	r.signIn(signIn)
@@ -164,4 +79,44 @@ func TestAnOpenPageFollowsItsRole(t *testing.T) {
 	r.sees("no longer shared with you")
 	r.seesNo("Waiting on")
 	r.seesNo("Keep Planning")
+}
+
+func TestALinkIsCopiedOnceAndItsGuestIsToldOfItsEnd(t *testing.T) {
+	r := newRoom(t)
+	r.review(threeSteps)
+	r.click("Share")
+	r.click("Make link")
+	link := r.shownIn("new-link")
+	r.do(chromedp.Reload())
+	if again := r.shownIn("new-link"); again != link {
+		t.Errorf("a reload turned %s into %s", link, again)
+	}
+	r.run(`document.addEventListener("copy", () => { window.copied = getSelection().toString() })`)
+	r.click("Copy")
+	r.sees("Copied")
+	r.await(`window.copied === %s`, link)
+	r.seesNo("UTC")
+	r.photograph("link-made")
+
+	var sharing struct {
+		Links []struct {
+			ID        string
+			ExpiresAt time.Time `json:"expires_at"`
+		}
+	}
+	r.server.Admin.Do(http.MethodGet, r.path("/sharing"), nil, &sharing)
+	guest := r.browser.newDevice(r.proxy.URL)
+	guest.watch.excuse("status of 401")
+	call(guest, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Kathmandu"})
+	guest.open(link)
+	guest.sees(sharing.Links[0].ExpiresAt.UTC().Add(5*time.Hour + 45*time.Minute).Format("3:04"))
+	guest.write("Your name", "Gil")
+	guest.click("Join")
+	guest.link("live")
+	guest.sees("Waiting on an approver")
+
+	r.clickLabelled("Revoke the link for viewing")
+	guest.sees("This link was revoked")
+	guest.seesNo("Waiting on")
+	guest.photograph("link-revoked")
 }

@@ -24,7 +24,7 @@ func (r *room) reviewWithFiles() string {
 			"func Total%[1]d(items []Item) int {\n\treturn sum(items, \"net\") * %[1]d / 100\n}\n", i)
 	}
 	r.enter(true)
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/source", planmode.AttachFiles{
+	r.agent.Do(http.MethodPost, r.path("/source"), planmode.AttachFiles{
 		PlanSHA256: planmode.TextSum(planOfFiles),
 		Files: []planmode.SourceFile{
 			{Path: "internal/shop/cart.go", Names: []string{"cart.go"}, Text: code},

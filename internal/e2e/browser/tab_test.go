@@ -2,27 +2,18 @@ package browser
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"planroom/internal/e2e/rig"
 )
-
-//go:embed testdata/aim.js
-var aimScript string
-
-//go:embed testdata/clock.js
-var clockScript string
 
 // tab is a page in Chromium. Its methods wait for what they need, and end the test if it never comes.
 type tab struct {
@@ -162,64 +153,9 @@ func (p *tab) turnTo(view string) {
 	p.run(`document.getElementById("tab-` + view + `").click()`)
 }
 
-// fromMenu picks an item of the session's menu.
-func (p *tab) fromMenu(item string) {
-	p.t.Helper()
-	p.click("Session menu")
-	p.click(item)
-}
-
 func (p *tab) unfoldAll() {
 	p.t.Helper()
 	p.run(`document.querySelectorAll("details").forEach(fold => { fold.open = true })`)
-}
-
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// aim returns where a click would reach a control, or nil.
-func (p *tab) aim(words string) (*point, error) {
-	p.t.Helper()
-	p.rest()
-	return evaluate[*point](p, "("+aimScript+")("+literal(words)+")")
-}
-
-func (p *tab) canClick(words string) bool {
-	p.t.Helper()
-	at, err := p.aim(words)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return at != nil
-}
-
-// click clicks the control that has these words, or else begins with them.
-func (p *tab) click(words string) {
-	p.t.Helper()
-	rig.Eventually(p.t, fmt.Sprintf("%q to take a click", words), func() bool {
-		at, err := p.aim(words)
-		if err != nil || at == nil {
-			return false
-		}
-		p.do(chromedp.MouseClickXY(at.X, at.Y))
-		return p.hit()
-	})
-}
-
-// hit reports whether a click has reached the control that was last aimed at.
-func (p *tab) hit() bool {
-	missed, err := evaluate[bool](p, `window.clickMissed === true`)
-	return err != nil || !missed
-}
-
-// write replaces the text of the field with the given label, and leaves the focus in it.
-func (p *tab) write(label, text string) {
-	p.t.Helper()
-	p.click(label)
-	p.run(`document.activeElement.select()`)
-	call(p, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // report fails the test if the page misbehaved. After any failure it logs the
@@ -244,23 +180,20 @@ func (p *tab) beforeEachPage(script string) {
 	call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 }
 
-// keyNamed returns the key for a character, or for one of kb's constants.
-func keyNamed(name string) *kb.Key { return kb.Keys[[]rune(name)[0]] }
-
-// press presses and releases one key.
-func (p *tab) press(name string, modifiers ...chromedp.Modifier) {
+// disableScripts turns JavaScript off for the pages that the tab opens from now on.
+func (p *tab) disableScripts() {
 	p.t.Helper()
-	p.pressKey(keyNamed(name), modifiers...)
+	call(p, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 }
 
-// pressKey sends a key's two events. chromedp.KeyEvent would type its character even when the page has prevented that.
-func (p *tab) pressKey(key *kb.Key, modifiers ...chromedp.Modifier) {
+func (p *tab) goBack() {
 	p.t.Helper()
-	event := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
-	for _, modifier := range modifiers {
-		event.Modifiers |= int64(modifier)
-	}
-	call(p, input.DispatchKeyEvent, event)
-	event.Type, event.Text = "keyUp", ""
-	call(p, input.DispatchKeyEvent, event)
+	p.run(`window.old = true; history.back()`)
+	p.await(`!window.old`)
+}
+
+// awaitAsync waits for a promise in JavaScript to give want.
+func (p *tab) awaitAsync(promise string, want any) {
+	p.t.Helper()
+	p.await(`((`+promise+`).then(value => { window.settled = value }), JSON.stringify(window.settled) === JSON.stringify(%s))`, want)
 }

@@ -11,7 +11,7 @@ func TestASessionDrivenFromATerminal(t *testing.T) {
 	r := newRoom(t)
 	r.session = r.agent.NewSession(wire.NewSession{Terminal: "Claude <i>Code</i>", Text: "Tidy the logs, please.", PlanMode: true})
 	report := func(verdict fields) {
-		r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/external", verdict, nil)
+		r.agent.Do(http.MethodPost, r.path("/external"), verdict, nil)
 	}
 	r.open(r.session.URL)
 	r.link("live")
@@ -49,7 +49,7 @@ func TestASessionDrivenFromATerminal(t *testing.T) {
 	report(fields{"tool_call_id": "unreviewed", "plan": threeSteps, "left_plan_mode": true})
 	r.sees("reports that Plan Mode was turned off in its terminal")
 
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/messages", fields{"text": "Go ahead"}, nil)
+	r.agent.Do(http.MethodPost, r.path("/messages"), fields{"text": "Go ahead"}, nil)
 	r.sees("The agent is working")
 	r.seesNo("Cancel")
 }

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"fmt"
 	"net/http"
 	"testing"
 
@@ -12,12 +11,11 @@ import (
 func TestAnOwnerHandsAPlanFromAnOfflineRunnerToAnother(t *testing.T) {
 	r := newRoom(t)
 	admin := r.server.Admin
-	var lease wire.Lease
-	r.agent.Do(http.MethodPost, "/runners", wire.Registration{Key: "a", Name: "laptop: ~/shop", Kind: "model", Agent: "First model"}, &lease)
+	lease := r.register("First model")
 	r.session = admin.NewSession(wire.NewSession{RunnerID: lease.RunnerID, Text: "Add an idle timeout", PlanMode: true})
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/code/shop", Branch: "idle-timeout"}, Check: "go vet ./...", Can: []planmode.Ability{planmode.CanDiff},
-	}, nil)
+	})
 	r.ask("exit_plan_mode", fields{"plan": idleTimeout})
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": "auto", "pause_on_drift": true})
 	r.ask("next_step", nil)
@@ -26,7 +24,7 @@ func TestAnOwnerHandsAPlanFromAnOfflineRunnerToAnother(t *testing.T) {
 	r.open(r.session.URL)
 	r.link("live")
 
-	r.agent.Do(http.MethodDelete, fmt.Sprintf("/runners/%s/leases/%d", lease.RunnerID, lease.Lease), nil, nil)
+	r.goOffline(lease)
 	r.sees("Agent offline.")
 	r.photograph("transfer-offline")
 	r.click("Run with another agent")

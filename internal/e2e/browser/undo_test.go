@@ -18,10 +18,10 @@ import (
 func (r *room) reviewUndoable() {
 	r.t.Helper()
 	r.reviewTracked()
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/code/shop"},
 		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept, planmode.CanUndo, planmode.CanRedo},
-	}, nil)
+	})
 }
 
 // afterStepOne leaves the agent asking about the second step, or about the first one's failed check.
@@ -38,7 +38,7 @@ func (r *room) afterStepOne(check planmode.CheckStatus) {
 // reportUndo plays the agent's part in the latest undo.
 func (r *room) reportUndo(progress planmode.UndoProgress) {
 	r.t.Helper()
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/undo", r.state().Undo.Report(progress), nil)
+	r.agent.Do(http.MethodPost, r.path("/undo"), r.state().Undo.Report(progress), nil)
 }
 
 // undoStep presses Undo this step, and confirms it.
@@ -199,7 +199,7 @@ func TestAStoppedStepIsUndoneAfterACancelWithoutScripts(t *testing.T) {
 	r.sees("Admin stopped this step.", "Its agent has not yet reported what it changed.")
 	r.photograph("stop-stopped")
 	r.onPhone()
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/evidence", planmode.ReportEvidence{
+	r.agent.Do(http.MethodPost, r.path("/evidence"), planmode.ReportEvidence{
 		ID: "stopped", PlanNumber: 1, StepID: r.state().Plan.Steps[0].ID, Attempt: 2,
 	}, nil)
 	r.cancelPlan()

@@ -3,27 +3,12 @@ package browser
 import (
 	"testing"
 	"time"
-
-	"planroom/internal/e2e/rig"
-	"planroom/internal/wire"
 )
 
 const (
 	enterCache = "# Clear the cache\n\n1. Enter the folder\n   ```sh\n   cd cache\n   ```\n"
 	faultyPlan = enterCache + "2. Remove the logs\n   ```sh\n   rm -f ./*.log\n   ```\n3. Note it\n   ```sh\n   echo <b>\n   ```\n"
 )
-
-// reviewOnRunbook opens the page of a plan that Runbook has put up.
-func reviewOnRunbook(t *testing.T, plan string) (*tab, *rig.Client, string) {
-	browser := launch(t)
-	server := rig.NewMachine(t).Up()
-	session := server.Admin.NewSession(wire.NewSession{RunnerID: server.Admin.AwaitRunner(), PlanMode: true, Text: plan})
-	p := browser.newTab(server.URL)
-	p.signInByCookie(server.SignInURL())
-	p.open(session.URL)
-	p.sees("Approve and Exit")
-	return p, server.Admin, session.ID
-}
 
 func (p *tab) seesWarnings(codes string) {
 	p.t.Helper()
@@ -96,23 +81,4 @@ func TestAnEditCannotBeApprovedBeforeItsWarningsAreSeen(t *testing.T) {
 	}
 	p.passTime(time.Second)
 	p.await(ready)
-}
-
-func TestARemarkToRunbookIsFeedbackAndNoRevision(t *testing.T) {
-	p, admin, id := reviewOnRunbook(t, enterCache)
-	p.write("Message", "Please add a backup step")
-	p.click("Send as Revise")
-	p.sees("Please add a backup step", "the plan is unchanged")
-	p.photograph("warnings-remark")
-
-	p.click("Write the next revision")
-	p.write("The plan, in Markdown", "- add a backup step")
-	p.watch.excuse("status of 400")
-	p.click("Submit revision")
-	p.await(`document.querySelector(".sheet:popover-open [data-errors]").textContent.includes("cannot act on a remark")`)
-	var facts wire.PlanFacts
-	admin.Do("GET", "/sessions/"+id+"/transcript/plan", nil, &facts)
-	if len(facts.Plans) != 1 || facts.Plans[0].Review.Feedback != "Please add a backup step" {
-		t.Errorf("the revisions are %+v", facts.Plans)
-	}
 }

@@ -1,10 +1,10 @@
 package browser
 
 import (
-	"net/http"
 	"testing"
 
 	"planroom/internal/wire"
+	"planroom/planmode"
 )
 
 func TestThePageSaysThatAnMCPHostsToolsAreNotBlocked(t *testing.T) {
@@ -13,7 +13,7 @@ func TestThePageSaysThatAnMCPHostsToolsAreNotBlocked(t *testing.T) {
 	r.session = r.agent.NewSession(wire.NewSession{Terminal: "Cursor", Title: "Tidy the logs", PlanMode: true})
 	r.open(r.session.URL)
 	r.link("live")
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", fields{"workspace": fields{"folder": "/work"}, "can": []string{"diff", "ungated"}}, nil)
+	r.declare(planmode.Setup{Workspace: planmode.Workspace{Folder: "/work"}, Can: []planmode.Ability{planmode.CanDiff, planmode.CanActUngated}})
 	r.sees("Cursor, by MCP", "driven from the agent's own window")
 	r.ask("exit_plan_mode", fields{"plan": threeSteps})
 	r.sees(note)

@@ -1,8 +1,6 @@
 package browser
 
 import (
-	"fmt"
-	"net/http"
 	"testing"
 
 	"planroom/internal/wire"
@@ -10,8 +8,7 @@ import (
 
 func TestAQuestionToAnOfflineRunnerDoesNotSeemToBeInHand(t *testing.T) {
 	r := newRoom(t)
-	var lease wire.Lease
-	r.agent.Do(http.MethodPost, "/runners", wire.Registration{Key: "a", Name: "laptop: ~/shop", Kind: "model", Agent: "Model"}, &lease)
+	lease := r.register("Model")
 	r.session = r.server.Admin.NewSession(wire.NewSession{RunnerID: lease.RunnerID, Text: "Tidy the logs, please.", PlanMode: true})
 	r.declareAnswering()
 	r.ask("exit_plan_mode", fields{"plan": threeSteps})
@@ -21,7 +18,7 @@ func TestAQuestionToAnOfflineRunnerDoesNotSeemToBeInHand(t *testing.T) {
 	r.click("Ask the agent")
 	r.sees("Waiting for the agent to answer")
 
-	r.agent.Do(http.MethodDelete, fmt.Sprintf("/runners/%s/leases/%d", lease.RunnerID, lease.Lease), nil, nil)
+	r.goOffline(lease)
 	r.sees("The agent is offline. A question waits up to 15 minutes for it.")
 	r.seesNo("Waiting for the agent to answer")
 	r.photograph("ask-offline")
@@ -29,10 +26,8 @@ func TestAQuestionToAnOfflineRunnerDoesNotSeemToBeInHand(t *testing.T) {
 
 func TestTeammatesAndGuestsSeeARunnerGoAndReturn(t *testing.T) {
 	r := newRoom(t)
-	admin, registration := r.server.Admin, wire.Registration{Key: "a", Name: "laptop: ~/shop", Kind: "model", Agent: "Model"}
-	var lease wire.Lease
-	r.agent.Do(http.MethodPost, "/runners", registration, &lease)
-	r.session = admin.NewSession(wire.NewSession{RunnerID: lease.RunnerID, Text: "Tidy the logs, please.", PlanMode: true})
+	lease := r.register("Model")
+	r.session = r.server.Admin.NewSession(wire.NewSession{RunnerID: lease.RunnerID, Text: "Tidy the logs, please.", PlanMode: true})
 	r.ask("exit_plan_mode", fields{"plan": threeSteps})
 	r.answerElsewhere("exit_plan_mode", fields{"approved": true, "execution": "auto"})
 	r.ask("next_step", nil)
@@ -42,11 +37,10 @@ func TestTeammatesAndGuestsSeeARunnerGoAndReturn(t *testing.T) {
 	mate.signInByCookie(invitation)
 	mate.open(r.session.URL)
 	mate.link("live")
-	var link struct{ URL string }
-	admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/links", fields{"role": "viewer"}, &link)
+	link := r.guestLink("viewer")
 	guest := r.browser.newPhone(r.proxy.URL)
 	guest.beforeEachPage(`{ const every = setInterval; window.setInterval = (work, ms) => every(work, Math.min(ms, 300)) }`)
-	guest.open(link.URL)
+	guest.open(link)
 	guest.fill("#name", "Visitor")
 	guest.tap("Join")
 
@@ -54,14 +48,14 @@ func TestTeammatesAndGuestsSeeARunnerGoAndReturn(t *testing.T) {
 	for _, p := range pages {
 		p.sees("Running step 1 of 3")
 	}
-	r.agent.Do(http.MethodDelete, fmt.Sprintf("/runners/%s/leases/%d", lease.RunnerID, lease.Lease), nil, nil)
+	r.goOffline(lease)
 	for _, p := range pages {
 		p.sees("Agent offline.", "The agent went offline during step 1.")
 		p.seesNo("Running step")
 	}
 	mate.photograph("agent-offline")
 
-	r.agent.Do(http.MethodPost, "/runners", registration, nil)
+	r.register("Model")
 	for _, p := range pages {
 		p.sees("Running step 1 of 3")
 		p.seesNo("offline")

@@ -2,12 +2,9 @@ package browser
 
 import (
 	_ "embed"
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/cdproto/input"
 
 	"planroom/internal/e2e/rig"
 )
@@ -24,36 +21,6 @@ func (p *tab) watchControls() (seen func() []string) {
 		p.await(`sessionStorage.getItem("mutations") > 0`)
 		return read[[]string](p, `Object.keys(sessionStorage).filter(key => key.startsWith("control "))`)
 	}
-}
-
-func (p *tab) touchAt(at point) {
-	p.t.Helper()
-	call(p, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}})
-	call(p, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}})
-}
-
-// tap is click with a finger, on a page that must fit its screen.
-func (p *tab) tap(words string) {
-	p.t.Helper()
-	rig.Eventually(p.t, fmt.Sprintf("%q to take a tap", words), func() bool {
-		at, err := p.aim(words)
-		if err != nil || at == nil {
-			return false
-		}
-		if width := read[int](p, `document.documentElement.scrollWidth`); width > 360 {
-			p.t.Errorf("the page with %q is %d px wide", words, width)
-		}
-		p.run(`window.tapped = false;
-			addEventListener("click", () => { window.tapped = true }, {capture: true, once: true})`)
-		p.touchAt(*at)
-		p.await(`window.tapped !== false`)
-		return p.hit()
-	})
-}
-
-func (p *tab) typeIn(text string) {
-	p.t.Helper()
-	call(p, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
@@ -144,6 +111,6 @@ func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
 	}
 
 	viewer.watch.excuse("status of 404", "WebSocket connection to")
-	r.server.Admin.Do(http.MethodDelete, "/sessions/"+r.session.ID+"/members/"+viewerID, nil, nil)
+	r.server.Admin.Do(http.MethodDelete, r.path("/members/"+viewerID), nil, nil)
 	viewer.await(`document.body.dataset.link !== "live"`)
 }

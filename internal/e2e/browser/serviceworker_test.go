@@ -12,12 +12,6 @@ import (
 	"planroom/internal/e2e/rig"
 )
 
-// awaitAsync waits for a promise in JavaScript to give want.
-func (p *tab) awaitAsync(promise string, want any) {
-	p.t.Helper()
-	p.await(`((`+promise+`).then(value => { window.settled = value }), JSON.stringify(window.settled) === JSON.stringify(%s))`, want)
-}
-
 func TestAppInstallsAndKeepsOnlyItsOfflinePage(t *testing.T) {
 	r := launchWhole(t).newRoom()
 	r.openHome()

@@ -25,19 +25,19 @@ func TestEditsGoWithEveryRevise(t *testing.T) {
 		func() { r.write("Message", "See my edits"); r.click("Send as Revise") },
 	} {
 		id := r.review(threeSteps)
-		r.edit()
+		r.editPlan()
 		send()
 		sent(id)
 	}
 	id := r.review(threeSteps)
 	r.sees("Approve and Exit")
 	r.reopenWithoutScripts()
-	r.edit()
+	r.editPlan()
 	r.click("Revise with your edits")
 	sent(id)
 }
 
-func (p *tab) edit() {
+func (p *tab) editPlan() {
 	p.t.Helper()
 	p.click("Edit plan")
 	p.write("The plan, in Markdown", "1. Do less")
@@ -78,16 +78,10 @@ func TestRightToLeftHoldsInStepsAndInputs(t *testing.T) {
 	r.await(`getComputedStyle(message).direction === "rtl"`)
 }
 
-func (p *tab) goBack() {
-	p.t.Helper()
-	p.run(`window.old = true; history.back()`)
-	p.await(`!window.old`)
-}
-
 func TestGoingBackPutsNothingOfOneRevisionIntoTheNext(t *testing.T) {
 	r := launchWhole(t).newRoom()
 	r.review(threeSteps)
-	r.edit()
+	r.editPlan()
 	r.click("Auto Execute")
 	r.click("History")
 	r.sees("Written by")
@@ -109,7 +103,7 @@ func TestEditsChoicesAndPlaceOutlastAnotherView(t *testing.T) {
 	r.click("Review revision 1")
 	r.await(`plan.scrollTop === 200 && document.querySelector("[value=auto]").checked`)
 
-	r.edit()
+	r.editPlan()
 	r.click("History")
 	r.sees("Written by")
 	r.write("Message", "See my edits")
