@@ -134,7 +134,7 @@ func TestNoSingleKeyApproves(t *testing.T) {
 		}},
 		"in the check's field": {"[name=check]", func(r *room) {
 			r.reviewTracked()
-			r.addCheck(goTest)
+			r.addCheck("make check")
 		}},
 		"in the composer":       {"#message", writing("", "Message")},
 		"in the plan's editor":  {".source", writing("Edit plan", "The plan, in Markdown")},

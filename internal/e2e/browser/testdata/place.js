@@ -9,6 +9,7 @@ function notePlace() {
       .map((button) => button.form.id)
       .join();
   const was = { focus: document.activeElement, open: popovers(), offer: offer() };
+  if (!was.offer && !document.querySelector(".sheet:popover-open")) throw new Error("nothing is ready to be approved");
   let sent = false;
   // Enter in a field presses a button that is there to send nothing.
   addEventListener("submit", ({ submitter }) => (sent ||= submitter?.formMethod !== "dialog"), { capture: true });
