@@ -37,6 +37,7 @@ generate:
 test test-raced test-plain: export PLANROOM_TEST_ALL = 1
 test:
 	@sh .ci/need chromium redis-server bwrap curl git jq nginx
+	@sh .ci/need chromium-headless-shell || echo "The browser tests will run without it, and take longer."
 	@[ -n "$$(go list $(PACKAGES))" ]
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-plain test-raced
 

@@ -69,16 +69,12 @@ func (r tour) arrive(method, words string) {
 	r.list.Tick(method, path)
 }
 
-func (p *tab) fill(selector, text string) {
-	p.t.Helper()
-	p.run(`document.querySelector(` + literal(selector) + `).value = ` + literal(text))
-}
-
 func TestEveryPagePassesTheAudit(t *testing.T) {
-	browser, list := launch(t), routes.New(t)
+	// Each page is seen once by the whole browser, which also fetches its icon and reads its manifest and forms.
+	browser, list := launchWhole(t), routes.New(t)
 	// A name that is not loopback's, so that pairing draws its QR code.
 	proxy := rig.NewProxy(t)
-	origin := "http://planroom.test" + proxy.URL[len("http://127.0.0.1"):]
+	origin := onLAN(proxy)
 	server := rig.NewMachine(t).Up("--public-url", origin)
 	proxy.SetTargets(server.Addr)
 	server.Admin.AwaitRunner()

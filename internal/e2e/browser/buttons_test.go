@@ -1,10 +1,6 @@
 package browser
 
-import (
-	"testing"
-
-	"github.com/chromedp/chromedp/kb"
-)
+import "testing"
 
 func TestEnterPlanModeButtons(t *testing.T) {
 	r := newRoom(t)
@@ -15,12 +11,12 @@ func TestEnterPlanModeButtons(t *testing.T) {
 	r.click("Continue without Plan Mode")
 	r.result(id, fields{"entered": false})
 	r.seesNo("Would you like to enter Plan Mode?")
-	r.planMode(false)
+	r.seesPlanMode(false)
 
 	id = r.ask("enter_plan_mode", fields{"reason": "It really does."})
 	r.click("Enter Plan Mode")
 	r.result(id, fields{"entered": true})
-	r.planMode(true)
+	r.seesPlanMode(true)
 }
 
 func TestReviewButtons(t *testing.T) {
@@ -49,7 +45,7 @@ func TestReviewButtons(t *testing.T) {
 	id = r.ask("exit_plan_mode", fields{"plan": threeSteps})
 	r.click("Approve and Exit revision 4")
 	r.result(id, fields{"exited": true, "execution": "manual"})
-	r.planMode(false)
+	r.seesPlanMode(false)
 
 	id = r.review(threeSteps)
 	r.sees("Approve and Exit")
@@ -73,15 +69,6 @@ func TestApprovingWithEditsAndAnApproach(t *testing.T) {
 	r.click("Approve and Exit revision 1, with your edits")
 	r.result(id, fields{"exited": true, "execution": "auto", "plan": edited, "selected_option": "zstd"})
 	r.seesSteps("pending", "pending")
-}
-
-func TestNoSingleKeyApproves(t *testing.T) {
-	r := newRoom(t)
-	id := r.review(threeSteps)
-	r.click("Auto Execute")
-	r.press(kb.Enter)
-	r.click("Keep Planning")
-	r.result(id, fields{"exited": false})
 }
 
 func TestStepButtons(t *testing.T) {
@@ -122,7 +109,7 @@ func TestStepButtons(t *testing.T) {
 	r.write("Feedback", "Report it in megabytes.")
 	r.click("Send feedback")
 	r.result(id, fields{"action": "revise", "feedback": "Report it in megabytes."})
-	r.planMode(true)
+	r.seesPlanMode(true)
 }
 
 func TestCancelButtons(t *testing.T) {
@@ -177,4 +164,15 @@ func TestQuestionAndToolButtons(t *testing.T) {
 	r.sees("gzip logs/old.log")
 	r.click("Allow")
 	r.result(id, fields{"approved": true})
+}
+
+func TestALoneApproachIsNoChoice(t *testing.T) {
+	r := newRoom(t)
+	r.enter(true)
+	id := r.ask("exit_plan_mode", fields{"plan": threeSteps, "options": []fields{{"label": "In place", "description": "No copy is made."}}})
+	r.sees("Approach: In place", "No copy is made.")
+	r.await(`!document.querySelector("[name=option]")`)
+	r.photograph("lone-approach")
+	r.click("Approve and Exit revision 1")
+	r.result(id, fields{"exited": true})
 }

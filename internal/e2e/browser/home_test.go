@@ -6,9 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-
 	"planroom/internal/e2e/rig"
 	"planroom/internal/wire"
 	"planroom/planmode"
@@ -109,7 +106,7 @@ func TestHomeShowsATeamsWork(t *testing.T) {
 	r.audit("home")
 	r.photograph("home")
 	for _, width := range []int64{900, 360} {
-		r.do(chromedp.EmulateViewport(width, 640))
+		r.setViewport(width, 640)
 		r.await(`innerWidth === %s && [document.documentElement, main].every(box => box.scrollWidth <= box.clientWidth)`, width)
 	}
 	r.click("New")
@@ -119,7 +116,7 @@ func TestHomeShowsATeamsWork(t *testing.T) {
 	r.open(r.proxy.URL + "/inbox")
 	r.await(`inbox.querySelector(".badge.bad")?.innerText === "Failed"`)
 	r.photograph("home-inbox")
-	r.do(chromedp.EmulateViewport(1280, 800))
+	r.setViewport(1280, 800)
 	r.open(r.proxy.URL + "/sessions/" + review.id)
 	r.await(`[...sessions.querySelectorAll("ul")].map(ul => ul.id + ul.children.length).join() === "waiting4,running2,recent5"`)
 	r.await(`["waiting", "recent"].every(id => document.getElementById(id).innerText.includes("failed"))`)
@@ -128,6 +125,7 @@ func TestHomeShowsATeamsWork(t *testing.T) {
 
 func TestHomeChangesAroundWhatIsBeingChosen(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.write("Message", "Half a thought")
 	shop := newJob(r.server.Admin, "Runbook", "acme/shop", "Shop").propose(2)
 	r.sees("Needs you", "Read the plan. Then decide")
@@ -158,7 +156,7 @@ func TestHomeFiltersWithoutScripts(t *testing.T) {
 	r := newRoom(t)
 	newJob(r.server.Admin, "Runbook", "acme/shop", "Shop").propose(2)
 	newJob(r.server.Admin, "Other", "acme/docs", "Docs")
-	call(r.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	r.disableScripts()
 	r.open(r.proxy.URL)
 	r.filterBy("agent", "o")
 	r.click("Filter")
@@ -169,17 +167,4 @@ func TestHomeFiltersWithoutScripts(t *testing.T) {
 	r.photograph("home-unmatched")
 	r.click("Show all sessions")
 	r.seesWork("waiting: Shop", "recent: Docs")
-}
-
-func TestARenameReachesAnOpenPageAndItsTab(t *testing.T) {
-	r := newRoom(t)
-	r.review(threeSteps)
-	other := r.browser.newTab(r.proxy.URL)
-	other.open(r.session.URL + "/manage")
-	other.photograph("manage")
-	other.write("Title", "<b>$& Old</b> logs")
-	other.click("Rename")
-	other.await(`location.href === %s`, r.session.URL)
-	r.await(`document.title === "(1) <b>$& Old</b> logs · Planroom" && sessions.innerText.includes("<b>$& Old</b> logs")`)
-	r.await(`main.textContent.includes("renamed the session to “<b>$& Old</b> logs”")`)
 }

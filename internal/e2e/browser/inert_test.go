@@ -13,18 +13,6 @@ import (
 	"planroom/internal/wire"
 )
 
-func (r *room) askForTool(command string) string {
-	r.t.Helper()
-	id := r.ask("approve_tool", fields{"tool": "bash", "input": fields{"command": command}})
-	r.sees(command)
-	return id
-}
-
-func (r *room) onPhone() {
-	r.t.Helper()
-	r.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
-}
-
 // Every other test stops the page's clock. This one has the real one, and dates its presses instead.
 func TestTheInertSecondPassesByItselfAndAPressKeepsItsOwnTime(t *testing.T) {
 	r := newRoom(t)
@@ -51,7 +39,7 @@ func TestTheInertSecondPassesByItselfAndAPressKeepsItsOwnTime(t *testing.T) {
 
 func TestAPressThatBeganBeforeAChangeDoesNotCount(t *testing.T) {
 	r := newRoom(t)
-	r.do(chromedp.EmulateViewport(1280, 800, chromedp.EmulateTouch))
+	r.setViewport(1280, 800, chromedp.EmulateTouch)
 	key := func(kind input.DispatchKeyEventType, key, text string, repeat bool) {
 		call(r.tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{
 			Type: kind, Key: key, Text: text, AutoRepeat: &repeat, WindowsVirtualKeyCode: int64(text[0]),
@@ -94,7 +82,7 @@ func TestAPressThatBeganBeforeAChangeDoesNotCount(t *testing.T) {
 		at := r.find("Approve and Exit")
 		c.begin(at)
 		// The button stays where it is, but would now send this comment too.
-		r.commentElsewhere("Delete the rest too.")
+		r.comment(r.server.Admin, 1, "Delete the rest too.")
 		r.sees("1 open comment")
 		c.end(at)
 		r.rest()
@@ -139,7 +127,7 @@ func TestWhateverRevealsOrMovesAControlMakesItInert(t *testing.T) {
 		{"a change of pane", func() { r.click("Conversation") }, func() { r.click("Plan") }},
 		{"a sheet closing", func() { r.click("Revise") }, func() { r.press(kb.Escape) }},
 		{"a page loading", func() {}, func() { r.open(r.session.URL) }},
-		{"the screen shrinking", func() {}, func() { r.do(chromedp.EmulateViewport(360, 600, chromedp.EmulateMobile, chromedp.EmulateTouch)) }},
+		{"the screen shrinking", func() {}, func() { r.setViewport(360, 600, chromedp.EmulateMobile, chromedp.EmulateTouch) }},
 		{"a return to the browser's tab", func() {}, func() {
 			r.run(`for (const value of [true, false]) {
 				Object.defineProperty(document, "hidden", {value, configurable: true});
@@ -189,7 +177,7 @@ func TestPauseAndCancelStayReadyWhileARunRaces(t *testing.T) {
 
 func TestScrollingLeavesControlsReadyUnlessACardSlidesIntoPlace(t *testing.T) {
 	r := newRoom(t)
-	r.do(chromedp.EmulateViewport(1280, 600))
+	r.setViewport(1280, 600)
 	r.approved("auto")
 	var last string
 	for i := range 5 {

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"net/http"
@@ -25,21 +24,13 @@ func newShop(t *testing.T) *room {
 	r.beforeEachPage(`localStorage.removeItem("conversation")`)
 	r.agent = r.server.Admin.NewAgent("Coding agent")
 	r.session = r.agent.NewSession(wire.NewSession{Title: "Add an idle timeout", Text: "Sessions should end after half an hour with no request.", PlanMode: true})
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", planmode.Setup{
+	r.declare(planmode.Setup{
 		Workspace: planmode.Workspace{Folder: "/srv/code/shop", Repository: "https://git.example/team/shop", Branch: "main", Commit: strings.Repeat("1a2b3c4d", 5)},
 		Can:       []planmode.Ability{planmode.CanDiff, planmode.CanCheck, planmode.CanAccept, planmode.CanUndo, planmode.CanRedo},
-	}, nil)
+	})
 	r.open(r.session.URL)
 	r.link("live")
 	return r
-}
-
-// use has the agent use a tool to its end.
-func (r *room) use(tool string, input fields, output string) {
-	r.t.Helper()
-	id := rand.Text()
-	r.post("tool_started", fields{"id": id, "tool": tool, "input": input})
-	r.post("tool_completed", fields{"id": id, "output": output})
 }
 
 // textShare returns how much of the screen's height the plan's text fills.
@@ -59,7 +50,7 @@ func TestAReviewOpensOnThePlansText(t *testing.T) {
 			width, height int64
 			share         float64
 		}{{360, 640, 0.55}, {1280, 800, 0.65}} {
-			r.do(chromedp.EmulateViewport(screen.width, screen.height))
+			r.setViewport(screen.width, screen.height)
 			r.open(r.session.URL)
 			share := r.textShare()
 			if t.Logf("%s at %d px: %.0f%%", what, screen.width, 100*share); share < screen.share {
@@ -74,7 +65,7 @@ func TestAReviewOpensOnThePlansText(t *testing.T) {
 	r.answerElsewhere("exit_plan_mode", fields{"approved": false, "feedback": "Again"})
 	r.say("Here is another.")
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan + "\nMore.\n", "options": []fields{{"label": "Lazy"}, {"label": "Sweep"}}})
-	r.server.Admin.Do(http.MethodPost, "/sessions/"+r.session.ID+"/comments", fields{"plan_number": 1, "revision": 2, "step": 2, "text": "Why a minute?"}, nil)
+	r.server.Admin.Do(http.MethodPost, r.path("/comments"), fields{"plan_number": 1, "revision": 2, "step": 2, "text": "Why a minute?"}, nil)
 	check("a later one, with approaches and a comment")
 	r.await(`stream.offsetParent`)
 }
@@ -83,7 +74,7 @@ func TestReviseCoversNoneOfThePlan(t *testing.T) {
 	r := newShop(t)
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
 	for _, width := range []int64{360, 1280} {
-		r.do(chromedp.EmulateViewport(width, 640))
+		r.setViewport(width, 640)
 		r.click("Revise")
 		r.sees("What should change?")
 		r.await(`(() => {
@@ -125,7 +116,7 @@ func TestViewsSwitchWithoutScripts(t *testing.T) {
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
 	r.sees("Approve and Exit")
 	r.reopenWithoutScripts()
-	r.do(chromedp.EmulateViewport(360, 640))
+	r.setViewport(360, 640)
 	r.click("Conversation")
 	r.sees("half an hour")
 	r.click("Steps 3")
@@ -206,7 +197,7 @@ func TestEveryIdleStatePassesTheAudit(t *testing.T) {
 	r.ask("exit_plan_mode", fields{"plan": timeoutPlan})
 	_, link := r.invite("Viewer", "viewer")
 	viewer := r.browser.newDevice(r.proxy.URL)
-	viewer.signIn(link)
+	viewer.signInByCookie(link)
 	viewer.open(r.session.URL)
 	look(viewer, "not-allowed", "Waiting on an approver", "needs the approver role")
 
@@ -222,4 +213,18 @@ func TestEveryIdleStatePassesTheAudit(t *testing.T) {
 	look(r.tab, "cancelled", "Nothing further will run.")
 	r.open(r.agent.NewSession(wire.NewSession{}).URL)
 	look(r.tab, "empty", "Nothing has been said yet.")
+}
+
+func TestALongStatusLeavesRoomForTheTitleOnAPhone(t *testing.T) {
+	r := newRoom(t)
+	r.session = r.agent.NewSession(wire.NewSession{Title: "Rotate the access logs", PlanMode: true})
+	r.ask("exit_plan_mode", fields{"plan": threeSteps})
+	r.server.Admin.Do(http.MethodPut, r.path("/second-approver"), nil, nil)
+	r.setViewport(360, 740, chromedp.EmulateMobile)
+	r.open(r.session.URL)
+	r.sees("Second approval due")
+	if cut := read[int](r.tab, `(title => title.scrollWidth - title.clientWidth)(document.querySelector(".masthead h1"))`); cut > 0 {
+		t.Errorf("%d px of the title are cut off", cut)
+	}
+	r.photograph("long-status")
 }

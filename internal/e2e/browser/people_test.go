@@ -10,21 +10,15 @@ import (
 	"planroom/internal/wire"
 )
 
-// shownSecret returns the token or link that the page shows once.
+// shownSecret is shownIn for a new invitation or token.
 func (p *tab) shownSecret() string {
 	p.t.Helper()
 	return p.shownIn("secret")
 }
 
-func (p *tab) clickLabelled(label string) {
-	p.t.Helper()
-	const control = `[...document.querySelectorAll("[aria-label]")].findLast(control => control.ariaLabel === %s)`
-	p.await(control, label)
-	p.run(strings.Replace(control, "%s", literal(label), 1) + ".click()")
-}
-
 func TestInvitingPromotingAndDisabling(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.watch.excuse("status of 409", "status of 410")
 	r.click("People")
 	r.write("Their name", "<b>Newcomer</b>")
@@ -64,6 +58,7 @@ func TestInvitingPromotingAndDisabling(t *testing.T) {
 
 func TestSettingsListAndRevokeWhatAPersonHas(t *testing.T) {
 	r := newRoom(t)
+	r.openHome()
 	r.agent.Do("POST", "/runners", fields{"key": "k", "name": "build-box", "kind": "runbook", "agent": "Runbook"}, nil)
 	r.click("Settings")
 	r.write("Token name", "Nightly job")
@@ -96,7 +91,7 @@ func TestSigningInThroughAProviderLandsOnTheWantedPage(t *testing.T) {
 	provider.Set(ssotest.Account{Token: ssotest.Claims{"sub": "1", "name": "Test member", "email": "member@work.test", "email_verified": true}})
 	// Under another name than the provider's, so that the way back crosses sites.
 	proxy := rig.NewProxy(t)
-	public := strings.Replace(proxy.URL, "127.0.0.1", "planroom.test", 1)
+	public := onLAN(proxy)
 	proxy.SetTargets(rig.NewMachine(t).Serve("--public-url", public, "--oidc-issuer", provider.URL, "--oidc-name", "Work",
 		"--oidc-client-id", ssotest.ClientID, "--oidc-client-secret", ssotest.ClientSecret, "--oidc-domain", "work.test").Addr)
 
@@ -110,4 +105,11 @@ func TestSigningInThroughAProviderLandsOnTheWantedPage(t *testing.T) {
 			t.Error(problem)
 		}
 	}
+}
+
+// shownIn returns the token or link that the page shows once, in the field with this id.
+func (p *tab) shownIn(id string) string {
+	p.t.Helper()
+	p.sees("Copy it now")
+	return read[string](p, `document.getElementById(`+literal(id)+`).value`)
 }

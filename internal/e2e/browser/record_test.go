@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
@@ -49,12 +48,12 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 
 	const earlier = `document.querySelector("#revision-1 .document").checkVisibility()`
 	r.await("!" + earlier)
-	r.do(chromedp.EmulateViewport(660, 900))
+	r.setViewport(660, 900)
 	call(r.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
 	r.await(earlier)
 	r.await(`[...document.querySelectorAll("html, pre, .table")].every(box => box.scrollWidth <= box.clientWidth)`)
 	r.seesNo("Download Markdown")
-	if dir := os.Getenv("PLANROOM_TEST_SCREENSHOTS"); dir != "" {
+	if dir := os.Getenv(screenshotsVariable); dir != "" {
 		pdf, err := chromedp.Call(r.ctx, page.PrintToPDF, page.PrintToPDFParams{})
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, "record.pdf"), pdf.Data, 0o600)
@@ -62,21 +61,5 @@ func TestAPlanIsFoundReadAndPrinted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-	}
-}
-
-func TestTheSessionPageFetchesAtMost60KB(t *testing.T) {
-	r := newRoom(t)
-	r.review(richPlan)
-	// A file that passes through the service worker is reported at its size once unpacked.
-	call(r.tab, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
-	r.open(r.session.URL)
-	r.link("live")
-	const files = `performance.getEntriesByType("resource").filter(file => /\.(css|js)$/.test(file.name))`
-	r.await(files + `.some(file => file.name.endsWith("/socket.js") && file.encodedBodySize > 0)`)
-	size := read[int](r.tab, files+`.reduce((sum, file) => sum + file.encodedBodySize, 0)`)
-	t.Logf("%d bytes, gzipped", size)
-	if size > 60_000 {
-		t.Errorf("the page fetched %d bytes of CSS and JavaScript", size)
 	}
 }

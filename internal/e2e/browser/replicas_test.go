@@ -1,9 +1,6 @@
 package browser
 
 import (
-	"crypto/rand"
-	"net/http"
-	"slices"
 	"testing"
 
 	"planroom/internal/e2e/rig"
@@ -27,9 +24,7 @@ func TestFirstFiveMinutesOnThreeReplicas(t *testing.T) {
 }
 
 func TestPageNoticesALogThatWasLostAndGrewAgain(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	redis := redistest.Start(t, "--appendonly", "no", "--enable-debug-command", "local")
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t, "--appendonly", "no", "--enable-debug-command", "local")
 	r.watch.excuseOutage()
 	// A page that is a little behind hears it from its socket, and one that is far behind from a fetch.
 	for _, growth := range []int{1, 1100} {
@@ -44,10 +39,7 @@ func TestPageNoticesALogThatWasLostAndGrewAgain(t *testing.T) {
 		r.proxy.Cut()
 		r.link("reconnecting")
 		redis.Do("DEBUG", "RELOAD", "NOSAVE")
-		filler := slices.Repeat([]fields{{"name": "provider_state", "payload": fields{}}}, growth)
-		for items := range slices.Chunk(filler, 100) {
-			r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/activity", fields{"id": rand.Text(), "items": items}, nil)
-		}
+		r.postMany(growth, "provider_state", fields{})
 		r.say("In its place")
 		r.run(`window.stale = true`)
 		r.proxy.Mend()

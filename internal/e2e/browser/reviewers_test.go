@@ -3,13 +3,15 @@ package browser
 import (
 	"net/http"
 	"testing"
+
+	"planroom/planmode"
 )
 
 func TestALinkThatCannotBeOpenedLeadsToARequestedReview(t *testing.T) {
 	r := newRoom(t)
 	review := r.review(threeSteps)
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/setup", fields{"workspace": fields{"folder": "/srv/shop", "repository": "https://example.com/acme/shop.git", "branch": "main"}}, nil)
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/second-approver", nil, nil)
+	r.declare(planmode.Setup{Workspace: planmode.Workspace{Folder: "/srv/shop", Repository: "https://example.com/acme/shop.git", Branch: "main"}})
+	r.server.Admin.Do(http.MethodPut, r.path("/second-approver"), nil, nil)
 	_, rightAccount := r.newUser("Ana")
 	_, wrongAccount := r.newUser("Ben")
 	r.sees("Nobody can approve it yet")
@@ -17,13 +19,13 @@ func TestALinkThatCannotBeOpenedLeadsToARequestedReview(t *testing.T) {
 
 	reviewer := r.browser.newDevice(r.proxy.URL)
 	reviewer.watch.excuse("404")
-	reviewer.signIn(wrongAccount)
+	reviewer.signInByCookie(wrongAccount)
 	reviewer.open(r.session.URL)
 	reviewer.sees("You cannot open this session", "Ben")
 	reviewer.photograph("closed")
 
 	owner := r.browser.newPhone(r.proxy.URL)
-	owner.signIn(r.server.Admin.NewSignInURL())
+	owner.signInByCookie(r.server.Admin.NewSignInURL())
 	owner.open(r.session.URL)
 	owner.tap("Request a review")
 	owner.sees("Becomes an approver")

@@ -1,14 +1,13 @@
 package browser
 
 import (
-	"crypto/rand"
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/google/go-cmp/cmp"
-
 	"planroom/internal/e2e/rig"
+	"planroom/internal/store/redis/redistest"
 	"planroom/internal/wire"
 )
 
@@ -32,28 +31,45 @@ type room struct {
 	session wire.Session
 }
 
+// newRoom returns a room whose tab has opened no page yet.
 func newRoom(t *testing.T) *room {
 	t.Helper()
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	r.join(t)
+	return launch(t).newRoom()
+}
+
+// newRoom is the function of that name, in this browser and with flags for the server.
+func (c *chromium) newRoom(flags ...string) *room {
+	c.t.Helper()
+	proxy := rig.NewProxy(c.t)
+	r := c.newSignedOutRoom(proxy, proxy.URL, flags...)
+	r.signInByCookie(r.server.SignInURL())
 	return r
 }
 
-// join starts the server behind the proxy, and signs the tab in.
-func (r *room) join(t *testing.T, flags ...string) {
-	t.Helper()
-	r.server = rig.NewMachine(t).Serve(append(flags, "--public-url", r.proxy.URL)...)
-	r.proxy.SetTargets(r.server.Addr)
-	r.agent = r.server.Admin.NewAgent("Test agent")
-	r.tab = r.browser.newTab(r.proxy.URL)
-	r.signIn(r.server.SignInURL())
+// newSignedOutRoom starts a server behind a proxy, which the tab knows as origin.
+func (c *chromium) newSignedOutRoom(proxy *rig.Proxy, origin string, flags ...string) *room {
+	c.t.Helper()
+	server := rig.NewMachine(c.t).Serve(append(flags, "--public-url", origin)...)
+	proxy.SetTargets(server.Addr)
+	return &room{tab: c.newTab(origin), browser: c, server: server, proxy: proxy, agent: server.Admin.NewAgent("Test agent")}
 }
 
-func (p *tab) signIn(link string) {
-	p.t.Helper()
-	p.open(link)
-	p.click("Sign in")
-	p.link("live")
+// newRedisRoom is newRoom with its store in a Redis that has these arguments.
+func newRedisRoom(t *testing.T, args ...string) (*room, *redistest.Server) {
+	t.Helper()
+	browser, redis := launch(t), redistest.Start(t, args...)
+	return browser.newRoom("--redis", redis.URL), redis
+}
+
+// onLAN returns a proxy's URL under a name that is not loopback's, so that its pages are no secure context.
+func onLAN(proxy *rig.Proxy) string {
+	return strings.Replace(proxy.URL, "127.0.0.1", "planroom.test", 1)
+}
+
+func (r *room) openHome() {
+	r.t.Helper()
+	r.open(r.proxy.URL)
+	r.link("live")
 }
 
 // enter opens a new session.
@@ -62,12 +78,8 @@ func (r *room) enter(planMode bool) {
 	r.session = r.agent.NewSession(wire.NewSession{Title: "Logs", Text: "Tidy the logs, please.", PlanMode: planMode})
 	r.open(r.session.URL)
 	r.link("live")
-}
-
-// ask makes a call as the agent, and returns its id.
-func (r *room) ask(name string, arguments fields) string {
-	r.t.Helper()
-	return r.agent.Call(r.session.ID, name, rand.Text(), arguments).ToolCallID
+	// An outage that the test causes next would otherwise fail the worker's installation.
+	r.await(`!navigator.serviceWorker || navigator.serviceWorker.controller`)
 }
 
 // review opens a new session, and submits a plan in it.
@@ -90,41 +102,6 @@ func (r *room) answerElsewhere(event string, answer fields) {
 	r.server.Admin.Respond(r.server.Admin.AwaitQuestion(r.session.ID, event), answer)
 }
 
-// post adds activity as the agent.
-func (r *room) post(name string, payload fields) {
-	r.t.Helper()
-	body := fields{"id": rand.Text(), "items": []fields{{"name": name, "payload": payload}}}
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/activity", body, nil)
-}
-
-func (r *room) say(text string) {
-	r.t.Helper()
-	r.post("assistant_message", fields{"text": text})
-}
-
-// result waits for a call to resolve, and checks the fields in want. A nil field must be absent.
-func (r *room) result(id string, want fields) {
-	r.t.Helper()
-	call := r.agent.AwaitResult(r.session.ID, id)
-	got := fields{}
-	for name := range want {
-		got[name] = call.Result[name]
-	}
-	if diff := cmp.Diff(want, got); call.State != "resolved" || diff != "" {
-		r.t.Fatalf("%s is %s (-want +got):\n%s", call.Name, call.State, diff)
-	}
-}
-
-// stillWaiting checks that nothing has answered a call.
-func (r *room) stillWaiting(id string) {
-	r.t.Helper()
-	var call rig.Call
-	r.agent.Do(http.MethodGet, "/sessions/"+r.session.ID+"/calls/"+id, nil, &call)
-	if call.State != "pending" {
-		r.t.Fatalf("%s is %s: %v", call.Name, call.State, call.Result)
-	}
-}
-
 // count returns how many events in the session's log have a name.
 func (r *room) count(name string) (n int) {
 	r.t.Helper()
@@ -139,44 +116,31 @@ func (r *room) count(name string) (n int) {
 // reopenWithoutScripts loads the session's page again, with JavaScript off from now on.
 func (r *room) reopenWithoutScripts() {
 	r.t.Helper()
-	call(r.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	r.disableScripts()
 	r.open(r.session.URL)
 }
 
-// newUser adds a person, and returns their id and sign-in link.
-func (r *room) newUser(name string) (id, link string) {
-	r.t.Helper()
-	var made wire.Invitation
-	r.server.Admin.Do(http.MethodPost, "/users", fields{"name": name}, &made)
-	return made.ID, made.SignInURL
+// path returns the API's address of the room's session, or of something in it.
+func (r *room) path(rest string) string { return "/sessions/" + r.session.ID + rest }
+
+func (r *room) inStepOne() {
+	r.approved("auto")
+	r.ask("next_step", nil)
+	r.sees("Running step 1")
 }
 
-// invite is newUser with a role in the room's session.
-func (r *room) invite(name, role string) (id, link string) {
+func (r *room) state() (s wire.Session) {
 	r.t.Helper()
-	id, link = r.newUser(name)
-	r.admit(id, role)
-	return id, link
+	r.agent.Do(http.MethodGet, r.path(""), nil, &s)
+	return s
 }
 
-func (r *room) admit(userID, role string) {
+// logSince returns the names and payloads of the events after seq.
+func (r *room) logSince(seq uint64) string {
 	r.t.Helper()
-	r.server.Admin.Do(http.MethodPut, "/sessions/"+r.session.ID+"/members/"+userID, fields{"role": role}, nil)
-}
-
-// colleague invites an approver, and returns their client.
-func (r *room) colleague(name string) *rig.Client {
-	r.t.Helper()
-	id, client := r.newColleague(name)
-	r.admit(id, "approver")
-	return client
-}
-
-// newColleague adds a person who has no role yet, and returns their id and client.
-func (r *room) newColleague(name string) (string, *rig.Client) {
-	r.t.Helper()
-	id, _ := r.newUser(name)
-	var made wire.Token
-	r.server.Admin.Do(http.MethodPost, "/tokens", fields{"kind": "personal", "user_id": id}, &made)
-	return id, rig.NewClient(r.t, r.server.URL, made.Token)
+	var log strings.Builder
+	for _, event := range r.agent.Transcript(r.session.ID)[seq:] {
+		fmt.Fprintln(&log, event.Name, literal(event.Payload))
+	}
+	return log.String()
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"planroom/planmode"
 )
 
@@ -26,7 +24,7 @@ func (r *room) reviewWithFiles() string {
 			"func Total%[1]d(items []Item) int {\n\treturn sum(items, \"net\") * %[1]d / 100\n}\n", i)
 	}
 	r.enter(true)
-	r.agent.Do(http.MethodPost, "/sessions/"+r.session.ID+"/source", planmode.AttachFiles{
+	r.agent.Do(http.MethodPost, r.path("/source"), planmode.AttachFiles{
 		PlanSHA256: planmode.TextSum(planOfFiles),
 		Files: []planmode.SourceFile{
 			{Path: "internal/shop/cart.go", Names: []string{"cart.go"}, Text: code},
@@ -56,7 +54,7 @@ func TestAFileThatThePlanNamesOpensAtItsLines(t *testing.T) {
 	r.sees("drops a cent")
 
 	r.reopenWithoutScripts()
-	r.do(chromedp.EmulateViewport(360, 640))
+	r.setViewport(360, 640)
 	r.click("cart.go:64-68")
 	r.await(`[...document.querySelectorAll(".named")].map((line) => line.id).join() === "L64,L65,L66,L67,L68"`)
 	r.await(`((at) => document.elementFromPoint(at.left + 4, at.top + 4).id === "L64")(document.querySelector(":target").getBoundingClientRect())`)

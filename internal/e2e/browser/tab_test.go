@@ -2,29 +2,18 @@ package browser
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"planroom/internal/e2e/rig"
 )
-
-//go:embed testdata/aim.js
-var aimScript string
-
-//go:embed testdata/clock.js
-var clockScript string
 
 // tab is a page in Chromium. Its methods wait for what they need, and end the test if it never comes.
 type tab struct {
@@ -84,16 +73,16 @@ func call[P, R any](p *tab, command cdp.Command[P, R], params P) {
 }
 
 // evaluate fails, among other times, while the tab is between pages.
-func evaluate[T any](p *tab, script string) (T, error) {
+func evaluate[T any](p *tab, script string, options ...chromedp.EvaluateOption) (T, error) {
 	ctx, cancel := context.WithTimeout(p.ctx, rig.Patience)
 	defer cancel()
-	return chromedp.Run(ctx, chromedp.Evaluate[T](script))
+	return chromedp.Run(ctx, chromedp.Evaluate[T](script, options...))
 }
 
-func read[T any](p *tab, script string) T {
+func read[T any](p *tab, script string, options ...chromedp.EvaluateOption) T {
 	p.t.Helper()
 	p.rest()
-	value, err := evaluate[T](p, script)
+	value, err := evaluate[T](p, script, options...)
 	if err != nil {
 		p.t.Fatalf("%s: %v", script, err)
 	}
@@ -164,82 +153,13 @@ func (p *tab) turnTo(view string) {
 	p.run(`document.getElementById("tab-` + view + `").click()`)
 }
 
-// fromMenu picks an item of the session's menu.
-func (p *tab) fromMenu(item string) {
-	p.t.Helper()
-	p.click("Session menu")
-	p.click(item)
-}
-
 func (p *tab) unfoldAll() {
 	p.t.Helper()
 	p.run(`document.querySelectorAll("details").forEach(fold => { fold.open = true })`)
 }
 
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// aim returns where a click would reach a control, or nil.
-func (p *tab) aim(words string) (*point, error) {
-	p.t.Helper()
-	p.rest()
-	return evaluate[*point](p, "("+aimScript+")("+literal(words)+")")
-}
-
-func (p *tab) canClick(words string) bool {
-	p.t.Helper()
-	at, err := p.aim(words)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return at != nil
-}
-
-// click clicks the control that has these words, or else begins with them.
-func (p *tab) click(words string) {
-	p.t.Helper()
-	rig.Eventually(p.t, fmt.Sprintf("%q to take a click", words), func() bool {
-		at, err := p.aim(words)
-		if err != nil || at == nil {
-			return false
-		}
-		p.do(chromedp.MouseClickXY(at.X, at.Y))
-		return p.hit()
-	})
-}
-
-// hit reports whether a click has reached the control that was last aimed at.
-func (p *tab) hit() bool {
-	missed, err := evaluate[bool](p, `window.clickMissed === true`)
-	return err != nil || !missed
-}
-
-// write replaces the text of the field with the given label, and leaves the focus in it.
-func (p *tab) write(label, text string) {
-	p.t.Helper()
-	p.click(label)
-	p.run(`document.activeElement.select()`)
-	call(p, input.InsertText, input.InsertTextParams{Text: text})
-}
-
-// press presses and releases one key. chromedp.KeyEvent would type its
-// character even when the page has prevented that.
-func (p *tab) press(name string, modifiers ...chromedp.Modifier) {
-	p.t.Helper()
-	key := kb.Keys[[]rune(name)[0]]
-	event := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
-	for _, modifier := range modifiers {
-		event.Modifiers |= int64(modifier)
-	}
-	call(p, input.DispatchKeyEvent, event)
-	event.Type, event.Text = "keyUp", ""
-	call(p, input.DispatchKeyEvent, event)
-}
-
 // report fails the test if the page misbehaved. After any failure it logs the
-// page's text, and saves a picture if PLANROOM_TEST_SCREENSHOTS names a folder.
+// page's text, and saves a picture if pictures are wanted.
 func (p *tab) report() {
 	// Events arrive in order, so the reply to this follows every earlier problem.
 	text, _ := evaluate[string](p, `location.href + "\n" + document.body.innerText`)
@@ -250,20 +170,30 @@ func (p *tab) report() {
 		return
 	}
 	p.t.Logf("the tab shows %s", text)
-	if dir := os.Getenv("PLANROOM_TEST_SCREENSHOTS"); dir != "" {
-		ctx, cancel := context.WithTimeout(p.ctx, rig.Patience)
-		defer cancel()
-		picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(p.t.Name(), "/", "-")+".png"), picture, 0o600)
-		}
-		if err != nil {
-			p.t.Logf("no screenshot: %v", err)
-		}
+	if err := p.saveScreenshot(strings.ReplaceAll(p.t.Name(), "/", "-")); err != nil {
+		p.t.Logf("no screenshot: %v", err)
 	}
 }
 
 func (p *tab) beforeEachPage(script string) {
 	p.t.Helper()
 	call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+// disableScripts turns JavaScript off for the pages that the tab opens from now on.
+func (p *tab) disableScripts() {
+	p.t.Helper()
+	call(p, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+}
+
+func (p *tab) goBack() {
+	p.t.Helper()
+	p.run(`window.old = true; history.back()`)
+	p.await(`!window.old`)
+}
+
+// awaitAsync waits for a promise in JavaScript to give want.
+func (p *tab) awaitAsync(promise string, want any) {
+	p.t.Helper()
+	p.await(`((`+promise+`).then(value => { window.settled = value }), JSON.stringify(window.settled) === JSON.stringify(%s))`, want)
 }

@@ -2,16 +2,11 @@ package browser
 
 import (
 	_ "embed"
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
-
 	"planroom/internal/e2e/rig"
-	"planroom/internal/store/redis/redistest"
 )
 
 //go:embed testdata/controls.js
@@ -28,48 +23,8 @@ func (p *tab) watchControls() (seen func() []string) {
 	}
 }
 
-// newPhone is a device with a touch screen 360 px wide.
-func (c *chromium) newPhone(origin string) *tab {
-	c.t.Helper()
-	p := c.newDevice(origin)
-	p.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
-	return p
-}
-
-func (p *tab) touchAt(at point) {
-	p.t.Helper()
-	call(p, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}})
-	call(p, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}})
-}
-
-// tap is click with a finger, on a page that must fit its screen.
-func (p *tab) tap(words string) {
-	p.t.Helper()
-	rig.Eventually(p.t, fmt.Sprintf("%q to take a tap", words), func() bool {
-		at, err := p.aim(words)
-		if err != nil || at == nil {
-			return false
-		}
-		if width := read[int](p, `document.documentElement.scrollWidth`); width > 360 {
-			p.t.Errorf("the page with %q is %d px wide", words, width)
-		}
-		p.run(`window.tapped = false;
-			addEventListener("click", () => { window.tapped = true }, {capture: true, once: true})`)
-		p.touchAt(*at)
-		p.await(`window.tapped !== false`)
-		return p.hit()
-	})
-}
-
-func (p *tab) typeIn(text string) {
-	p.t.Helper()
-	call(p, input.InsertText, input.InsertTextParams{Text: text})
-}
-
 func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
-	r := &room{browser: launch(t), proxy: rig.NewProxy(t)}
-	redis := redistest.Start(t)
-	r.join(t, "--redis", redis.URL)
+	r, redis := newRedisRoom(t)
 	other := rig.NewMachine(t).Serve("--redis", redis.URL)
 	// The owner and the agent use one replica, and everyone else the other.
 	there := func(address string) string { return strings.Replace(address, r.proxy.URL, other.URL, 1) }
@@ -78,7 +33,7 @@ func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
 
 	viewerID, invitation := r.invite("Viewer", "viewer")
 	viewer := r.browser.newDevice(other.URL)
-	viewer.signIn(there(invitation))
+	viewer.signInByCookie(there(invitation))
 	viewersControls := viewer.watchControls()
 	viewer.open(there(r.session.URL))
 	viewer.link("live")
@@ -156,6 +111,6 @@ func TestAnOwnerAViewerAndAPhoneOnTwoReplicas(t *testing.T) {
 	}
 
 	viewer.watch.excuse("status of 404", "WebSocket connection to")
-	r.server.Admin.Do(http.MethodDelete, "/sessions/"+r.session.ID+"/members/"+viewerID, nil, nil)
+	r.server.Admin.Do(http.MethodDelete, r.path("/members/"+viewerID), nil, nil)
 	viewer.await(`document.body.dataset.link !== "live"`)
 }

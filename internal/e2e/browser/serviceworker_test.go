@@ -12,14 +12,9 @@ import (
 	"planroom/internal/e2e/rig"
 )
 
-// awaitAsync waits for a promise in JavaScript to give want.
-func (p *tab) awaitAsync(promise string, want any) {
-	p.t.Helper()
-	p.await(`((`+promise+`).then(value => { window.settled = value }), JSON.stringify(window.settled) === JSON.stringify(%s))`, want)
-}
-
 func TestAppInstallsAndKeepsOnlyItsOfflinePage(t *testing.T) {
-	r := newRoom(t)
+	r := launchWhole(t).newRoom()
+	r.openHome()
 	r.await(`navigator.serviceWorker.controller`)
 	id := r.review(threeSteps)
 	result, err := chromedp.Call(r.ctx, page.GetInstallabilityErrors, cdp.Empty{})
@@ -44,7 +39,8 @@ func TestAppInstallsAndKeepsOnlyItsOfflinePage(t *testing.T) {
 }
 
 func TestWorkerShowsAPushThatLeadsOnlyHere(t *testing.T) {
-	r := newRoom(t)
+	r := launchWhole(t).newRoom()
+	r.openHome()
 	r.await(`navigator.serviceWorker.controller`)
 	call(r.tab, browser.SetPermission, browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "notifications"}, Setting: "granted", Origin: r.proxy.URL,
