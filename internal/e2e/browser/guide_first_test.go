@@ -34,6 +34,6 @@ func TestGuideToAFirstPlan(t *testing.T) {
 
 	g.press(p, "Revise remaining plan", "Use the ready revision", "Auto Execute", "Approve and Exit")
 	p.seesSteps("completed", "completed", "completed", "completed", "completed")
-	p.sees("Download patch", "Pull-request text")
+	p.sees("Download patch", "Pull-request text", "Recent")
 	g.shows("done", p.screen())
 }

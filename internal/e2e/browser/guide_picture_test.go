@@ -23,7 +23,7 @@ const (
 
 func (p *tab) resize(width int64) {
 	p.t.Helper()
-	p.do(chromedp.EmulateViewport(width, 800, chromedp.EmulateScale(pictureScale)))
+	p.setViewport(width, 800, chromedp.EmulateScale(pictureScale))
 }
 
 // screen returns what the tab shows, or nil unless the pictures are being retaken.
@@ -36,7 +36,7 @@ func (p *tab) screen() image.Image {
 	p.run(`document.body.style.fontFamily = "Inter, system-ui"`)
 	p.do(chromedp.MouseEvent("mouseMoved", 0, 0))
 	p.await(`document.getAnimations().every(animation => animation.playState !== "running")`)
-	data, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	data, err := p.screenshot()
 	if err != nil {
 		p.t.Fatal(err)
 	}
