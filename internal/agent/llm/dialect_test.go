@@ -140,6 +140,18 @@ func TestOnlyAnUnknownAnthropicEventMayHaveAnyShape(t *testing.T) {
 	holds(t, failure(t, llmtest.Anthropic, streamWith("content_block_delta")).Error(), "broke off", "partial_json")
 }
 
+func TestAnOddCountOfTokensCostsNoAnthropicReply(t *testing.T) {
+	t.Parallel()
+	for count, want := range map[string]int{`12.0`: 12, `"12"`: 12, `2000000`: 2000000, `null`: 0, `{"total":12}`: 0, `"many"`: 0} {
+		cfg, _ := replay(t,
+			named("message_start", `,"message":{"usage":{"input_tokens":`+count+`,"cache_read_input_tokens":3}}`),
+			named("content_block_start", `,"index":0,"content_block":{"type":"text","text":"Hello"}`),
+			named("message_delta", `,"delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":`+count+`}`),
+			named("message_stop", ""))
+		same(t, advance(t, anthropic.New(cfg), new(hello())).Usage, llm.Usage{Input: want, Output: want, CacheRead: 3})
+	}
+}
+
 func TestAnthropicsCheckAndRepliesReachAGatewayAlike(t *testing.T) {
 	t.Parallel()
 	asked := make(chan string, 3)

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
@@ -16,8 +19,8 @@ import (
 // An event is one of the stream's. Which fields it has depends on its type.
 type event struct {
 	Type    string
-	Message struct{ Usage usage }
-	Usage   usage
+	Message struct{ Usage any }
+	Usage   any
 	Index   int
 	Block   struct {
 		Type, ID, Name                  string
@@ -29,13 +32,6 @@ type event struct {
 		PartialJSON               string `json:"partial_json"`
 		StopReason                string `json:"stop_reason"`
 	}
-}
-
-type usage struct {
-	Input      int `json:"input_tokens"`
-	Output     int `json:"output_tokens"`
-	CacheRead  int `json:"cache_read_input_tokens"`
-	CacheWrite int `json:"cache_creation_input_tokens"`
 }
 
 // An errorEvent is how the SDK reports an event of type error. Its own type for it is internal.
@@ -125,13 +121,19 @@ func (r *reader) write(index int, text string) {
 	}
 }
 
-// count takes running totals, of which an event may give only some.
-func (r *reader) count(u usage) {
-	r.usage = llm.Usage{
-		Input:      cmp.Or(u.Input, r.usage.Input),
-		Output:     cmp.Or(u.Output, r.usage.Output),
-		CacheRead:  cmp.Or(u.CacheRead, r.usage.CacheRead),
-		CacheWrite: cmp.Or(u.CacheWrite, r.usage.CacheWrite),
+// count takes running totals, of which an event may give only some. A gateway may
+// write one as 12.0 or "12", and one that cannot be read is no reason to lose a reply.
+func (r *reader) count(usage any) {
+	totals, _ := usage.(map[string]any)
+	for name, total := range map[string]*int{
+		"input_tokens":                &r.usage.Input,
+		"output_tokens":               &r.usage.Output,
+		"cache_read_input_tokens":     &r.usage.CacheRead,
+		"cache_creation_input_tokens": &r.usage.CacheWrite,
+	} {
+		if n, _ := strconv.ParseFloat(fmt.Sprint(totals[name]), 64); n > 0 {
+			*total = int(min(n, math.MaxInt32))
+		}
 	}
 }
 
