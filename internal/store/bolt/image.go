@@ -95,8 +95,8 @@ func (im *image) page(id uint64) ([]byte, error) {
 	return data, nil
 }
 
-// reach is page for one that belongs to a single place in the file.
-func (im *image) reach(id uint64) ([]byte, error) {
+// claim reads a page that belongs to a single place in the file, and fails if it has been claimed before.
+func (im *image) claim(id uint64) ([]byte, error) {
 	if im.reached[id] {
 		return nil, fmt.Errorf("page %d is used twice", id)
 	}
@@ -145,7 +145,7 @@ func (im *image) walk(bucket element, visit func(element) error) error {
 	case uint64At(bucket.value, 0) == 0:
 		w.page(bucket.value[bucketSize:], nil)
 	default:
-		w.page(im.reach(uint64At(bucket.value, 0)))
+		w.page(im.claim(uint64At(bucket.value, 0)))
 	}
 	return w.fault
 }
@@ -172,7 +172,7 @@ func (w *walker) page(data []byte, err error) {
 			w.note(errors.New("its keys are out of order"))
 		}
 		if uint16At(data, 8) == branchPage {
-			w.page(w.image.reach(e.below))
+			w.page(w.image.claim(e.below))
 		} else {
 			w.last = e.key
 			w.note(w.visit(e))
@@ -182,7 +182,7 @@ func (w *walker) page(data []byte, err error) {
 
 // free returns the pages that a commit does not use.
 func (im *image) free(c commit) (map[uint64]bool, error) {
-	data, err := im.reach(c.freelist)
+	data, err := im.claim(c.freelist)
 	if err != nil {
 		return nil, err
 	}

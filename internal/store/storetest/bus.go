@@ -49,8 +49,8 @@ func (l *listener) heard() []string {
 	return slices.Compact(slices.Sorted(slices.Values(l.messages)))
 }
 
-// reach publishes until the listeners have the message, since a bus may lose it.
-func (f *fixture) reach(topic, message string, listeners ...*listener) {
+// publishUntilHeard repeats a message until all the listeners have it, since a bus may lose it.
+func (f *fixture) publishUntilHeard(topic, message string, listeners ...*listener) {
 	f.Helper()
 	deadline, again := time.After(patience), time.Tick(10*time.Millisecond)
 	deaf := func(l *listener) bool { return !slices.Contains(l.heard(), message) }
@@ -68,7 +68,7 @@ func (f *fixture) reach(topic, message string, listeners ...*listener) {
 }
 
 func busReaches(f *fixture) {
-	f.reach("topic", string(everyByte()), f.listen(f.db, "topic"), f.listen(f.db, "topic"), f.listen(f.replica(), "topic"))
+	f.publishUntilHeard("topic", string(everyByte()), f.listen(f.db, "topic"), f.listen(f.db, "topic"), f.listen(f.replica(), "topic"))
 }
 
 func busApart(f *fixture) {
@@ -78,7 +78,7 @@ func busApart(f *fixture) {
 	}
 	f.db.Publish("unheard", []byte("unheard"))
 	for topic, l := range listeners {
-		f.reach(topic, topic, l)
+		f.publishUntilHeard(topic, topic, l)
 	}
 	for topic, l := range listeners {
 		f.equal("messages", l.heard(), []string{topic})
@@ -86,20 +86,20 @@ func busApart(f *fixture) {
 }
 
 func busEmpty(f *fixture) {
-	f.reach("topic", "", f.listen(f.db, "topic"), f.listen(f.replica(), "topic"))
+	f.publishUntilHeard("topic", "", f.listen(f.db, "topic"), f.listen(f.replica(), "topic"))
 }
 
 func busStops(f *fixture) {
 	replica := f.replica()
 	stopped, staying := f.listen(replica, "topic"), f.listen(replica, "topic")
-	f.reach("topic", "before", stopped, staying)
+	f.publishUntilHeard("topic", "before", stopped, staying)
 	stopped.stop()
-	f.reach("topic", "after", staying)
-	f.reach("topic", "later", staying)
+	f.publishUntilHeard("topic", "after", staying)
+	f.publishUntilHeard("topic", "later", staying)
 	f.equal("messages", stopped.heard(), []string{"before"})
 
 	staying.stop()
-	f.reach("topic", "anew", f.listen(replica, "topic"))
+	f.publishUntilHeard("topic", "anew", f.listen(replica, "topic"))
 }
 
 func busReentrant(f *fixture) {
@@ -108,7 +108,7 @@ func busReentrant(f *fixture) {
 		replica.Subscribe("in", func([]byte) {})()
 		replica.Publish("out", message)
 	}))
-	f.reach("in", "relayed", f.listen(f.db, "out"))
+	f.publishUntilHeard("in", "relayed", f.listen(f.db, "out"))
 }
 
 func busConcurrent(f *fixture) {
@@ -121,5 +121,5 @@ func busConcurrent(f *fixture) {
 		}
 		return nil
 	})
-	f.reach("topic", "still subscribed", steady)
+	f.publishUntilHeard("topic", "still subscribed", steady)
 }

@@ -109,12 +109,12 @@ func (s *Server) repair() {
 // Do runs one command as the default user, with no password.
 func (s *Server) Do(args ...any) any {
 	s.t.Helper()
-	reply, err := s.try(args...)
+	reply, err := s.send(args...)
 	s.check(err)
 	return reply
 }
 
-func (s *Server) try(args ...any) (any, error) {
+func (s *Server) send(args ...any) (any, error) {
 	client := goredis.NewClient(&goredis.Options{Addr: s.Addr, Protocol: 2, ReadTimeout: patience})
 	defer client.Close() //nolint:errcheck // the reply is in hand
 	reply, err := client.Do(context.Background(), args...).Result()
@@ -172,7 +172,7 @@ func (s *Server) check(err error) {
 func (s *Server) await(good func(reply any) bool, args ...any) {
 	s.t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
-		reply, err := s.try(args...)
+		reply, err := s.send(args...)
 		if err == nil && good(reply) {
 			return
 		}
