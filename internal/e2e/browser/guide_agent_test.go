@@ -47,7 +47,7 @@ func TestGuideToYourOwnAgent(t *testing.T) {
 	g.press(p, "Approve and Exit", "Execute this step")
 
 	p.sees("Check failed", "a new session is valid")
-	g.shows("agent-failed", p.screen())
+	g.shows("agent-failed", p.screenFrom("li.step", 10))
 	p.pick(g.bold("Fix this first"))
 	p.typeIn("The clock is in milliseconds.")
 	g.press(p, "Run step 1 again")

@@ -18,9 +18,9 @@ func TestGuideToAFirstPlan(t *testing.T) {
 	g.press(p, "Execute this step")
 	p.sees(g.says("Step 2 changed 3 files, 2 not in the plan. Check passed."), "Execute step 3 of 4?")
 	// The README's picture is of the same page at both sizes.
-	atDesk := p.screenFrom("li.step")
+	atDesk := p.screenFrom("li.step", 10)
 	p.resize(phoneWidth)
-	g.savePicture("strayed", atDesk, p.screenFrom("li.step:nth-child(2)"))
+	g.savePicture("strayed", atDesk, p.screenFrom("li.step:nth-child(2)", -1))
 	p.resize(deskWidth)
 
 	g.press(p, "Files changed")
@@ -34,6 +34,7 @@ func TestGuideToAFirstPlan(t *testing.T) {
 
 	g.press(p, "Revise remaining plan", "Use the ready revision", "Auto Execute", "Approve and Exit")
 	p.seesSteps("completed", "completed", "completed", "completed", "completed")
-	p.sees("Download patch", "Pull-request text", "Recent")
+	p.sees("Download patch", "Pull-request text")
+	p.await(`document.getElementById("sessions").innerText.includes("Done")`)
 	g.shows("done", p.screen())
 }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -34,6 +35,11 @@ func (p *tab) screen() image.Image {
 	}
 	// Pages use the system's font, so the pictures name one that does not depend on who takes them.
 	p.run(`document.body.style.fontFamily = "Inter, system-ui"`)
+	// A test's home folder is a temporary one, whose path would only puzzle a reader.
+	p.run(`for (const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
+		const text = texts.currentNode, plain = text.data.replace(/\S*planroom-test-\d+\/home/g, "/home/sam");
+		if (plain !== text.data) text.data = plain;
+	}`)
 	p.do(chromedp.MouseEvent("mouseMoved", 0, 0))
 	p.await(`document.getAnimations().every(animation => animation.playState !== "running")`)
 	data, err := p.screenshot()
@@ -47,10 +53,13 @@ func (p *tab) screen() image.Image {
 	return picture
 }
 
-// screenFrom is screen with an element scrolled to the top.
-func (p *tab) screenFrom(selector string) image.Image {
+// screenFrom is screen with an element scrolled to the top, and a margin of so many pixels above it.
+func (p *tab) screenFrom(selector string, margin int) image.Image {
 	p.t.Helper()
-	p.run(`document.querySelector(` + literal(selector) + `).scrollIntoView()`)
+	p.run(fmt.Sprintf(`{
+		const top = document.querySelector(%s), view = top.closest(".scroll");
+		view.scrollTop += top.getBoundingClientRect().top - view.getBoundingClientRect().top - %d;
+	}`, literal(selector), margin))
 	return p.screen()
 }
 

@@ -124,11 +124,13 @@ func (g *guide) says(words string) string {
 	return words
 }
 
-// press clicks controls that the guide names, one after another.
+// press clicks controls that the guide names, one after another. A reader goes by
+// the words on the screen, so a name that only a screen reader speaks will not do.
 func (g *guide) press(p *tab, controls ...string) {
 	g.t.Helper()
 	for _, words := range controls {
-		p.click(g.bold(words))
+		p.sees(g.bold(words))
+		p.click(words)
 	}
 }
 
