@@ -71,8 +71,7 @@ func launchProgram(t *testing.T, path string) *chromium {
 		chromedp.Flag("allow-pre-commit-input", true),
 		// Chromium's own toolbar and spare renderer cost more than a test does.
 		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
-		// Drawing and the network need no processes of their own.
-		chromedp.Flag("in-process-gpu", true),
+		// The network needs no process of its own. Drawing keeps one: with --in-process-gpu, about one start in 600 crashes.
 		chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
 		// No page lives long enough to repay V8's optimising compilers.
 		chromedp.Flag("js-flags", "--no-maglev --no-turbofan"),
