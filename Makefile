@@ -13,11 +13,19 @@ UNRACED := $(UNRACED)|/(docs|static|diffhtml|drift|flowchart|termtext|textfile|p
 # make lint runs vet.
 GOTEST := go test -vet=off -count=1 -timeout=15m
 
+# Half of a cold run of the checks is compiling. It is quicker with less garbage
+# collection, no debug information, and no optimising of the largest libraries.
+CHECKS := compile lint test test-agents test-bench
+UNOPTIMISED := $(foreach owner,centrifugal chromedp getkin redis,'-gcflags=github.com/$(owner)/...=-dwarf=false -N -l')
+$(CHECKS): export GOGC = 400
+$(CHECKS): export GOMEMLIMIT = 4GiB
+$(CHECKS): export GOFLAGS := $(GOFLAGS) -ldflags=-w -gcflags=all=-dwarf=false $(UNOPTIMISED)
+
 # For example: make test PACKAGES=./hub TESTFLAGS='-run Resume -v'
 PACKAGES ?= ./...
 TESTFLAGS ?=
 
-.PHONY: bench build dist generate pictures test test-raced test-plain test-agents test-faults test-pressure test-bench lint lint-bench lint-go lint-js lint-templ format js-tools
+.PHONY: bench build compile dist generate pictures test test-raced test-plain test-agents test-faults test-pressure test-bench lint lint-bench lint-go lint-js lint-templ format js-tools
 .DELETE_ON_ERROR:
 
 build:
@@ -27,6 +35,10 @@ build:
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 dist:
 	@sh .ci/dist $(PLATFORMS)
+
+# Fills the build cache, so that checks which then run side by side do not each compile the same packages.
+compile:
+	go build ./...
 
 generate:
 	go tool templ generate
@@ -45,13 +57,12 @@ test-raced:
 	@packages=$$(go list $(PACKAGES) | grep -Ev '$(UNRACED)'); \
 	[ -z "$$packages" ] || $(GOTEST) $(RACE) $(TESTFLAGS) $$packages
 
-# Of the JavaScript tools, the tests use axe-core. The binary is linked without
-# the debugger's tables, as go test links its own.
+# Of the JavaScript tools, the tests use axe-core.
 test-plain: export PLANROOM_TEST_BINARY = $(CURDIR)/.tools/planroom
 test-plain: $(JS_TOOLS) $(CLIENT_TOOLS)
 	@packages=$$(go list $(PACKAGES) | grep -E '$(UNRACED)'); \
 	[ -z "$$packages" ] || { \
-		go build -buildvcs=false -ldflags=-w -o "$$PLANROOM_TEST_BINARY" . && $(GOTEST) $(TESTFLAGS) $$packages; }
+		go build -buildvcs=false -o "$$PLANROOM_TEST_BINARY" . && $(GOTEST) $(TESTFLAGS) $$packages; }
 
 # Other people's agents, at the versions pinned in .ci/agents, against a scripted
 # model. For example: make test-agents AGENTS="claude kimi"
