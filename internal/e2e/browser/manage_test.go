@@ -35,7 +35,8 @@ func TestAnOpenPageLearnsOfItsDeletion(t *testing.T) {
 	r.sees("Approve and Exit")
 	r.watch.excuse("404")
 	r.server.Admin.Do(http.MethodDelete, r.path(""), nil, nil)
-	r.sees("You cannot open this session")
+	// The page reloads if the last event reaches it before the log is erased. Otherwise its socket is closed, and a banner says why.
+	r.await(`/You cannot open this session|no longer shared with you, or it was deleted/.test(document.body.innerText)`)
 	r.seesNo("Approve and Exit")
 }
 
